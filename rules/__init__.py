@@ -1,0 +1,1 @@
+"""The game as immutable values and pure functions."""

@@ -1,0 +1,82 @@
+"""A whole game as text."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rules.engine import play
+from rules.moves import Move
+from rules.notation import Unreadable, parse_moves, parse_names, parse_number, quote, split_words, write_names
+from rules.refusal import Refused
+from rules.state import FULL_DECK, Game, SeriesRule, new_game, unnamed
+
+FORMAT = 1
+MOST_MOVES = 20_000  # a game has about 200
+
+
+class BadRecord(Exception):
+    """Its `__cause__` is `Unreadable` or `Refused`."""
+
+    def __init__(self, line: int, cause: Exception) -> None:
+        super().__init__(f"line {line}: {'against the rules: ' if isinstance(cause, Refused) else ''}{cause}")
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Record:
+    start: Game
+    moves: tuple[Move, ...]
+    end: Game
+
+
+def write(start: Game, moves: Iterable[Move]) -> str:
+    names = write_names([player.name for player in start.players])
+    head = [f"format {FORMAT}", f"players {names}", f"deck {start.deck}", f"series {start.series}"]
+    return "".join(f"{line}\n" for line in (*head, *moves))
+
+
+def read(text: str) -> Record:
+    """Check a record against the notation and the rules."""
+    head: dict[str, str] = {}
+    games: list[Game] = []
+    moves: list[Move] = []
+    made = 0
+    for number, line in enumerate(re.split("\r\n|[\r\n\x85\u2028\u2029]", text), 1):
+        try:
+            if not line or not (words := split_words(line)):
+                continue
+            if words[0] in ("format", "players", "deck", "series"):
+                if made or words[0] in head:
+                    raise Unreadable(f"`{words[0]}` may stand only once, before the first move")
+                rest = line.lstrip().lstrip(",").lstrip()[len(words[0]) :]
+                head[words[0]] = rest if words[0] == "players" else " ".join(words[1:])
+                games = [_start(head)]
+            elif words == ["undo"]:
+                if not moves:
+                    raise Unreadable("there is no move to undo")
+                del games[-1], moves[-1]
+            else:
+                for move in parse_moves(line):
+                    if "players" not in head:
+                        raise Unreadable("a line such as `players Ana, Luis` must come before the moves")
+                    if (made := made + 1) > MOST_MOVES:
+                        raise Unreadable(f"a record may hold at most {MOST_MOVES} moves")
+                    games.append(play(games[-1], move))
+                    moves.append(move)
+        except (Unreadable, Refused) as cause:
+            raise BadRecord(number, cause) from cause
+    if "players" not in head:
+        absent = Unreadable("the record is empty of players: it needs a line such as `players Ana, Luis`")
+        raise BadRecord(1, absent) from absent
+    return Record(games[0], tuple(moves), games[-1])
+
+
+def _start(head: dict[str, str]) -> Game:
+    """The game that the heading lines so far describe, so that a bad one is named at once."""
+    if parse_number(head.get("format", "1")) != FORMAT:
+        raise Unreadable(f"this version reads format {FORMAT}, not format {head['format']}")
+    if head.get("series", "top") not in ("top", "row"):
+        raise Unreadable(f"`series` is `top` or `row`, not {quote(head['series'])}")
+    series: SeriesRule = "row" if head.get("series") == "row" else "top"
+    names = parse_names(head["players"]) if "players" in head else unnamed(2)
+    return new_game(names, parse_number(head.get("deck", str(FULL_DECK))), series)

@@ -1,0 +1,109 @@
+"""A game at one moment. Seats count from 1."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+from rules.cards import Face
+from rules.refusal import Reason, Refused
+from rules.row import EMPTY_ROW, Row
+
+FULL_DECK = 123
+FLIPS = 4
+BONUS_FLIPS = 3
+TOKENS = 12
+SEAT_COUNTS = range(2, 6)
+LONGEST_NAME = 60
+MOST_CARDS = 999  # eight boxes; also bounds every corrected count
+
+SeriesRule = Literal["top", "row"]
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    row: Row = EMPTY_ROW
+    mega_peas: int = 0
+    mash: int = 0
+    thieves: int = 0
+    bad_luck: int = 0
+    turns_to_miss: int = 0
+    left: bool = False
+
+
+@dataclass(frozen=True)
+class Game:
+    players: tuple[Player, ...]
+    deck: int
+    series: SeriesRule
+    centre: int
+    flips_due: int
+    turn: int = 1  # once over, the seat that played last
+    over: bool = False
+    unplaced: tuple[Face, ...] = ()  # this turn's point cards, until its last flip
+    flips_short: int = 0  # flips of this turn that the centre had no cards for
+    boxed: int = 0
+
+    def player(self, seat: int) -> Player:
+        return self.players[seat - 1]
+
+    def with_player(self, seat: int, **changes: Any) -> "Game":
+        changed = replace(self.player(seat), **changes)
+        return replace(self, players=(*self.players[: seat - 1], changed, *self.players[seat:]))
+
+    @property
+    def on_turn(self) -> Player:
+        return self.player(self.turn)
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        """Those still playing."""
+        return tuple(seat for seat, player in enumerate(self.players, 1) if not player.left)
+
+    @property
+    def others(self) -> tuple[int, ...]:
+        """Those still playing, clockwise from the player on turn and without them."""
+        return tuple(sorted(set(self.seats) - {self.turn}, key=lambda seat: (seat < self.turn, seat)))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        if not self.over:
+            return ()
+        scores = {seat: (self.player(seat).mega_peas, self.player(seat).mash) for seat in self.seats}
+        return tuple(seat for seat, score in scores.items() if score == max(scores.values()))
+
+
+def unnamed(count: int) -> list[str]:
+    """The names of players who gave none."""
+    return [f"Player {seat}" for seat in range(1, count + 1)]
+
+
+def new_game(names: Sequence[str], deck: int = FULL_DECK, series: SeriesRule = "top") -> Game:
+    if len(names) not in SEAT_COUNTS:
+        raise Refused(Reason.PLAYER_COUNT, number=len(names))
+    if not 1 <= deck <= MOST_CARDS:
+        raise Refused(Reason.DECK_SIZE, number=deck, other=MOST_CARDS)
+    players = tuple(Player(unicodedata.normalize("NFC", " ".join(name.split()))) for name in names)
+    for seat, player in enumerate(players, 1):
+        unprintable = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in player.name)
+        if unprintable or not 1 <= len(player.name) <= LONGEST_NAME:
+            raise Refused(Reason.NAME, seat, LONGEST_NAME)
+    due = min(FLIPS, deck)
+    return Game(players, deck, series, centre=deck, flips_due=due, flips_short=FLIPS - due)
+
+
+def as_json(game: Game) -> dict[str, Any]:
+    """The state as the commands print it."""
+    players = [asdict(player) | {"row": list(player.row)} for player in game.players]
+    for player in players:
+        if not player["left"]:
+            del player["left"]
+    return {
+        "over": game.over,
+        "turn": None if game.over else game.turn,
+        "flips_due": game.flips_due,
+        "centre": game.centre,
+        "winners": list(game.winners),
+        "players": players,
+    }
