@@ -1,0 +1,24 @@
+"""The three libraries as most projects use them: on the whole picture, for QR codes alone."""
+
+import cv2
+import zxingcpp
+from pyzbar import pyzbar
+
+from vision.picture import Picture
+
+
+def with_pyzbar(picture: Picture) -> set[str]:
+    return {code.data.decode(errors="replace") for code in pyzbar.decode(picture, [pyzbar.ZBarSymbol.QRCODE])}
+
+
+def with_zxing(picture: Picture) -> set[str]:
+    codes = zxingcpp.read_barcodes(picture, zxingcpp.BarcodeFormat.QRCode, text_mode=zxingcpp.TextMode.Plain)
+    return {code.text for code in codes}
+
+
+def with_opencv(picture: Picture) -> set[str]:
+    found, texts, *_ = cv2.QRCodeDetectorAruco().detectAndDecodeMulti(picture)
+    return set(filter(None, texts)) if found else set()
+
+
+PEERS = {"pyzbar": with_pyzbar, "zxing-cpp": with_zxing, "OpenCV": with_opencv}

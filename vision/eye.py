@@ -1,0 +1,69 @@
+"""Frames in, the mat out."""
+
+import math
+
+import cv2
+import numpy as np
+
+from vision.decoders import libzbar
+from vision.frame import Frame
+from vision.mat import Bounds, Mat
+from vision.picture import Picture, Quad
+from vision.reader import Reading
+from vision.resting import Resting
+from vision.tag import MAT_MARKS, card_of
+from vision.watcher import Watcher
+
+_EVERY = 0.095  # seconds between looks, however fast the camera
+_EVERY_PACKED = 0.195  # while no card is waiting to rest: decoding a JPEG is most of the cost
+_BROKEN_OFF = 2.0  # seconds without a frame, after which nothing is taken to be known
+_SMALLEST_FRAME = 32
+_MARKS_MOVED = 0.01  # of the picture
+
+
+class Eye:
+    def __init__(self, bounds: Bounds | None = None) -> None:
+        cv2.setNumThreads(1)  # the pictures are small: more threads only spin
+        libzbar()  # so that its absence is mentioned at the start
+        self.bounds = bounds
+        self.latest: tuple[Picture, Reading] | None = None
+        self._time = -math.inf
+        self._watcher, self._resting = Watcher(), Resting(0)
+
+    def look(self, frame: Frame) -> Mat | None:
+        """None for a frame that was skipped."""
+        gap = frame.time - self._time
+        if gap < (_EVERY_PACKED if frame.packed and not self._resting.waiting else _EVERY):
+            return None
+        picture = frame.grey()
+        if picture is None or min(picture.shape) < _SMALLEST_FRAME:
+            return None
+        if gap > _BROKEN_OFF or not self.latest or self.latest[0].shape != picture.shape:
+            self._watcher, self._resting = Watcher(), Resting(frame.time)
+        self._time = frame.time
+        view = self._watcher.look(picture, frame.time)
+        self._follow_marks(view.reading, picture)
+        codes = [code for code in view.reading.codes if self._on_mat(code.quad, picture)]
+        unread = [quad for quad in view.reading.unread if self._on_mat(quad, picture)]
+        self.latest = picture, Reading(codes, unread)
+        seen = [(card, code.quad) for code in codes if (card := card_of(code.text))]
+        return self._resting.update(view, seen, unread)
+
+    def _follow_marks(self, reading: Reading, picture: Picture) -> None:
+        """The printed mat sets the bounds whenever its four marks are in view, so a bump mends itself."""
+        marks = {code.text: code.quad for code in reading.codes if code.text in MAT_MARKS}
+        if len(marks) < len(MAT_MARKS):
+            return
+        centres = np.array([marks[text].centre for text in MAT_MARKS])
+        outwards = centres - centres.mean(0)
+        outwards *= 1.3 * marks[MAT_MARKS[0]].side / np.linalg.norm(outwards, axis=1, keepdims=True).clip(1)
+        corners = (centres + outwards) / picture.shape[::-1]
+        if self.bounds is None or np.abs(corners - self.bounds).max() > _MARKS_MOVED:
+            self.bounds = Quad.of(corners).corners
+
+    def _on_mat(self, quad: Quad, picture: Picture) -> bool:
+        if (bounds := self.bounds) is None:
+            return True
+        x, y = quad.centre
+        at = (x / picture.shape[1], y / picture.shape[0])
+        return cv2.pointPolygonTest(np.array(bounds, np.float32), at, False) >= 0

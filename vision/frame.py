@@ -1,0 +1,36 @@
+"""A frame that is decoded only if somebody looks at it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.picture import Picture
+
+MOST_FRAME_PIXELS = 40_000_000  # more than 8K video
+
+
+@dataclass(frozen=True)
+class Frame:
+    time: float  # seconds
+    grey: Callable[[], Picture | None]  # None if the frame is damaged
+    packed: bool = False  # decoding it costs more than reading it
+
+
+def frame_of(time: float, data: Picture) -> Frame:
+    """From whatever a source gives: JPEG bytes, grey, YUYV or colour pixels."""
+    if data.ndim == 1 or len(data) == 1:
+        return Frame(time, lambda: _unpacked(data), packed=True)
+    if data.ndim == 2:
+        return Frame(time, lambda: data)
+    if data.shape[2] == 2:
+        return Frame(time, lambda: np.ascontiguousarray(data[..., 0]))
+    return Frame(time, lambda: cv2.cvtColor(data, cv2.COLOR_BGR2GRAY))
+
+
+def _unpacked(jpeg: Picture) -> Picture | None:
+    try:
+        return cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE)
+    except cv2.error:
+        return None

@@ -1,0 +1,41 @@
+"""Find, cheaply, the patches of a picture that may be codes: fine dark detail, densely packed, on white."""
+
+import cv2
+import numpy as np
+
+from vision.picture import Box, Picture, Quad, cut
+
+# All in pixels of the shrunk picture. At half scale they suit codes of 2 to 7 pixels a module.
+_PAPER = 9  # wider than the dark runs of a code, narrower than a card
+_GAPS = np.ones((3, 3), np.uint8)  # light runs to bridge; a quiet zone is mostly wider
+_SOLID = np.ones((5, 5), np.uint8)  # thinner things are outlines, grain or text
+_REGROW = np.ones((9, 9), np.uint8)  # wider, to give a turned code its corners back
+_SMALLEST = 11
+_INK = 0.77  # darker than this share of the paper around it; a ratio, so shadows do not matter
+_NOISE = 8  # grey levels
+
+
+def patches(picture: Picture, shrink: int = 2, box: Box | None = None, widest: int = _PAPER) -> list[Quad]:
+    """`shrink` is a power of two. Dark areas up to `widest` count as ink."""
+    small = cut(picture, box) if box else picture
+    if min(small.shape) < _SMALLEST * shrink:
+        return []
+    for _ in range(shrink.bit_length() - 1):
+        small = halved(small)
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((widest, widest), np.uint8))
+    ink = cv2.compare(small, cv2.addWeighted(paper, _INK, paper, 0, -_NOISE / 2), cv2.CMP_LT)
+    ink = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, _GAPS)
+    solid = cv2.dilate(cv2.erode(ink, _SOLID), _REGROW) & ink
+    found = []
+    for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        centre, (width, height), angle = cv2.minAreaRect(outline)
+        if min(width, height) >= _SMALLEST and cv2.contourArea(outline, oriented=True) < 0:  # not a hole
+            corners = cv2.boxPoints((centre, (width + 1, height + 1), angle))
+            found.append(Quad.of((corners + 0.5) * shrink - 0.5 + (box[:2] if box else (0, 0))))
+    return found
+
+
+def halved(picture: Picture) -> Picture:
+    height, width = (side // 2 for side in picture.shape)
+    # Only an exact half takes OpenCV's fast path.
+    return cv2.resize(picture[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)

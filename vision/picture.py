@@ -1,0 +1,62 @@
+"""Pictures, and places in them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import dist
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[Any]  # 8-bit grey, unless said otherwise
+Point = tuple[float, float]
+Box = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+@dataclass(frozen=True)
+class Quad:
+    """Four corners in pixels, clockwise."""
+
+    corners: tuple[Point, ...]
+
+    @staticmethod
+    def of(points: Any) -> "Quad":
+        return Quad(tuple((x, y) for x, y in np.asarray(points, float).reshape(4, 2).tolist()))
+
+    @property
+    def points(self) -> NDArray[np.float32]:
+        return np.array(self.corners, np.float32)
+
+    @cached_property
+    def centre(self) -> Point:
+        return sum(x for x, _ in self.corners) / 4, sum(y for _, y in self.corners) / 4
+
+    @cached_property
+    def edges(self) -> tuple[float, ...]:
+        return tuple(dist(self.corners[n - 1], self.corners[n]) for n in range(4))
+
+    @cached_property
+    def side(self) -> float:
+        return max(1.0, sum(self.edges) / 4)
+
+    def apart(self, other: "Quad") -> float:
+        """From centre to centre, in sides of this quad."""
+        return dist(self.centre, other.centre) / self.side
+
+    def box(self, margin: float = 0) -> Box:
+        """The upright box around it, `margin` sides wider all round."""
+        (xs, ys), more = zip(*self.corners, strict=True), margin * self.side
+        left, top, right, bottom = min(xs) - more, min(ys) - more, max(xs) + more, max(ys) + more
+        return max(0, int(left)), max(0, int(top)), max(0, int(right)) + 1, max(0, int(bottom)) + 1
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    quad: Quad
+
+
+def cut(picture: Picture, box: Box, shrunk_by: int = 1) -> Picture:
+    """The part of a picture inside a box that was measured before the picture was shrunk."""
+    left, top, right, bottom = box
+    return picture[top // shrunk_by : -(-bottom // shrunk_by), left // shrunk_by : -(-right // shrunk_by)]

@@ -1,0 +1,1 @@
+"""Things to print, as PDF. Lengths are in millimetres, from the page's bottom left."""

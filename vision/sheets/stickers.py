@@ -1,0 +1,67 @@
+"""Sticker sheets, for plain paper or labels."""
+
+from dataclasses import dataclass
+
+from rules.cards import Card
+from vision.sheets.page import CODE, PAPERS, Sheets, Words
+from vision.tag import MODULES, QUIET_MODULES, text_of
+
+_CAPTION = 3.0
+_WITH_QUIET = (MODULES + 2 * QUIET_MODULES) / MODULES
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells centred on the paper."""
+
+    paper: str
+    columns: int
+    rows: int
+    width: float
+    height: float
+    gap: float = 0  # between columns
+
+
+LABELS = {
+    "l7160": Grid("a4", 3, 7, 63.5, 38.1, 2.54),
+    "l7651": Grid("a4", 5, 13, 38.1, 21.2, 2.54),
+    "5160": Grid("letter", 3, 10, 66.675, 25.4, 3.175),
+}
+
+
+def stickers_pdf(cards: list[Card], words: Words, paper: str = "a4", labels: str | None = None) -> bytes:
+    cell = CODE * _WITH_QUIET + 0.6
+    plain = Grid(paper, 6, int((PAPERS[paper][1] - 30) // (cell + _CAPTION)), cell, cell + _CAPTION)
+    grid = LABELS[labels] if labels else plain
+    sheets = Sheets(*PAPERS[grid.paper])
+    left = (sheets.width - grid.columns * (grid.width + grid.gap) + grid.gap) / 2
+    top = (sheets.height + grid.rows * grid.height) / 2
+    per_page = grid.columns * grid.rows
+    for first in range(0, len(cards), per_page):
+        page = cards[first : first + per_page]
+        sheets.new_page()
+        sheets.ruler(words, max(6, sheets.height - top - 8), min(sheets.height - 8, top + 5))
+        if not labels:
+            xs = [left + column * grid.width for column in range(min(len(page), grid.columns) + 1)]
+            sheets.cut_marks(xs, [top - row * grid.height for row in range(-(-len(page) // grid.columns) + 1)])
+        for n, card in enumerate(page):
+            row, column = divmod(n, grid.columns)
+            corner = left + column * (grid.width + grid.gap), top - (row + 1) * grid.height
+            _sticker(sheets, card, words, *corner, grid)
+    return sheets.finished()
+
+
+def _sticker(sheets: Sheets, card: Card, words: Words, x: float, y: float, grid: Grid) -> None:
+    name, copy = words.faces[card.face], f"{card.copy:02}"
+    if grid.height > grid.width:
+        sheets.code(text_of(card), x + grid.width / 2, y + grid.height - grid.width / 2)
+        sheets.text(f"{name} · {copy}", x + grid.width / 2, y + 1, 2.7, grid.width - 2)
+        return
+    # On a wide label the caption stands on end beside the code, so that the rest can be snipped off.
+    square = min(grid.height, CODE * _WITH_QUIET + 2)
+    sheets.code(text_of(card), x + square / 2, y + grid.height / 2, min(CODE, square / _WITH_QUIET))
+    sheets.pen.saveState()
+    sheets.pen.translate(x + square + 2.3, y + grid.height / 2)
+    sheets.pen.rotate(90)
+    sheets.text(f"{name} · {copy}", 0, 0, 2.7, grid.height - 2)
+    sheets.pen.restoreState()
