@@ -169,7 +169,9 @@ class Film:
         self._during(0.4, lambda p: with_hand([carried(laid, p) for laid in cards]))
         for laid in cards:
             self.rests.setdefault(laid.card, self._time)
-        self._during(self._rng.uniform(0.8, 1), shaken) if held else self._during(0.2, lambda p: with_hand(cards, 700 * p))
+        self._during(self._rng.uniform(0.8, 1), shaken) if held else self._during(
+            0.2, lambda p: with_hand(cards, 700 * p)
+        )
         self._mat += cards
         self._wait(0 if held else self._rng.uniform(0.4, 0.9))
 

@@ -60,7 +60,7 @@ def parse_number(word: str) -> int:
     return int(word)
 
 
-def parse_names(text: str) -> list[str]:
+def parse_names(text: str, comments: bool = True) -> list[str]:
     """Names between commas, up to a comment; or a number of players without names."""
     names, at = [], 0
     while True:
@@ -70,6 +70,8 @@ def parse_names(text: str) -> list[str]:
         straight, curly, bare, after = found.groups()
         names.append(straight.replace('""', '"') if straight else curly or (bare or "").strip())
         at = found.end()
+        if after == "#" and not comments:
+            raise Unreadable("a name that holds # must stand in double quotes")
         if after != ",":
             break
     if len(names) > 1 and not names[-1]:

@@ -28,7 +28,7 @@ def sight(picture: Picture, reading: Reading, bounded: bool) -> Sight:
         bounded,
         cv2.resize(picture, THUMBNAIL, interpolation=cv2.INTER_AREA).tobytes(),
         tuple((int(x), int(y)) for x, y in (code.quad.centre * scale for code in stickers.values())),
-        frozenset(card for card, code in stickers.items() if _wrong(picture, code.quad, code.text) >= _WEAK),
+        frozenset(card for card, code in stickers.items() if _wrong(picture, code.quad, code.text) < _WEAK),
     )
 
 

@@ -12,13 +12,14 @@ import zxingcpp
 from vision.picture import Code, Picture, Quad
 
 Decoder = Callable[[Picture], list[Code]]
+_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCodeModel2)
 
 
 def zxing(picture: Picture, one_threshold: bool = False, with_failures: bool = False) -> list[Code]:
     """A failure is a code that was found but not read; its text is empty."""
     results = zxingcpp.read_barcodes(
         np.ascontiguousarray(picture),
-        formats=zxingcpp.BarcodeFormat.QRCodeModel2,
+        formats=_QR,
         try_rotate=False,
         try_downscale=False,
         try_invert=False,
@@ -40,7 +41,7 @@ def zxing_modules(dark: Picture) -> str:
     picture[1:-1, 1:-1][dark] = 0
     result = zxingcpp.read_barcode(
         picture,
-        formats=zxingcpp.BarcodeFormat.QRCodeModel2,
+        formats=_QR,
         text_mode=zxingcpp.TextMode.Plain,
         binarizer=zxingcpp.Binarizer.FixedThreshold,
         is_pure=True,

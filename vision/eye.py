@@ -27,12 +27,12 @@ class Eye:
         libzbar()  # so that its absence is mentioned at the start
         self.bounds = bounds
         self.latest: tuple[Picture, Reading] | None = None
-        self._time = -math.inf
+        self.time = -math.inf
         self._watcher, self._resting = Watcher(), Resting(0)
 
     def look(self, frame: Frame) -> Mat | None:
         """None for a frame that was skipped."""
-        gap = frame.time - self._time
+        gap = frame.time - self.time
         if gap < (_EVERY_PACKED if frame.packed and not self._resting.waiting else _EVERY):
             return None
         picture = frame.grey()
@@ -40,7 +40,7 @@ class Eye:
             return None
         if gap > _BROKEN_OFF or not self.latest or self.latest[0].shape != picture.shape:
             self._watcher, self._resting = Watcher(), Resting(frame.time)
-        self._time = frame.time
+        self.time = frame.time
         view = self._watcher.look(picture, frame.time)
         self._follow_marks(view.reading, picture)
         codes = [code for code in view.reading.codes if self._on_mat(code.quad, picture)]

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -49,8 +50,13 @@ def load_photo(path: Path) -> Picture:
 
 
 def film(path: Path) -> Iterator[Frame]:
-    """Each frame is valid until the next is taken."""
+    """Checks the file at once. Each frame is valid until the next is taken."""
     _size(path)
+    frames = _opened(path)
+    return chain([next(frames)], frames)
+
+
+def _opened(path: Path) -> Iterator[Frame]:
     with path.open("rb") as file:
         # OpenCV crashes on a name that is not UTF-8, and reads % and : in others as instructions.
         capture = cv2.VideoCapture(f"/dev/fd/{file.fileno()}" if os.name == "posix" else str(path), cv2.CAP_FFMPEG)

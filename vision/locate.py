@@ -25,7 +25,7 @@ def patches(picture: Picture, shrink: int = 2, box: Box | None = None, widest: i
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((widest, widest), np.uint8))
     ink = cv2.compare(small, cv2.addWeighted(paper, _INK, paper, 0, -_NOISE / 2), cv2.CMP_LT)
     ink = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, _GAPS)
-    solid = cv2.dilate(cv2.erode(ink, _SOLID), _REGROW) & ink
+    solid = cv2.bitwise_and(cv2.dilate(cv2.erode(ink, _SOLID), _REGROW), ink)
     found = []
     for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         centre, (width, height), angle = cv2.minAreaRect(outline)

@@ -29,7 +29,7 @@ class Sight:
     bounded: bool = False
     thumbnail: bytes = b""  # THUMBNAIL grey pixels
     spots: tuple[tuple[int, int], ...] = ()  # where on the thumbnail stickers were read
-    weak: frozenset[Card] = frozenset()  # read, but with much of their error correction used up
+    clear: frozenset[Card] = frozenset()  # read with most of their error correction to spare
 
 
 THUMBNAIL = (64, 36)

@@ -94,7 +94,7 @@ class PretendCamera:
         for laid in scene.cards:
             face = self._shade(_face(laid.card, self._conditions.module, laid.smudged))
             middle = (len(face) - 1) / 2
-            turn = cv2.getRotationMatrix2D((middle, middle), laid.angle, 1)
+            turn: Picture = cv2.getRotationMatrix2D((middle, middle), laid.angle, 1)
             turn[:, 2] += (laid.x - middle, laid.y - middle)
             cv2.warpAffine(face, turn, (WIDTH, HEIGHT), table, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
         skin = (135, 165, 220) if self._colour else (178,)
@@ -113,7 +113,7 @@ class PretendCamera:
         frame = cv2.warpPerspective(table, tilt, (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
         if self._conditions.blur:
             frame = cv2.GaussianBlur(frame, (0, 0), self._conditions.blur)
-        lit = cv2.multiply(frame, self._lamp, dtype=cv2.CV_32F)
+        lit: Picture = cv2.multiply(frame, self._lamp, dtype=cv2.CV_32F)
         if self._conditions.glare:
             lit += (255 - lit) * self._planes(_spot() * self._conditions.glare)
         return lit
@@ -157,7 +157,7 @@ def _face(card: Card | str, module: float, smudged: bool) -> Picture:
     if smudged:
         dark[8:, 8:] = dark[8:13] = dark[:, 8:13] = np.random.default_rng(0).integers(2)
     side = (MODULES + 2 * QUIET_MODULES) * _FINE
-    sticker = np.where(np.pad(dark, QUIET_MODULES), 25, 245).astype(np.uint8)
+    sticker: Picture = np.where(np.pad(dark, QUIET_MODULES), 25, 245).astype(np.uint8)
     sticker = cv2.resize(sticker, (side, side), interpolation=cv2.INTER_NEAREST)
     face[_FINE : _FINE + side, -_FINE - side : -_FINE] = sticker[..., None]
     return cv2.resize(face, (round(_CARD * module),) * 2, interpolation=cv2.INTER_AREA)

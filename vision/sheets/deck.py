@@ -107,8 +107,8 @@ def _special(sheets: Sheets, face: Face, colour: Color) -> None:
         _paint(sheets, black, black)
         pen.roundRect(6.5, 42.3, 21, 5.6, 2.5, fill=1)
         pen.setFillColor(white)
-        for x in (13.4, 20.6):
-            pen.circle(x, 45.1, 1.8, fill=1)
+        for eye in (13.4, 20.6):
+            pen.circle(eye, 45.1, 1.8, fill=1)
     elif face is Face.BAD_LUCK:
         _pea(sheets, 17, 37.5, 7.5, glad=False)
         _paint(sheets, colour, colour)

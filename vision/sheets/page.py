@@ -28,7 +28,7 @@ class Sheets:
         self._file = BytesIO()
         self.pen = Canvas(self._file, (width * mm, height * mm), invariant=True)
         self.pen.setTitle("Guisantes")
-        self.pen.setViewerPreference("PrintScaling", "None")  # type: ignore[attr-defined]
+        self.pen.setViewerPreference("PrintScaling", "None")
         self._pages = 0
 
     def new_page(self) -> None:

@@ -1,0 +1,1 @@
+"""The companion: flow, screens, hardware, saved games, settings, the page and the command."""

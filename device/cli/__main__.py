@@ -1,0 +1,5 @@
+import sys
+
+from device.cli.main import main
+
+sys.exit(main())

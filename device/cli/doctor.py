@@ -1,0 +1,162 @@
+"""`guisantes doctor`: check each part, and for each fault say what to do."""
+
+import logging
+import os
+import shutil
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+from device.cli.places import data_folder, load_settings, settings_file
+from device.flow.screen import Icon, Screen, Tune, verbatim
+from device.flow.state import LOUDEST, Button
+from device.hardware.buttons import Buttons
+from device.hardware.oled import Oled
+from device.hardware.pins import DeviceFault, pin_factory
+from device.hardware.sound import Buzzer, play_on_speaker
+from device.saves.database import Unavailable
+from device.saves.store import Store
+from device.screens.render import render
+from device.settings import Settings
+from device.typed import BadInput
+from vision import cameras
+from vision.aiming import sight
+from vision.decoders import libzbar
+from vision.reader import Reading, survey
+
+_LEAST_FREE = 50_000_000  # bytes: some hundreds of games
+_WAIT_FOR_PRESS = 10.0
+_AIMING = {
+    "dark": "the picture is too dark: add a lamp, and take the film off the lens",
+    "blurred": "the picture is out of focus: set camera.height_cm, or turn the lens",
+    "far": "the stickers are too small: lower the camera",
+}
+
+
+def doctor(arguments: Namespace) -> int:
+    path, settings, pins = settings_file(arguments.config), Settings(), cache(pin_factory)
+
+    def check_settings() -> str:
+        nonlocal settings
+        settings, _ = load_settings(path)
+        return str(path or "no file, so the defaults")
+
+    checks: dict[str, Callable[[], str]] = {
+        "settings": check_settings,
+        "disk": lambda: _disk(data_folder(arguments.data)),
+        "libzbar": _libzbar,
+        "camera": lambda: _camera(settings),
+        "screen": lambda: _screen(settings, pins),
+        "buttons": lambda: _buttons(settings, pins()),
+        "sound": lambda: _sound(settings, pins),
+    }
+    faults = 0
+    for name, check in checks.items():
+        try:
+            print(f"ok     {name}: {check()}", flush=True)
+        except (BadInput, DeviceFault, cameras.CameraFault, Unavailable, OSError) as fault:
+            print(f"FAULT  {name}: {fault}", flush=True)
+            faults += 1
+    return min(1, faults)
+
+
+def _denied(question: str) -> bool:
+    """Only a person can tell; without one, nothing is asked."""
+    if not sys.stdin.isatty():
+        return False
+    print(f"{question} [Y/n] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower().startswith("n")
+
+
+def _disk(folder: Path) -> str:
+    there = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    try:
+        with tempfile.TemporaryFile(dir=there, buffering=0) as probe:
+            probe.write(bytes(8192))
+            os.fsync(probe.fileno())
+    except OSError as error:
+        raise DeviceFault(f"{there} cannot be written ({error.strerror}): free space, or replace the SD card") from None
+    if (free := shutil.disk_usage(there).free) < _LEAST_FREE:
+        raise DeviceFault(f"only {free // 10**6} MB are free in {there}: delete something")
+    with closing(Store(folder, writing=False)) as store:
+        games = len(store.history())
+        if store.recovered:
+            raise DeviceFault("the saved games are damaged: `guisantes play` repairs them, and keeps the old file")
+    return f"{free // 10**6} MB free; saved games in {folder}: {games}"
+
+
+def _libzbar() -> str:
+    if not libzbar():
+        raise DeviceFault("missing, so fewer hard stickers are read: sudo apt install libzbar0")
+    return "found"
+
+
+def _camera(settings: Settings) -> str:
+    if settings.camera_device == "none":
+        return "switched off in the settings"
+    with closing(cameras.frames(settings.camera_device, settings.camera_height_cm)) as frames:
+        picture = next(frames).grey()
+    if picture is None:
+        raise DeviceFault("its pictures are garbled: try another cable or USB socket")
+    survey(picture, reading := Reading())
+    seen = sight(picture, reading, bounded=False)
+    if seen.trouble:
+        raise DeviceFault(_AIMING[seen.trouble])
+    return f"{picture.shape[1]}×{picture.shape[0]} pixels; stickers read: {seen.stickers}"
+
+
+def _screen(settings: Settings, pins: Callable[[], Any]) -> str:
+    logging.getLogger(Oled.__module__).disabled = True  # the fault is printed with the others
+    oled = Oled(settings, pins() if settings.screen_bus == "spi" else None, time.monotonic)
+    oled.show(render(Screen(Icon("pea"), verbatim("1 2 3")), "en"))
+    if oled.fault:
+        raise DeviceFault(oled.fault)
+    try:
+        if _denied("Does the screen show a smiling pea and 1 2 3, the right way up?"):
+            other = "sh1106" if settings.screen_controller == "ssd1306" else "ssd1306"
+            raise DeviceFault(
+                f'for noise, set controller = "{other}" under [screen]; if it is turned, change upside_down'
+            )
+    finally:
+        oled.show(None)
+    return f"{settings.screen_controller} on {settings.screen_bus} took a picture"
+
+
+def _buttons(settings: Settings, factory: Any) -> str:
+    with closing(Buttons(settings, factory, time.monotonic)) as buttons:
+        if stuck := buttons.stuck():
+            raise DeviceFault(f"`{stuck[0]}` is held down: free it, or use two legs that are not joined inside it")
+        if not sys.stdin.isatty():
+            return "their pins are free; run this in a terminal to try each"
+        for button in get_args(Button):
+            print(f"Press `{button}`…", file=sys.stderr)
+            until = time.monotonic() + _WAIT_FOR_PRESS
+            while not (presses := buttons.presses()) and time.monotonic() < until:
+                time.sleep(0.02)
+            if not presses or presses[0].button != button:
+                got = f"`{presses[0].button}`" if presses else "nothing"
+                raise DeviceFault(f"{got} came instead of `{button}`: check its wires, `board` and [buttons]")
+    return "all four work"
+
+
+def _sound(settings: Settings, pins: Callable[[], Any]) -> str:
+    found = []
+    if settings.sound_buzzer is not None:
+        with closing(Buzzer(settings.sound_buzzer, pins())) as buzzer:
+            buzzer.play(Tune.CHEER)
+        if _denied("Did the buzzer play a tune?"):
+            raise DeviceFault(f"the buzzer must be a passive one, between pin {settings.sound_buzzer} and ground")
+        found.append("the buzzer was played")
+    if settings.sound_speaker:
+        trouble = play_on_speaker(Tune.CHEER, LOUDEST)
+        if not trouble and _denied("Did the speaker play a tune?"):
+            raise DeviceFault("turn the speaker up with `alsamixer`, and choose it in raspi-config")
+        found.append(f"the speaker is optional, and {trouble}" if trouble else "the speaker was played")
+        found += [] if shutil.which("espeak-ng") else ["for speech: sudo apt install espeak-ng"]
+    return "; ".join(found) or "switched off in the settings"

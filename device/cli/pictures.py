@@ -1,0 +1,81 @@
+"""Commands that read or make pictures."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from device import printing
+from device.lists import read_deck_list
+from device.typed import BadInput
+from rules.cards import DECK_WITH_SPARES, LAST_COPY, PRINTED_DECK, Card, Face, numbered
+from rules.notation import Unreadable, parse_card
+from vision.tag import card_of
+
+
+def scan(arguments: Namespace) -> None:
+    from vision.files import BadPicture, load_photo
+    from vision.reader import read_photo
+
+    found = {}
+    for name in arguments.images:
+        try:
+            texts = [code.text for code in read_photo(load_photo(Path(name)))]
+        except BadPicture as error:
+            raise BadInput(f"{name}: {error}") from None
+        found[name] = [text for text in texts if arguments.any or card_of(text)]
+    if arguments.json:
+        print(json.dumps(found))
+        return
+    for name, texts in found.items():
+        # A stranger's code could hold escape sequences for the terminal.
+        print(f"{name}:", *([text if text.isprintable() else repr(text) for text in texts] or ["nothing"]), sep="\n  ")
+
+
+def stickers(arguments: Namespace) -> None:
+    if arguments.only:
+        chosen = [_sticker(word) for words in arguments.only for word in words.replace(",", " ").split()]
+    else:
+        counts = read_deck_list(arguments.deck) if arguments.deck else DECK_WITH_SPARES
+        _check_copies(counts, arguments.first_copy)
+        chosen = numbered(counts, arguments.first_copy)
+    pdf = printing.stickers(chosen, arguments.language or "en", arguments.paper, arguments.labels)
+    _write(arguments.pdf, pdf)
+
+
+def mat(arguments: Namespace) -> None:
+    _write(arguments.pdf, printing.mat(arguments.language or "en", arguments.paper))
+
+
+def cards(arguments: Namespace) -> None:
+    _check_copies(PRINTED_DECK, arguments.first_copy)
+    _write(arguments.pdf, printing.deck(arguments.language or "en", arguments.paper, arguments.first_copy))
+
+
+def gallery(arguments: Namespace) -> None:
+    from device.screens.gallery import draw
+
+    print(*draw(arguments.folder), sep="\n")
+
+
+def _sticker(word: str) -> Card:
+    try:
+        card = card_of(word.upper()) or parse_card(word)
+    except Unreadable as error:
+        raise BadInput(f"--only: {error}") from None
+    if not card.copy:
+        raise BadInput(f"--only: `{card}` needs the copy number from the sticker's caption, as in {card}-07")
+    return card
+
+
+def _check_copies(counts: dict[Face, int], first: int) -> None:
+    if first + max(counts.values()) - 1 > LAST_COPY:
+        raise BadInput(f"--first-copy {first}: copy numbers end at {LAST_COPY}, and {max(counts.values())} are needed")
+
+
+def _write(path: Path, pdf: bytes) -> None:
+    if path.is_dir() or not path.parent.is_dir():
+        raise BadInput(f"{path}: {'is a folder' if path.is_dir() else 'its folder does not exist'}")
+    if path.is_file() and path.stat().st_size and path.suffix.lower() != ".pdf":
+        raise BadInput(f"{path}: exists and is not named .pdf, so it was not overwritten")
+    path.write_bytes(pdf)
+    print(path)

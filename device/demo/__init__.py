@@ -1,0 +1,1 @@
+"""A pretend table, for trying the companion without cards or a camera."""

@@ -1,0 +1,82 @@
+"""The question that the mat raises: a function of the game, the ledger and the mat."""
+
+from functools import partial
+
+from device.flow.actions import answer, doing, opening
+from device.flow.counting import countable, doubtful
+from device.flow.ledger import Recognise
+from device.flow.menus.by_hand import bad_luck_targets, end_short
+from device.flow.menus.corrections import hand_over, more_cards
+from device.flow.menus.setup import NEW_GAME, new_game_page
+from device.flow.screen import Icon, Keys, Screen, Tune, say, strip
+from device.flow.state import Flow, Mode, Prompt, Question
+from device.flow.trading import trade_question
+from device.flow.wording import CHOOSE, MORE, refusal_screen
+from rules.cards import Card, Face
+from rules.engine import play
+from rules.moves import End, Flip
+from rules.refusal import Reason, Refused
+
+_OFFERS = Keys(back=say("back"), more=MORE)
+
+
+def question(flow: Flow) -> Question | None:
+    """Asked after new cards have been counted, so any that are still new could not be."""
+    if not flow.counting or not (cards := flow.active_cards):
+        return None
+    game = flow.game
+    if game.over:
+        return _after_the_end(flow) if flow.new_cards else None
+    if doubts := doubtful(flow):
+        return _same_card(doubts[0])
+    if countable(flow):
+        return _too_many(flow) if game.flips_due else _one_too_many(flow)
+    if trade := trade_question(flow):
+        return trade
+    if pea := next((card for card in cards if card.face is Face.BAD_LUCK), None):
+        if game.on_turn.bad_luck:
+            return Question(tuple(bad_luck_targets(flow, pea)))
+        if not game.flips_due:
+            screen = refusal_screen(flow, Refused(Reason.NO_BAD_LUCK))
+            return Question((Prompt(Screen(screen.picture, screen.title, keys=Keys(back=say("back"))), tune=Tune.NO),))
+    return _flipped_before(cards[-1]) if game.flips_due else None
+
+
+def _same_card(card: Card) -> Question:
+    same = Screen(card.face, say("The one you entered?"), keys=CHOOSE)
+    other = Screen(card.face, say("Another, new card?"), keys=CHOOSE)
+    return Question((Prompt(same, doing(Recognise(card)), Tune.ASK), Prompt(other, partial(answer, card=card, seat=0))))
+
+
+def _too_many(flow: Flow) -> Question:
+    cards = strip(*[Icon("deck")] * min(4, len(countable(flow))), Icon("undo"))
+    said = Prompt(Screen(Icon("cross"), say("Too many!"), cards, say("Put one back"), _OFFERS), tune=Tune.NO)
+    offers = [more_cards(flow)] if len(countable(flow)) > flow.game.centre else []
+    if flow.ledger.this_turn:
+        offers += hand_over(flow) or [end_short(flow)]
+    return Question((said, *offers))
+
+
+def _one_too_many(flow: Flow) -> Question:
+    card = countable(flow)[0]
+    if not flow.game.centre:
+        screen = Screen(card.face, say("The centre should be empty"), keys=Keys(say("finish"), say("back"), MORE))
+        return Question((Prompt(screen, doing(End()), Tune.NO), more_cards(flow)))
+    keys = Keys(flow.seat(play(flow.game, End()).turn), say("back"), MORE)
+    screen = Screen(None, say("One too many?"), strip(*[Icon("tick")] * 4, card.face, "?"), keys=keys)
+    return Question((Prompt(screen, doing(End()), Tune.ASK), *hand_over(flow)))
+
+
+def _flipped_before(card: Card) -> Question:
+    return Question(
+        (
+            Prompt(Screen(None, say("Counted already"), strip(card.face, Icon("tick")), keys=_OFFERS), tune=Tune.NO),
+            Prompt(Screen(card.face, say("Count it anyway?"), keys=CHOOSE), doing(Flip(card))),
+            Prompt(NEW_GAME, opening(new_game_page, Mode.SETUP)),
+        )
+    )
+
+
+def _after_the_end(flow: Flow) -> Question:
+    over = Screen(Icon("flag"), say("The game is over"), keys=Keys(say("again"), say("back"), MORE))
+    return Question((Prompt(over, opening(new_game_page, Mode.SETUP), Tune.NO), more_cards(flow)))

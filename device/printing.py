@@ -1,0 +1,31 @@
+"""The printed sheets, in the family's language."""
+
+from device.flow.screen import Text, say
+from device.flow.wording import face_name
+from device.screens.language import translate
+from rules.cards import PRINTED_DECK, Card, Face, numbered
+from vision.sheets.deck import deck_pdf
+from vision.sheets.mat import mat_pdf
+from vision.sheets.page import Words
+from vision.sheets.stickers import stickers_pdf
+
+
+def stickers(cards: list[Card], language: str, paper: str = "a4", labels: str | None = None) -> bytes:
+    how = say("One sticker on a corner of each card's face. Keep the white border. Spare ones do no harm.")
+    return stickers_pdf(cards, _words(how, language), paper, labels)
+
+
+def mat(language: str, paper: str = "a4") -> bytes:
+    return mat_pdf(_words(say("Lay this sheet under the camera, with all four corners in view."), language), paper)
+
+
+def deck(language: str, paper: str = "a4", first_copy: int = 1) -> bytes:
+    how = say("Print on thick card that hides the faces, and cut along the lines.")
+    return deck_pdf(numbered(PRINTED_DECK, first_copy), _words(how, language), paper)
+
+
+def _words(how: Text, language: str) -> Words:
+    faces = {face: translate(face_name(face), language) for face in Face}
+    return Words(
+        faces, translate(say("This line must be 10 cm long: print at 100%"), language), translate(how, language)
+    )

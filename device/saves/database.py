@@ -1,0 +1,104 @@
+"""The file: one table of entries that only grows."""
+
+import fcntl
+import os
+import sqlite3
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+FORMAT = 1
+_APPLICATION = 0x50454131  # "PEA1"
+_SCHEMA = f"""
+PRAGMA page_size = 8192;  -- an entry stays in one piece, where recovery can find it
+BEGIN;
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE entries (id INTEGER PRIMARY KEY, game INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE INDEX by_game ON entries (game);
+COMMIT;
+"""
+_BUSY = 0.25  # seconds to wait for a reader, such as `export`
+
+
+class Unavailable(Exception):
+    """These saves must be left alone. The message says why."""
+
+
+class Newer(Unavailable):
+    pass
+
+
+class Damaged(Exception):
+    pass
+
+
+def in_memory() -> sqlite3.Connection:
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    database.executescript(_SCHEMA)
+    return database
+
+
+def connect(path: Path, patient: bool = False) -> sqlite3.Connection:
+    """Open a file that exists."""
+    with path.open("rb") as file:
+        header = file.read(72)
+    version = int.from_bytes(header[60:64])
+    if header.startswith(b"SQLite format 3\0") and version > FORMAT:
+        raise Newer(f"{path} has format {version}, from a newer version: upgrade guisantes. It was left untouched")
+    database = sqlite3.connect(
+        f"{path.absolute().as_uri()}?mode=rw", 5 if patient else _BUSY, uri=True, check_same_thread=False
+    )
+    # A rollback journal, unlike a write-ahead log, also opens on a read-only disk. EXTRA is FULL plus a
+    # sync of the journal's removal, which is the moment of commit.
+    database.execute("PRAGMA synchronous = EXTRA")
+    return database
+
+
+def is_damage(error: Exception) -> bool:
+    """As opposed to a disk that is full, read-only, busy or failing."""
+    if isinstance(error, sqlite3.Error) and hasattr(error, "sqlite_errorcode"):
+        kinds = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+        return error.sqlite_errorcode & 0xFF in kinds
+    return isinstance(error, Damaged | sqlite3.Error | UnicodeDecodeError)
+
+
+def install(database: sqlite3.Connection, path: Path) -> None:
+    """Put a database in place in one step. A file that was there is kept under another name."""
+    fresh = path.with_suffix(".new")
+    fresh.unlink(missing_ok=True)
+    with closing(sqlite3.connect(fresh)) as copy:
+        copy.execute("PRAGMA journal_mode = OFF")
+        database.backup(copy)
+    _sync(fresh)
+    if path.exists():
+        aside = next(name for n in count(1) if not (name := Path(f"{path}.damaged-{n}")).exists())
+        try:
+            os.link(path, aside)
+        except OSError:  # a file system without links
+            path.rename(aside)
+        if (journal := Path(f"{path}-journal")).exists():
+            journal.rename(f"{aside}-journal")
+    Path(f"{path}-journal").unlink(missing_ok=True)
+    fresh.replace(path)
+    _sync(path.parent)
+
+
+def lock(folder: Path) -> int:
+    """Locks the folder itself, which works on a read-only disk too and ends with the process."""
+    folder.mkdir(parents=True, exist_ok=True)
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(handle)
+        raise Unavailable(f"another guisantes is already running with {folder}: stop it first") from None
+    return handle
+
+
+def _sync(path: Path) -> None:
+    handle = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)

@@ -1,0 +1,1 @@
+"""Turn a `Screen` into pixels and words."""

@@ -1,0 +1,1 @@
+"""The page: a scoreboard for a phone, and the pretend table."""
