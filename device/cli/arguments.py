@@ -64,7 +64,7 @@ def parser() -> argparse.ArgumentParser:
 
     sheet = ("pdf", "--paper", "--language")
     add = command("stickers", "pictures.stickers", "make sticker sheets", *sheet, "--first-copy")
-    add("--labels", type=str.lower, choices=("l7160", "l7651", "5160"), help="a label grid instead of plain paper")
+    add("--labels", type=str.lower, choices=("l7160", "5160"), help="a label grid instead of plain paper")
     add("--deck", metavar="FILE", help="a deck list with exact counts, instead of spares")
     add("--only", nargs="+", metavar="CARD", help="only these stickers, such as g3-07")
     command("mat", "pictures.mat", "make the mat", *sheet)
