@@ -62,6 +62,7 @@ class Film:
 
     def _play(self, moves: list[Move], turns: int) -> None:
         flipped: list[Card] = []
+        forgotten = len(self._scenery)
         for move in moves:
             if isinstance(move, Flip):
                 flipped.append(move.card)
@@ -70,11 +71,13 @@ class Film:
                     self._flip(flipped)
                     flipped = []
             elif isinstance(move, End):
-                if not self.game.centre:
+                # A card of this turn that stays on the mat keeps the turn from ending by itself.
+                if not self.game.centre or forgotten != (forgotten := len(self._scenery)):
                     self._wait(10)
                     self._press("ok")
-                elif not (turns := turns - 1):
+                elif turns <= 1:
                     break
+                turns -= 1
                 self._make(move, [])
             else:
                 self._make(self._show(move), [])
@@ -159,7 +162,7 @@ class Film:
             return replace(laid, x=_OFF_MAT[0] + (laid.x - _OFF_MAT[0]) * p, y=_OFF_MAT[1] + (laid.y - _OFF_MAT[1]) * p)
 
         def with_hand(laid: list[Laid], away: float = 0) -> Scene:
-            return Scene(tuple(laid), ((laid[0].x + 40, laid[0].y + 200 + away),))
+            return Scene(tuple(laid), ((laid[0].x + 40, laid[0].y + 245 + away),))
 
         def shaken(_: float) -> Scene:
             shake = self._habits.tremble

@@ -11,8 +11,9 @@ _GAPS = np.ones((3, 3), np.uint8)  # light runs to bridge; a quiet zone is mostl
 _SOLID = np.ones((5, 5), np.uint8)  # thinner things are outlines, grain or text
 _REGROW = np.ones((9, 9), np.uint8)  # wider, to give a turned code its corners back
 _SMALLEST = 11
-_INK = 0.77  # darker than this share of the paper around it; a ratio, so shadows do not matter
-_NOISE = 8  # grey levels
+_INK = 0.23  # darker than the paper around it by this share; a ratio, so shadows do not matter
+_NOISE = 4  # grey levels on top of that
+_IN_GLARE = 34  # grey levels that are always enough: glare brightens ink and paper alike
 
 
 def patches(picture: Picture, shrink: int = 2, box: Box | None = None, widest: int = _PAPER) -> list[Quad]:
@@ -23,7 +24,8 @@ def patches(picture: Picture, shrink: int = 2, box: Box | None = None, widest: i
     for _ in range(shrink.bit_length() - 1):
         small = halved(small)
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((widest, widest), np.uint8))
-    ink = cv2.compare(small, cv2.addWeighted(paper, _INK, paper, 0, -_NOISE / 2), cv2.CMP_LT)
+    needed = cv2.threshold(cv2.convertScaleAbs(paper, alpha=_INK, beta=_NOISE), _IN_GLARE, 0, cv2.THRESH_TRUNC)[1]
+    ink = cv2.compare(cv2.subtract(paper, small), needed, cv2.CMP_GT)
     ink = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, _GAPS)
     solid = cv2.bitwise_and(cv2.dilate(cv2.erode(ink, _SOLID), _REGROW), ink)
     found = []

@@ -1,0 +1,123 @@
+"""Drawn frames in, the mat out."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from rules.cards import Card, Face
+from vision.aiming import sight
+from vision.eye import Eye
+from vision.frame import frame_of
+from vision.pretend import EVENING, Conditions, Laid, PretendCamera, Scene
+from vision.tag import MAT_MARKS
+
+CARD, TWIN = Card(Face.G3, 7), Card(Face.G3, 8)
+LYING = Scene((Laid(CARD, 500, 360, 25),))
+BARE = Scene()
+
+
+def mats(*parts, conditions=Conditions(), eye=None, spoil=lambda picture: picture):  # noqa: B008
+    """Each part is a scene and its seconds. The mat at every frame."""
+    camera, eye = PretendCamera(conditions), eye or Eye()
+    scenes = [scene for scene, seconds in parts for _ in range(round(seconds * 10))]
+    return [eye.look(frame_of(n / 10, spoil(camera.shoot(scene)))) for n, scene in enumerate(scenes)]
+
+
+def presence(seen, card=CARD):
+    return "".join("#" if card in mat.cards else "c" if card in mat.covered else "." for mat in seen)
+
+
+def test_a_card_rests_after_a_fifth_of_a_second_and_leaves_after_half():
+    assert presence(mats((BARE, 0.2), (LYING, 0.5), (BARE, 0.8))) == "....########..."
+
+
+def test_a_card_that_rests_for_a_minute_or_wiggles_never_leaves():
+    wiggles = [(Scene((Laid(CARD, 500 + 30 * (n % 2), 360, 25 + 9 * n),)), 0.1) for n in range(20)]
+    assert set(presence(mats((LYING, 60), *wiggles))[2:]) == {"#"}
+
+
+@pytest.mark.parametrize("step", [10, 40, 120])
+def test_a_card_carried_through_does_not_count(step):
+    assert "#" not in presence(mats(*((Scene((Laid(CARD, x, 360),)), 0.1) for x in range(100, 1200, step))))
+
+
+def test_a_flicker_or_a_passing_hand_is_not_leaving():
+    hand = [(replace(LYING, hands=((x, 300),)), 0.1) for x in range(300, 760, 35)]
+    assert set(presence(mats((BARE, 0.5), (LYING, 0.5), (BARE, 0.2), (LYING, 0.2), *hand, (LYING, 0.2)))[7:]) == {"#"}
+
+
+def test_a_card_under_a_still_hand_comes_back_as_the_same_stay():
+    seen = presence(mats((BARE, 0.5), (LYING, 0.5), (replace(LYING, hands=((530, 290),)), 3), (LYING, 0.1)))
+    assert "." not in seen[7:] and seen.endswith("c#")
+
+
+@pytest.mark.parametrize("conditions", [Conditions(), EVENING])
+def test_a_twin_put_in_the_same_spot_between_two_frames(conditions):
+    seen = mats((LYING, 1), (Scene((Laid(TWIN, 500, 360, 25),)), 0.7), conditions=conditions)
+    assert (seen[12].cards, seen[-1].cards) == ((CARD, TWIN), (TWIN,))
+
+
+def test_a_card_that_fades_in_too_slowly_to_be_a_change_is_still_found():
+    camera, eye = PretendCamera(Conditions()), Eye()
+    for n in range(130):
+        mixed = cv2.addWeighted(camera.shoot(BARE), 1 - min(1, n / 80), camera.shoot(LYING), min(1, n / 80), 0)
+        mat = eye.look(frame_of(n / 10, mixed))
+    assert mat.cards == (CARD,)
+
+
+def test_an_unreadable_sticker_is_reported_after_two_seconds():
+    smudged = mats((Scene((Laid(CARD, 500, 360, 25, smudged=True),)), 2.5), (BARE, 1))
+    assert [mat.unread for mat in smudged].index(True) == 20
+    assert not smudged[-1].unread
+    assert mats((LYING, 3), spoil=lambda picture: cv2.GaussianBlur(picture, (0, 0), 4))[-1].unread
+
+
+@pytest.mark.parametrize("conditions", [Conditions(), EVENING])
+@pytest.mark.parametrize("text", ["https://example.org/cereal", "PEA1-G7-01", "PEA1-G3-00", "PEA2-G3-07", "ñ\0"])
+def test_other_codes_are_ignored(text, conditions):
+    mat = mats((Scene((Laid(text, 900, 360),)), 2.5), conditions=conditions)[-1]
+    assert (mat.cards, mat.unread) == ((), False)
+
+
+def test_the_marks_bound_the_mat_even_when_hidden_later():
+    marks = tuple(map(Laid, MAT_MARKS, (150, 750, 750, 150), (140, 140, 620, 620)))
+    both, eye = (Laid(CARD, 450, 360), Laid(TWIN, 1100, 360)), Eye()
+    assert mats((Scene(both), 0.3))[-1].cards in ((CARD, TWIN), (TWIN, CARD))
+    assert mats((Scene(marks), 0.3), (Scene(both), 0.5), eye=eye)[-1].cards == (CARD,)
+
+
+def test_nothing_shown_to_the_camera_crashes_it():
+    rng, eye = np.random.default_rng(1), Eye()
+    code = PretendCamera(Conditions()).shoot(LYING)
+    for n in range(90):
+        height, width = [(720, 1280), (33, 47), (1, 9), (481, 641)][n // 6 % 4]
+        cell = int(rng.integers(1, 12))
+        noise = (rng.integers(0, 2, (height, width), np.uint8) * 255).repeat(cell, 0).repeat(cell, 1)
+        picture = (noise, noise * 0, np.roll(code, int(rng.integers(1280)), 1), np.roll(code, 400 + n, 0))[n % 4]
+        mat = eye.look(frame_of(n / 10, np.ascontiguousarray(picture[:height, :width])))
+        assert not mat or set(mat.cards) <= {CARD}
+    assert eye.look(frame_of(99, np.frombuffer(b"\xff\xd8 no JPEG", np.uint8))) is None
+
+
+@pytest.mark.parametrize(
+    ("conditions", "trouble"),
+    [
+        (Conditions(), None),
+        (replace(EVENING, shadow=0), None),
+        (Conditions(light=0.15), "dark"),
+        (Conditions(module=1.9), "far"),
+        (Conditions(blur=2.5), "blurred"),
+    ],
+)
+def test_aiming_names_the_trouble(conditions, trouble):
+    mats((LYING, 0.1), conditions=conditions, eye=(eye := Eye()))
+    assert sight(*eye.latest, bounded=False).trouble == trouble
+
+
+def test_a_stained_sticker_that_still_reads_is_not_clear():
+    for stain, clear in ((0, {CARD}), (9, set())):
+        mats((Scene((Laid(CARD, 640, 360),)), 0.1), eye=(eye := Eye()), spoil=lambda p, r=stain: cv2.circle(p, (695, 325), r, 20, -1))
+        seen = sight(*eye.latest, bounded=False)
+        assert (seen.stickers, seen.clear) == (1, clear)
