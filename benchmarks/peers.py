@@ -1,5 +1,7 @@
 """The three libraries as most projects use them: on the whole picture, for QR codes alone."""
 
+import sys
+
 import cv2
 import zxingcpp
 from pyzbar import pyzbar
@@ -22,3 +24,10 @@ def with_opencv(picture: Picture) -> set[str]:
 
 
 PEERS = {"pyzbar": with_pyzbar, "zxing-cpp": with_zxing, "OpenCV": with_opencv}
+
+
+if __name__ == "__main__":  # PEER VIDEO: the usual loop
+    cv2.setNumThreads(1)
+    video = cv2.VideoCapture(sys.argv[2])
+    while (read := video.read())[0]:
+        PEERS[sys.argv[1]](cv2.cvtColor(read[1], cv2.COLOR_BGR2GRAY))

@@ -27,7 +27,9 @@ def share_read(readers: list[Reader], conditions: Conditions, frames: int) -> li
     for _ in range(frames):
         cards = rng.sample(numbered(PRINTED_DECK), 8)
         places = [(190 + n % 4 * 300 + rng.random(), 190 + n // 4 * 340 + rng.random()) for n in range(8)]
-        picture = camera.shoot(Scene(tuple(Laid(c, *at, rng.uniform(0, 360)) for c, at in zip(cards, places, strict=True))))
+        picture = camera.shoot(
+            Scene(tuple(Laid(c, *at, rng.uniform(0, 360)) for c, at in zip(cards, places, strict=True)))
+        )
         read = [n + len(reader(picture) & set(map(text_of, cards))) for n, reader in zip(read, readers, strict=True)]
     return [n / (8 * frames) for n in read]
 

@@ -19,7 +19,7 @@ boot_config() { for file in /boot/firmware/config.txt /boot/config.txt; do [ ! -
 install_packages() {
     export DEBIAN_FRONTEND=noninteractive
     apt-get update -q
-    local packages=(python3-venv libzbar0 espeak-ng alsa-utils polkitd) candidate
+    local packages=(python3-venv libzbar0 espeak-ng alsa-utils polkitd passwd) candidate
     # Only Raspberry Pi OS has all of these.
     for package in python3-lgpio python3-spidev rpicam-apps-lite; do
         candidate=$(LC_ALL=C apt-cache policy $package | awk '/Candidate:/ { print $2 }')

@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from device.cli.main import main
 
+os.environ["OPENCV_LOG_LEVEL"] = "OFF"  # the command sets it, but here OpenCV is loaded first
 ROOT = Path(__file__).parent.parent
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -38,7 +38,7 @@ class Table:
         self.send(lambda flow: start(flow, typed.start, robot)).send(Mat())
         for move in typed.moves:
             self.send(lambda flow, move=move: do(flow, [move]))
-        self.settle()
+        self.wait(0.2).settle()
         self.log, self.tunes = [], []
 
     def _listen(self, moment):

@@ -74,17 +74,21 @@ def _frames(capture: cv2.VideoCapture) -> Iterator[Frame]:
     codec = int(capture.get(cv2.CAP_PROP_FOURCC)).to_bytes(8, "little", signed=True)[:4].upper()
     packed = codec in (b"MJPG", b"JPEG") and capture.set(cv2.CAP_PROP_FORMAT, -1)
     step = 1 / (capture.get(cv2.CAP_PROP_FPS) or 10)
-    promised, time, count = capture.get(cv2.CAP_PROP_FRAME_COUNT), -step, 0
+    promised, time, count, decodes = capture.get(cv2.CAP_PROP_FRAME_COUNT), -step, 0, False
 
     def grey() -> Picture | None:
+        nonlocal decodes
         read, data = capture.retrieve()
-        return frame_of(0, data).grey() if read and data is not None else None
+        picture = frame_of(0, data).grey() if read and data is not None else None
+        decodes |= picture is not None
+        return picture
 
     while capture.grab():
         stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         time, count = stamp if stamp > time else time + step, count + 1
-        yield Frame(time, grey, packed)
-    if not count:
+        if decodes or grey() is not None:
+            yield Frame(time, grey, packed)
+    if not decodes:
         raise BadPicture("is a video without frames, or is damaged")
     # Some containers only estimate their length, from the sound track too.
     if max(count, time / step) < 0.9 * promised - 5:

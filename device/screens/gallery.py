@@ -7,7 +7,8 @@ from pathlib import Path
 from PIL import Image
 
 from device.flow import view
-from device.flow.actions import do, resume, start
+from device.flow.actions import do, redo, resume, start
+from device.flow.menus.checks import check_deck
 from device.flow.menus.options import first_start
 from device.flow.screen import Screen, Strip, Text
 from device.flow.state import LANGUAGES, Button, Flow, Input, PastGame, Preferences, Press, Surroundings
@@ -25,7 +26,9 @@ _COLUMNS = 8
 _TALL = "g" * 14 + "r" + "g" * 15
 _ROWS = "flip g1-01 g3-01 g3-02 badluck-01\nend\nflip g4-01 g2-01 r2-01 g5-01\nend\nflip g6-01 mash-01 g1-02 g1-03\n"
 _AGAIN = _ROWS + "fix turn 1\nfix flips_due 4\nflip thief-01 g5-02 mash-02 r6-01\n"
-_TALLEST = "fix p1 stack 6 -\n" + "".join(f"fix p{seat} stack {value} {_TALL}\n" for seat in (1, 2) for value in range(seat, 5 + seat))
+_TALLEST = "fix p1 stack 6 -\n" + "".join(
+    f"fix p{seat} stack {value} {_TALL}\n" for seat in (1, 2) for value in range(seat, 5 + seat)
+)
 _WORLD = Surroundings(
     sight=Sight(12, None, True, bytes(range(THUMBNAIL[0], 256, 3)) * THUMBNAIL[1], ((20, 10), (40, 25))),
     link="http://192.168.100.100:8037/?t=Zq3xW9vT1kLm8aB2",
@@ -86,6 +89,10 @@ def _situations(names: str) -> Iterator[Flow]:
     yield from (_happened(sums, cards) for cards in ("g4-01 g1-01 g3-01", "g4-01 g1-01"))
     yield _playing("Ana, Robot", _SCENES[-1][0] + "fix p2 thieves 1\n", "clever")
     yield _after(sums, lambda flow: resume(flow, flow.timeline.undo(), frozenset()))
+    yield _after(sums, redo)
+    yield _after(_after(sums, check_deck), Mat(unread=True))
+    yield _after(_happened(_playing(names, "flip g2\n"), "g2-07"), Press("ok"))
+    yield _happened(sums, ">leave p3\nbadluck p3")
     broken = _after(sums, replace(_WORLD, faults=frozenset(("camera", "disk", "button"))))
     yield from (broken, _after(broken, _WORLD))
 
@@ -126,6 +133,14 @@ def _reachable(flow: Flow, explored: set[object]) -> Iterator[Screen]:
         if place not in explored and len(flow.dialogs) < 7:
             explored.add(place)
             waiting += [_after(flow, Press(button)) for button in buttons]
+            if flow.dialogs:  # options that look alike may hide one that does not
+                yield from (option.screen for option in flow.dialogs[-1].page(flow))
+        elif (
+            flow.dialogs
+            and (page := (situation, _kind(screen), flow.dialogs[-1].page(flow)[-1].screen)) not in explored
+        ):
+            explored.add(page)
+            waiting.append(_after(flow, Press("ok")))
 
 
 def _kind(screen: Screen) -> object:
@@ -133,5 +148,7 @@ def _kind(screen: Screen) -> object:
         return text and (text.message, dict(text.values).get("n") == 1 and text.plural, screen.language)
 
     art = screen.art
-    size = len(art.pieces) > 5 if isinstance(art, Strip) else len(repr(art)) // 200
-    return (message(screen.title), message(screen.note), type(art), size, bool(screen.badges), screen.keys is None)
+    size = len(art.pieces) > 5 if isinstance(art, Strip) else ("g" * 9 in repr(art), len(repr(art)) > 250)
+    texts = (screen.title, screen.note, screen.speech)
+    keys = screen.keys and (isinstance(screen.keys.ok, Text) and screen.keys.ok.message)
+    return *map(message, texts), type(art), size, bool(screen.badges), keys

@@ -45,7 +45,9 @@ def test_a_series_is_found_exactly_when_brute_force_finds_one():
     rng, found = random.Random(1), []
     for _ in range(300):
         rows = [rng.sample(["-", *rng.choices(["-", "g", "g", "gg", "r", "gr", "rg"], k=5)], 6) for _ in range(3)]
-        game = position(*map(" ".join, rows[: rng.choice((2, 3))]), thieves=rng.choice((0, 1)), series=rng.choice(("top", "row")))
+        game = position(
+            *map(" ".join, rows[: rng.choice((2, 3))]), thieves=rng.choice((0, 1)), series=rng.choice(("top", "row"))
+        )
         found.append(makes_series(game, hint(game)))
         assert found[-1] == possible(game, 2, set()), rows
     assert 50 < sum(found) < 250

@@ -50,7 +50,9 @@ def test_6_thieves_and_bad_luck_are_played_between_flips():
 
 
 def test_7_any_number_of_swaps():
-    game = after(laid(1, "- - - g") + laid(2, "g - g") + laid(3, "g g") + MASHES + ";swap p2 4 for 1+3;swap p3 3 for 1+2")
+    game = after(
+        laid(1, "- - - g") + laid(2, "g - g") + laid(3, "g g") + MASHES + ";swap p2 4 for 1+3;swap p3 3 for 1+2"
+    )
     assert [row(game, seat) for seat in (1, 2, 3)] == ["gg g - - - -", "- - - g - -", "- - g - - -"]
 
 

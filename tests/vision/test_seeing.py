@@ -118,6 +118,10 @@ def test_aiming_names_the_trouble(conditions, trouble):
 
 def test_a_stained_sticker_that_still_reads_is_not_clear():
     for stain, clear in ((0, {CARD}), (9, set())):
-        mats((Scene((Laid(CARD, 640, 360),)), 0.1), eye=(eye := Eye()), spoil=lambda p, r=stain: cv2.circle(p, (695, 325), r, 20, -1))
+        mats(
+            (Scene((Laid(CARD, 640, 360),)), 0.1),
+            eye=(eye := Eye()),
+            spoil=lambda p, r=stain: cv2.circle(p, (695, 325), r, 20, -1),
+        )
         seen = sight(*eye.latest, bounded=False)
         assert (seen.stickers, seen.clear) == (1, clear)

@@ -32,7 +32,12 @@ def faces(codes):
 
 @pytest.mark.parametrize(
     ("flags", "paper"),
-    [((), (210, 297)), (("--paper", "letter"), (216, 279)), (("--labels", "L7160"), (210, 297)), (("--labels", "5160"), (216, 279))],
+    [
+        ((), (210, 297)),
+        (("--paper", "letter"), (216, 279)),
+        (("--labels", "L7160"), (210, 297)),
+        (("--labels", "5160"), (216, 279)),
+    ],
 )
 def test_the_sheets_read_back_complete_and_unique(guisantes, tmp_path, flags, paper):
     codes, size, words = printed(guisantes, tmp_path, "stickers", *flags)
@@ -43,7 +48,9 @@ def test_the_sheets_read_back_complete_and_unique(guisantes, tmp_path, flags, pa
 
 
 def test_a_deck_list_a_second_deck_and_one_torn_sticker(guisantes, samples, tmp_path):
-    codes, _, words = printed(guisantes, tmp_path, "stickers", "--deck", samples / "deck-1.txt", "--first-copy", 31, "--language", "es")
+    codes, _, words = printed(
+        guisantes, tmp_path, "stickers", "--deck", samples / "deck-1.txt", "--first-copy", 31, "--language", "es"
+    )
     assert faces(codes) == {"g1": 12, "r6": 3, "mash": 21}
     assert min(card_of(code.text).copy for code in codes) == 31 and "Puré · 51" in words
     assert [code.text for code in printed(guisantes, tmp_path, "stickers", "--only", "G3-7")[0]] == ["PEA1-G3-07"]

@@ -47,7 +47,9 @@ def test_nothing_crashes_is_cut_off_or_traps(seed):
         game = new_game(rng.sample(NAMES, rng.randint(2, 5)), rng.choice((9, 40, 123)), rng.choice(("top", "row")))
         flow = start(Flow(), game, rng.choice((None, "easy", "clever")))
         for _ in range(500):
-            flow, _ = step(flow, happening(rng, flow, deck), flow.now + rng.choices((0.1, 0.8, 6, 400), (30, 60, 9, 1))[0])
+            flow, _ = step(
+                flow, happening(rng, flow, deck), flow.now + rng.choices((0.1, 0.8, 6, 400), (30, 60, 9, 1))[0]
+            )
             render(view.screen(flow), rng.choice(list(LANGUAGES)))
             assert way_out(flow), view.screen(flow)
         moves = flow.timeline.moves()

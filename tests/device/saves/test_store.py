@@ -1,0 +1,146 @@
+import json
+import random
+import resource
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from device.saves.database import Unavailable
+from device.saves.store import Store
+from rules import record
+from tests.table import MIDGAME, Table, cards
+from vision.mat import Mat
+
+
+def restarted(table, folder):
+    table.companion.store.close()
+    return Table(None, folder=folder)
+
+
+def test_the_next_start_shows_the_same_game_with_undo_and_redo(tmp_path):
+    before = Table(MIDGAME, folder=tmp_path).press("back ok")
+    table = restarted(before, tmp_path)
+    assert table.flow.timeline == before.flow.timeline
+    assert table.settle() == ["We play on. New game: see the menu"]
+    assert table.choose("Redo?").game == Table(MIDGAME).game
+
+
+def test_an_undone_card_that_has_stayed_is_still_spent_and_only_then(tmp_path):
+    table = restarted(Table(folder=tmp_path).lay("g3-01").press("back ok"), tmp_path)
+    assert table.send(Mat(steady=False)).lay("g3-01").log == []
+    assert restarted(table.take(), tmp_path).lay("g3-01").log == ["flip g3-01"]
+
+
+def test_a_move_is_on_disk_before_anything_is_told(tmp_path):
+    table, on_disk = Table(MIDGAME, folder=tmp_path), []
+    table.companion.listeners.insert(0, lambda _: on_disk.append(Store(tmp_path, writing=False).take_up().timeline.now))
+    table.send(Mat(cards("g6-09")))
+    assert (table.log, on_disk) == (["end", "flip g6-09"], [table.flow.timeline.now])
+
+
+def test_format_1_opens_whole(samples, tmp_path, guisantes):
+    shutil.copy(samples / "games-1.db", tmp_path / "games.db")
+    assert guisantes("export", "--data", tmp_path)[1] == (samples / "record-1.txt").read_text()
+    assert guisantes("export", "--data", tmp_path, "--game", 1)[1].startswith("format 1\nplayers Inés, Robot\ndeck 4")
+    assert json.loads(guisantes("history", "--data", tmp_path, "--json")[1])["wins"][0] == {"name": "Inés", "wins": 1}
+    table = Table(None, folder=tmp_path)
+    assert table.game == record.read((samples / "record-1.txt").read_text()).end
+    assert (table.flow.preferences.language, table.flow.preferences.deck) == ("nl", 120)
+    assert (table.flow.spent, len(table.flow.timeline.undone)) == (set(cards("r5-01")), 1)
+    assert (table.flow.ledger.holders[cards("g2-02")[0]], table.companion.store.load(1).timeline.robot) == (1, "clever")
+
+
+def test_on_a_full_disk_it_says_so_plays_on_and_catches_up(tmp_path):
+    table, limits = Table(folder=tmp_path), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        table.lay("g1-01").lay("g2-01")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (table.says, table.game.centre, table.log) == ("Moves are not being saved", 121, [])
+    assert (table.wait(2).says, table.log) == ("All is saved again", ["flip g1-01", "flip g2-01"])
+    assert restarted(table, tmp_path).game == table.game
+
+
+def test_a_disk_that_is_read_only_at_the_start_is_written_once_it_can_be(tmp_path, monkeypatch):
+    Table(MIDGAME, folder=tmp_path).companion.store.close()
+    connect = sqlite3.connect
+    with monkeypatch.context() as patch:  # root ignores permissions, so the file is opened as on such a disk
+        patch.setattr(
+            sqlite3, "connect", lambda name, *rest, **keys: connect(name.replace("=rw", "=ro"), *rest, **keys)
+        )
+        table = Table(None, folder=tmp_path).lay("g6-09")
+        assert table.says == "Moves are not being saved"
+    assert table.wait(5).log == ["end", "flip g6-09"]
+    assert restarted(table, tmp_path).game == table.game
+
+
+def test_a_folder_that_cannot_be_made_yet(tmp_path):
+    (tmp_path / "in the way").touch()
+    table = Table(MIDGAME, folder=tmp_path / "in the way" / "data")
+    assert "disk" in table.flow.surroundings.faults
+    (tmp_path / "in the way").unlink()
+    assert restarted(table.wait(3), tmp_path / "in the way" / "data").game == table.game
+
+
+def damages(whole):
+    yield from (whole[: len(whole) // 2 + 7], whole[:-8192], bytes(100) + whole[100:], b"nonsense" * 99)
+    for page in range(0, len(whole), 8192):
+        yield whole[:page] + bytes(8192) + whole[page + 8192 :]
+        yield whole[: page + 7000] + random.Random(page).randbytes(600) + whole[page + 7600 :]
+
+
+def test_a_damaged_file_is_kept_and_what_can_be_read_is_recovered(tmp_path):
+    played = Table(
+        MIDGAME + "end\nflip g1 g1 g2 mash\nleave p1\nend\nflip bonus r3 thief" + "\nfix p2 mash 7" * 30,
+        folder=tmp_path,
+    )
+    played.companion.store.close()
+    states, complete = [step.game for step in played.flow.timeline.steps], 0
+    wrecks = list(damages((tmp_path / "games.db").read_bytes()))
+    for n, wreck in enumerate(wrecks):
+        (folder := tmp_path / str(n)).mkdir()
+        (folder / "games.db").write_bytes(wreck)
+        table = Table(None, folder=folder).wait(0.1)
+        if table.flow.started:
+            timeline = table.flow.timeline
+            replayed = record.read(record.write(timeline.steps[0].game, timeline.moves())).end
+            assert table.game in states and (replayed.players, replayed.unplaced) == (
+                table.game.players,
+                table.game.unplaced,
+            )
+            complete += table.game == played.game
+            assert restarted(table.lay("g5-77"), folder).game == table.game
+        if (folder / "games.db.damaged-1").exists():
+            assert (folder / "games.db.damaged-1").read_bytes() == wreck
+        else:  # the damage hit nothing in use
+            assert table.flow.timeline.steps[: len(states)] == played.flow.timeline.steps
+    assert complete >= len(wrecks) - 5
+
+
+def test_damage_in_the_middle_of_a_game_loses_nothing_of_it(tmp_path):
+    table = Table(MIDGAME, folder=tmp_path)
+    with (tmp_path / "games.db").open("r+b") as file:
+        file.write(bytes(30_000))
+    table.lay("g6-09")
+    assert (table.says, table.log) == ("Saved games were repaired", ["end", "flip g6-09"])
+    assert restarted(table, tmp_path).flow.timeline == table.flow.timeline
+
+
+def test_a_file_from_a_newer_version_is_left_untouched(samples, tmp_path, guisantes):
+    shutil.copy(samples / "games-1.db", tmp_path / "games.db")
+    with closing(sqlite3.connect(tmp_path / "games.db")) as database:
+        database.execute("PRAGMA user_version = 2")
+    before = (tmp_path / "games.db").read_bytes()
+    status, _, error = guisantes("play", "--camera", "none", "--display", "none", "--data", tmp_path)
+    assert (status, "newer version" in error) == (2, True)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+
+
+def test_a_second_companion_on_the_same_data_is_told_so(tmp_path):
+    table = Table(folder=tmp_path)
+    with pytest.raises(Unavailable, match="already running"):
+        Store(tmp_path)
+    assert restarted(table, tmp_path).flow.started

@@ -1,0 +1,159 @@
+"""The live companion as a process: a stand-in camera, a fake bus, mock pins and a stand-in systemd."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from device.cli.wiring import ERROR_SCREEN
+from device.flow.screen import Icon, Screen, say
+from device.screens.render import render
+from tests.device.hardware.edges import Panel, ribbon_camera
+from tests.table import MIDGAME, Table
+
+UNIT = Path(__file__).parents[2] / "systemd" / "guisantes.service"
+MOCK = {"GPIOZERO_PIN_FACTORY": "mock", "GPIOZERO_MOCK_PIN_CLASS": "mockpwmpin"}
+PANEL = """
+import smbus2
+from tests.device.hardware.edges import Panel, np
+smbus2.SMBus = Panel(changed=lambda panel: print(np.packbits(panel.picture).tobytes().hex(), flush=True))
+"""
+BLANK = "00" * 1024
+
+
+def pixels(screen):
+    return render(screen, "en").tobytes().hex()
+
+
+def shows(process, screen):
+    return any(line.strip() == pixels(screen) for line in process.stdout)
+
+
+@pytest.fixture
+def sticker(samples):
+    return cv2.imread(str(samples / "sticker-PEA1.png"), cv2.IMREAD_GRAYSCALE)
+
+
+def test_the_service_counts_a_card_feeds_the_watchdog_and_blanks_on_sigterm(spawn, sticker, tmp_path, guisantes):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(name := f"\0guisantes-test-{os.getpid()}")
+        systemd.settimeout(60)
+        # The date jumps back and forth, as when a Pi finds the network.
+        prelude = PANEL + "import random, time; time.time = lambda: random.uniform(4e8, 2e9)"
+        path = ribbon_camera(tmp_path, sticker)
+        process = spawn(
+            "play",
+            "--service",
+            "--players",
+            "Ana,Luis,Eva",
+            prelude=prelude,
+            PATH=path,
+            NOTIFY_SOCKET="@" + name[1:],
+            **MOCK,
+        )
+        assert shows(process, Table("flip g3-07").screen)
+        assert [systemd.recv(99), systemd.recv(99)] == [b"READY=1", b"WATCHDOG=1"]
+    status, _, error = guisantes("play", "--camera", "none", "--display", "none")
+    assert (status, "already running" in error) == (1, True)
+    process.send_signal(signal.SIGTERM)
+    assert (process.stdout.readlines()[-1].strip(), process.wait()) == (BLANK, 0)
+    assert guisantes("export")[1].endswith("flip g3-07\n")
+
+
+def test_a_bad_file_at_boot_is_named_and_the_last_good_settings_are_used(spawn, tmp_path):
+    flags = ("play", "--service", "--players", "Ana,Luis,Eva", "--config", tmp_path / "settings.toml")
+    (tmp_path / "settings.toml").write_text("[screen]\ncontroller = 'sh1106'\n[camera]\ndevice = 'none'")
+    for screen in (Table().screen, Screen(title=say("{file} has a mistake", file="settings.toml"))):
+        process = spawn(*flags, prelude=PANEL.replace("Panel(", "Panel('sh1106', "), **MOCK)
+        assert shows(process, screen)
+        process.terminate()
+        _, errors = process.communicate()
+        (tmp_path / "settings.toml").write_text("[screen]\ncontroler = 'sh1106'")
+    assert "line 2" in errors
+
+
+def test_without_a_camera_at_boot_it_says_so_and_runs(spawn):
+    process = spawn("play", "--service", "--camera", "/dev/video99", "--players", 2, prelude=PANEL, **MOCK)
+    assert shows(process, Screen(Icon("camera"), say("No camera. Use the buttons")))
+
+
+def test_an_unexpected_error_shows_a_screen_is_logged_and_the_game_resumes(spawn, tmp_path):
+    (table := Table(MIDGAME, folder=tmp_path)).companion.store.close()
+    flags = ("play", "--service", "--camera", "none", "--data", tmp_path)
+    bug = "from device.hardware.buttons import Buttons; Buttons.stuck = lambda self: 1 / 0"
+    process = spawn(*flags, prelude=PANEL + bug, **MOCK)
+    out, errors = process.communicate()
+    assert (process.returncode, out.split()[-1], "ZeroDivisionError" in errors) == (1, pixels(ERROR_SCREEN), True)
+    assert shows(spawn(*flags, prelude=PANEL, **MOCK), table.screen)
+
+
+def test_a_laptops_keys_are_the_buttons(spawn):
+    right, left, enter, backspace = "\x1b[C", "\x1bOD", "\n", "\x7f"
+    keys = backspace + right + enter + right * 2 + left + enter  # past "whose turn", into the menu, enter a 2
+    out, screens = spawn("play", "--camera", "none", "--players", 2, "--json").communicate(keys + enter * 3)
+    assert json.loads(out)["players"][0]["row"][:2] == ["ggg", "g"]
+    assert "⣿" in screens or "█" in screens
+
+
+def test_a_missing_screen_is_a_failed_device(guisantes, monkeypatch):
+    monkeypatch.setattr("smbus2.SMBus", panel := Panel())
+    panel.connected = False
+    status, _, error = guisantes("play", "--camera", "none", "--display", "sh1106")
+    assert (status, "doctor" in error) == (1, True)
+
+
+def test_doctor_passes_a_good_build(spawn, sticker, tmp_path):
+    (tmp_path / "settings").write_text("[sound]\nbuzzer = 12")
+    path, prelude = ribbon_camera(tmp_path, sticker), PANEL.partition("changed")[0] + ")"
+    process = spawn("doctor", "--config", tmp_path / "settings", prelude=prelude, PATH=path, **MOCK)
+    out, _ = process.communicate()
+    assert (process.returncode, out.count("ok  "), "stickers read: 1" in out) == (0, 7, True)
+
+
+def test_doctor_says_what_to_do_about_each_fault(spawn, tmp_path):
+    (tmp_path / "settings").write_text("bord = 1")
+    (tmp_path / "games.db").write_text("not a database" * 99)
+    prelude = PANEL + "smbus2.SMBus.connected = False\nimport ctypes.util; ctypes.util.find_library = lambda _: None"
+    path = ribbon_camera(tmp_path, np.full((720, 1280), 9, np.uint8))
+    flags = ("--config", tmp_path / "settings", "--data", tmp_path)
+    process = spawn("doctor", *flags, prelude=prelude + "\nimport sys; sys.modules['lgpio'] = None", PATH=path)
+    advice = (
+        "did you mean",
+        "repairs",
+        "apt install libzbar0",
+        "add a lamp",
+        "check its wires",
+        "install python3-lgpio",
+    )
+    faults = [line for line in process.communicate()[0].splitlines() if line.startswith("FAULT")]
+    assert (process.returncode, [words in line for words, line in zip(advice, faults, strict=True)]) == (1, [True] * 6)
+
+
+def test_the_unit_is_hardened_without_cutting_off_the_hardware(program, tmp_path):
+    analyze, text = program("systemd-analyze"), UNIT.read_text()
+    score = subprocess.run([analyze, "security", "--offline=true", UNIT], capture_output=True, text=True).stdout
+    assert float(re.search(r"exposure level.*: ([\d.]+)", score)[1]) <= 5
+    (tmp_path / UNIT.name).write_text(re.sub(r"ExecStart=\S+", "ExecStart=/bin/true", text))
+    subprocess.run([analyze, "verify", "--recursive-errors=no", tmp_path / UNIT.name], check=True)
+    keys = dict(line.split("=", 1) for line in text.splitlines() if re.match(r"\w+=", line))
+    assert (keys["Restart"], keys["User"], keys["Type"], "WatchdogSec" in keys) == (
+        "always",
+        "guisantes",
+        "notify",
+        True,
+    )
+    assert not keys.keys() & {
+        "PrivateDevices",
+        "DeviceAllow",
+        "ProtectClock",
+        "ProcSubset",
+        "RestrictNamespaces",
+        "SystemCallFilter",
+    }
