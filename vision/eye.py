@@ -14,8 +14,10 @@ from vision.resting import Resting
 from vision.tag import MAT_MARKS, card_of
 from vision.watcher import Watcher
 
-_EVERY = 0.095  # seconds between looks, however fast the camera
-_EVERY_PACKED = 0.195  # while no card is waiting to rest: decoding a JPEG is most of the cost
+_OFTEN = 0.095  # seconds between looks while a card is coming to rest, however fast the camera
+_SELDOM = 0.195  # otherwise: no longer than a card must rest
+_PEEK = (slice(12, None, 24),) * 2  # a card covers some 50 of these pixels
+_PEEK_CHANGE = 25  # grey levels
 _BROKEN_OFF = 2.0  # seconds without a frame, after which nothing is taken to be known
 _SMALLEST_FRAME = 32
 _MARKS_MOVED = 0.01  # of the picture
@@ -28,12 +30,13 @@ class Eye:
         self.bounds = bounds
         self.latest: tuple[Picture, Reading] | None = None
         self.time = -math.inf
+        self._peek: Picture | None = None  # of the last look, if that was calm
         self._watcher, self._resting = Watcher(), Resting(0)
 
     def look(self, frame: Frame) -> Mat | None:
         """None for a frame that was skipped."""
         gap = frame.time - self.time
-        if gap < (_EVERY_PACKED if frame.packed and not self._resting.waiting else _EVERY):
+        if gap < _OFTEN or (gap < _SELDOM and not self._resting.waiting and not self._stirred(frame)):
             return None
         picture = frame.grey()
         if picture is None or min(picture.shape) < _SMALLEST_FRAME:
@@ -42,12 +45,20 @@ class Eye:
             self._watcher, self._resting = Watcher(), Resting(frame.time)
         self.time = frame.time
         view = self._watcher.look(picture, frame.time)
+        self._peek = picture[_PEEK].copy() if view.changed is None else None
         self._follow_marks(view.reading, picture)
         codes = [code for code in view.reading.codes if self._on_mat(code.quad, picture)]
         unread = [quad for quad in view.reading.unread if self._on_mat(quad, picture)]
         self.latest = picture, Reading(codes, unread)
         seen = [(card, code.quad) for code in codes if (card := card_of(code.text))]
         return self._resting.update(view, seen, unread)
+
+    def _stirred(self, frame: Frame) -> bool:
+        """Whether something has come into a calm view. To unpack a JPEG for this would cost more than a look."""
+        if frame.packed or self._peek is None or (picture := frame.grey()) is None:
+            return False
+        peek = picture[_PEEK]
+        return peek.shape != self._peek.shape or np.count_nonzero(cv2.absdiff(peek, self._peek) > _PEEK_CHANGE) > 3
 
     def _follow_marks(self, reading: Reading, picture: Picture) -> None:
         """The printed mat sets the bounds whenever its four marks are in view, so a bump mends itself."""

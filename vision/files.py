@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 
@@ -76,7 +77,8 @@ def _frames(capture: cv2.VideoCapture) -> Iterator[Frame]:
     step = 1 / (capture.get(cv2.CAP_PROP_FPS) or 10)
     promised, time, count, decodes = capture.get(cv2.CAP_PROP_FRAME_COUNT), -step, 0, False
 
-    def grey() -> Picture | None:
+    @lru_cache(maxsize=1)
+    def grey(_: int) -> Picture | None:
         nonlocal decodes
         read, data = capture.retrieve()
         picture = frame_of(0, data).grey() if read and data is not None else None
@@ -86,8 +88,8 @@ def _frames(capture: cv2.VideoCapture) -> Iterator[Frame]:
     while capture.grab():
         stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         time, count = stamp if stamp > time else time + step, count + 1
-        if decodes or grey() is not None:
-            yield Frame(time, grey, packed)
+        if decodes or grey(count) is not None:
+            yield Frame(time, partial(grey, count), packed)
     if not decodes:
         raise BadPicture("is a video without frames, or is damaged")
     # Some containers only estimate their length, from the sound track too.

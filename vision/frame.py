@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -26,7 +27,7 @@ def frame_of(time: float, data: Picture) -> Frame:
         return Frame(time, lambda: data)
     if data.shape[2] == 2:
         return Frame(time, lambda: np.ascontiguousarray(data[..., 0]))
-    return Frame(time, lambda: cv2.cvtColor(data, cv2.COLOR_BGR2GRAY))
+    return Frame(time, cache(lambda: cv2.cvtColor(data, cv2.COLOR_BGR2GRAY)))
 
 
 def _unpacked(jpeg: Picture) -> Picture | None:

@@ -19,7 +19,6 @@ _SLACK = 2  # modules by which a patch's outline may be wrong
 _STEP = 2  # pixels a module while fitting
 _WORTH_FITTING = 0.3  # likeness before the fit; stickers score above 0.4
 _WORTH_READING = 0.6
-_OTHER_SIZES = (25, 29, 33, 41)
 _TRIES = 3
 _SHARPENINGS = (1.0, 5.0, 2.5)  # the first suits most frames
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.004)
@@ -99,19 +98,15 @@ def sample(picture: Picture, quad: Quad) -> tuple[str, Picture]:
     return text, np.where(_KNOWN, _SHARED, np.tanh(2 * inside / (inside.std() + 1e-6)))
 
 
-def of_another_size(square: Picture, margin: int) -> bool:
-    """Whether a straightened code's corner squares are clearly too small for a sticker's."""
-    side, half = len(square) - 2 * margin, len(square) // 2
-    quarters = [np.ascontiguousarray(np.rot90(square, turn)[:half, :half], np.float32) for turn in range(4)]
-
-    def score(modules: int) -> float:
-        size = round(9 * side / modules)
-        finder = cv2.resize(np.pad(_SHARED[:7, :7], 1, constant_values=1), (size, size), None, 0, 0, cv2.INTER_AREA)
-        near = margin + size + side // 10
-        peaks = [cv2.matchTemplate(part[:near, :near], finder, cv2.TM_CCOEFF_NORMED).max() for part in quarters]
-        return float(np.mean(sorted(peaks)[1:]))
-
-    return max(map(score, _OTHER_SIZES)) > max(0.5, score(MODULES) + 0.1)
+def corner_squares(square: Picture, margin: int, modules: int) -> float:
+    """How well a straightened patch shows the three corner squares of a code of this size: 1 is perfect."""
+    side = len(square) - 2 * margin
+    size = round(9 * side / modules)
+    finder = cv2.resize(np.pad(_SHARED[:7, :7], 1, constant_values=1), (size, size), None, 0, 0, cv2.INTER_AREA)
+    near = margin + size + side // 10
+    corners = (np.ascontiguousarray(np.rot90(square, turn)[:near, :near], np.float32) for turn in range(4))
+    peaks = sorted(cv2.matchTemplate(corner, finder, cv2.TM_CCOEFF_NORMED).max() for corner in corners)
+    return float(np.mean(peaks[1:]))
 
 
 def _turn(wide: Picture) -> tuple[int, float]:

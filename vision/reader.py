@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import cv2
 import numpy as np
@@ -9,12 +10,15 @@ import numpy as np
 from vision import grid
 from vision.decoders import Decoder, opencv, zbar, zxing
 from vision.iron import ironed
-from vision.locate import halved, patches
+from vision.locate import blots, halved, patches
 from vision.picture import Box, Code, Picture, Quad, cut
 from vision.tag import MODULES
 
 # Drawn stickers score above 0.75, and above 0.6 with a corner torn off; square bits of card art stay below.
 _LIKE_A_STICKER = 0.6
+_FAINTLY_LIKE = 0.48  # with a spot of glare in the middle; enough if the corner squares are clear
+_CLEAR_SQUARES = 0.5
+_FOREIGN_SIZES = (25, 29, 33, 41)  # modules
 _MOST_OBLONG = 2.5  # a square seen at 65 degrees
 _SQUARISH = 1.5
 _MARGIN = 0.25  # sides kept around a patch: its quiet zone, and the error of its outline
@@ -54,11 +58,9 @@ def glance(picture: Picture, reading: Reading, shrinks: Iterable[int] = (2, 4), 
 
 
 def find_blots(picture: Picture, reading: Reading, side: float) -> None:
-    """Add stickers of about this size that are so blurred or stained that they show no fine detail."""
-    shrink = 2 if side < 55 else 4
-    for patch in patches(picture, shrink, widest=int(1.1 * side / shrink) | 1):
-        if 0.75 < patch.side / side < 1.35 and _oblong(patch) < _SQUARISH:
-            read_patch(picture, patch, reading)
+    for blot in blots(picture, side):
+        if _oblong(blot) < _SQUARISH:
+            read_patch(picture, blot, reading)
 
 
 def survey(picture: Picture, reading: Reading) -> None:
@@ -105,11 +107,20 @@ def read_patch(picture: Picture, patch: Quad, reading: Reading) -> None:
         fit = grid.fit(picture, patch)
         if fit.text:
             reading.add([Code(fit.text, fit.quad)])
-        elif fit.likeness >= _LIKE_A_STICKER and _oblong(fit.quad) < _SQUARISH:
-            crop = _straightened(picture, fit.quad, side=4 * MODULES, sharpen=2)
-            if not any(reading.add(_decoded(decoder, crop, fit.quad)) for decoder in (zxing, zbar)):
-                foreign = grid.of_another_size(crop, int(4 * MODULES * _MARGIN))
-                (reading.foreign if foreign else reading.unread).append(fit.quad)
+        elif fit.likeness >= _FAINTLY_LIKE and _oblong(fit.quad) < _SQUARISH:
+            _last_try(picture, fit, reading)
+
+
+def _last_try(picture: Picture, fit: grid.Fit, reading: Reading) -> None:
+    """Read what looks like a sticker, or else note what it is."""
+    crop = _straightened(picture, fit.quad, side=4 * MODULES, sharpen=2)
+    squares = partial(grid.corner_squares, crop, int(4 * MODULES * _MARGIN))
+    ours = squares(MODULES)
+    if fit.likeness < _LIKE_A_STICKER and ours < _CLEAR_SQUARES:
+        return
+    if not any(reading.add(_decoded(decoder, crop, fit.quad)) for decoder in (zxing, zbar)):
+        foreign = max(map(squares, _FOREIGN_SIZES)) > max(_CLEAR_SQUARES, ours + 0.1)
+        (reading.foreign if foreign else reading.unread).append(fit.quad)
 
 
 def _levels(picture: Picture) -> Iterator[tuple[Picture, float]]:

@@ -1,5 +1,6 @@
 """Decide which cards rest on the mat, and when they have left."""
 
+import math
 from dataclasses import dataclass, field
 
 import cv2
@@ -19,13 +20,13 @@ _LEAVES_ANYWAY = 5.0  # when its place is never calm
 _STILL = 0.45  # a hand that pauses for less is not taken for the table
 _COVERED_FOR = 20.0
 _UNREAD_FOR = 2.0
-_WAIT_FOR_BATCH = 0.39  # cards laid down together are reported together, unless one takes longer than this
+_WAIT_FOR_BATCH = 0.19  # for the last of several cards, which the hand uncovers a moment later
+_WAIT_FOR_UNREAD = 0.39  # a sticker that is unread for less may be read in the next frame
 
 
 @dataclass
 class _Track:
     trail: list[tuple[float, Quad]]  # recent sightings, oldest first
-    first_seen: float
     on_mat: bool = False
     covered: bool = False
     absent: float = 0  # seconds for which its place has been calm or bare without it
@@ -56,11 +57,8 @@ class Resting:
     _backdrop: Picture | None = None  # the table without cards, as a thumbnail
     _backdrop_due: float = 0
     _time: float = 0
-
-    @property
-    def waiting(self) -> bool:
-        """Whether a card is in view that has not rested yet."""
-        return any(not (track.on_mat or track.covered) for track in self._tracks.values())
+    _held_since: float = math.inf
+    waiting: bool = False  # a card is in view that has not rested yet
 
     def update(self, view: View, seen: list[tuple[Card, Quad]], unread: list[Quad]) -> Mat:
         step, self._time = min(view.time - self._time, _LONGEST_STEP), view.time
@@ -70,6 +68,8 @@ class Resting:
                 del self._tracks[card]
         self._follow_unread(unread, view.time)
         self._admit([self._tracks[card] for card in sighted], view.time)
+        self.waiting = not all(self._tracks[card].on_mat for card in sighted)
+        self.waiting |= any(view.time - first < _WAIT_FOR_UNREAD for first, _, _ in self._unread)
         self._learn_backdrop(view)
         cards = tuple(card for card, track in self._tracks.items() if track.on_mat)
         return Mat(
@@ -89,7 +89,7 @@ class Resting:
             track = self._tracks.get(card)
             if not track or (track.covered and track.quad.apart(quad) > _RESTS[0][1]):
                 self._tracks.pop(card, None)
-                track = self._tracks[card] = _Track([], time)
+                track = self._tracks[card] = _Track([])
             track.trail = [*(past for past in track.trail if time - past[0] < 0.8), (time, quad)]
             track.on_mat, track.covered, track.absent = track.on_mat or track.covered, False, 0
         return sighted
@@ -143,10 +143,17 @@ class Resting:
         self._unread = [entry for entry in followed if all(place.apart(entry[2]) > 1.2 for place in places)]
 
     def _admit(self, sighted: list[_Track], time: float) -> None:
+        """Cards laid down together are reported together: a bonus among them decides how many may count."""
         arriving = [track for track in sighted if not track.on_mat]
         rested = [track for track in arriving if track.rested()]
-        others = [track.first_seen for track in arriving if track not in rested]
-        others += [first for first, _, quad in self._unread if all(quad.apart(t.quad) > 0.5 for t in rested)]
+        stragglers = len(arriving) > len(rested) or any(
+            time - first < _WAIT_FOR_UNREAD and all(quad.apart(track.quad) > 1.2 for track in rested)
+            for first, _, quad in self._unread
+        )
+        if len(rested) > 1 and stragglers:
+            self._held_since = min(self._held_since, time)
+            if time - self._held_since < _WAIT_FOR_BATCH:
+                return
+        self._held_since = math.inf
         for track in rested:
-            company = any(abs(first - track.first_seen) < 0.15 for first in others)
-            track.on_mat = not company or time - track.first_seen >= _WAIT_FOR_BATCH
+            track.on_mat = True

@@ -64,7 +64,16 @@ def _one_too_many(flow: Flow) -> Question:
         return Question((Prompt(screen, doing(End()), Tune.NO), more_cards(flow)))
     keys = Keys(flow.seat(play(flow.game, End()).turn), say("back"), MORE)
     screen = Screen(None, say("One too many?"), strip(*[Icon("tick")] * 4, card.face, "?"), keys=keys)
-    return Question((Prompt(screen, doing(End()), Tune.ASK), *hand_over(flow)))
+    return Question((Prompt(screen, doing(End()), Tune.ASK), *hand_over(flow), *_bonus_first(flow)))
+
+
+def _bonus_first(flow: Flow) -> list[Prompt]:
+    """Of cards laid down together, the bonus was read last. It goes in before the flip that ended the flips."""
+    last, bonuses = flow.timeline.now, [card for card in countable(flow) if card.face is Face.BONUS]
+    if not bonuses or not isinstance(last.deed, Flip):
+        return []
+    screen = Screen(Face.BONUS, say("The bonus is {name}'s too", name=flow.player), keys=CHOOSE)
+    return [Prompt(screen, doing(Flip(bonuses[0]), since=last.parent, again=[last.deed]))]
 
 
 def _flipped_before(card: Card) -> Question:

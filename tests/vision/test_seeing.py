@@ -1,6 +1,7 @@
 """Drawn frames in, the mat out."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 import cv2
 import numpy as np
@@ -22,7 +23,8 @@ def mats(*parts, conditions=Conditions(), eye=None, spoil=lambda picture: pictur
     """Each part is a scene and its seconds. The mat at every frame."""
     camera, eye = PretendCamera(conditions), eye or Eye()
     scenes = [scene for scene, seconds in parts for _ in range(round(seconds * 10))]
-    return [eye.look(frame_of(n / 10, spoil(camera.shoot(scene)))) for n, scene in enumerate(scenes)]
+    looks = (eye.look(frame_of(n / 10, spoil(camera.shoot(scene)))) for n, scene in enumerate(scenes))
+    return list(accumulate(looks, lambda last, mat: mat or last))
 
 
 def presence(seen, card=CARD):
@@ -30,7 +32,13 @@ def presence(seen, card=CARD):
 
 
 def test_a_card_rests_after_a_fifth_of_a_second_and_leaves_after_half():
-    assert presence(mats((BARE, 0.2), (LYING, 0.5), (BARE, 0.8))) == "....########..."
+    assert presence(mats((BARE, 0.2), (LYING, 0.5), (BARE, 0.8))) == "....#########.."
+
+
+def test_cards_laid_together_wait_for_the_one_that_the_hand_uncovers_last():
+    pair = (Laid(CARD, 300, 360), Laid(TWIN, 600, 360))
+    seen = mats((Scene(pair), 0.2), (Scene((*pair, Laid(Card(Face.BONUS, 1), 900, 360))), 0.3))
+    assert [len(mat.cards) for mat in seen] == [0, 0, 0, 0, 3]
 
 
 def test_a_card_that_rests_for_a_minute_or_wiggles_never_leaves():
@@ -61,9 +69,9 @@ def test_a_twin_put_in_the_same_spot_between_two_frames(conditions):
 
 def test_a_card_that_fades_in_too_slowly_to_be_a_change_is_still_found():
     camera, eye = PretendCamera(Conditions()), Eye()
-    for n in range(130):
-        mixed = cv2.addWeighted(camera.shoot(BARE), 1 - min(1, n / 80), camera.shoot(LYING), min(1, n / 80), 0)
-        mat = eye.look(frame_of(n / 10, mixed))
+    for n in range(65):
+        mixed = cv2.addWeighted(camera.shoot(BARE), 1 - min(1, n / 40), camera.shoot(LYING), min(1, n / 40), 0)
+        mat = eye.look(frame_of(n / 5, mixed))
     assert mat.cards == (CARD,)
 
 

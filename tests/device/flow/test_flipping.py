@@ -82,6 +82,11 @@ def test_one_too_many_goes_when_it_is_put_back():
     assert (table.says, len(table.log)) == ("Ana", 4)
 
 
+def test_a_bonus_that_was_read_last_can_be_put_in_its_place():
+    table = Table().lay(FOUR).lay("g5-01 bonus-01 g6-01").choose("The bonus is Ana's too")
+    assert table.game == Table(f"flip bonus {FOUR} g5 g6").game
+
+
 def test_these_are_all_the_next_players():
     table = Table().lay("g1-01 g2-01 g3-01").take().lay("mash-01").lay("g5-01").press("right")
     assert table.says == "These are all Luis's"
