@@ -114,6 +114,8 @@ def _checked(key: str, value: Any) -> Any:
 
 def _one(key: str, value: Any) -> Any:
     allowed = _KEYS[key]
+    if allowed is not str and isinstance(value, str) and re.fullmatch("[0-9]{1,9}|0[xX][0-9a-fA-F]{1,4}", value):
+        value = int(value, 16 if "x" in value.lower() else 10)  # a number in quotes
     if isinstance(allowed, type):
         fits, wanted = type(value) is allowed, "true or false" if allowed is bool else "text in quotes"
     elif isinstance(allowed, range):

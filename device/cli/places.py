@@ -23,7 +23,7 @@ def settings_file(given: Path | None) -> Path | None:
     return given or next((path for path in usual if path.exists()), None)
 
 
-def load_settings(path: Path | None) -> tuple[settings.Settings, str]:
+def load_settings(path: Path | None, may_be_empty: bool = True) -> tuple[settings.Settings, str]:
     """With the file's text."""
-    text = read_text(path, may_be_empty=True) if path else ""
+    text = read_text(path, may_be_empty) if path else ""
     return settings.parse(text, str(path)), text

@@ -123,7 +123,7 @@ def _prepare(
     complaints: list[Action] = []
     path, text = settings_file(arguments.config), None
     try:
-        chosen, text = load_settings(path)
+        chosen, text = load_settings(path, may_be_empty=not arguments.service)  # a power cut can empty a file
     except BadInput as error:
         if not arguments.service:
             raise

@@ -38,7 +38,7 @@ def test_replay_reads_any_encoding(guisantes, tmp_path, caplog, encoding):
 
 def test_replay_shows_a_person_the_rows_and_starts_without_opencv(spawn):
     out, _ = spawn("replay", "-", prelude="import sys; sys.modules['cv2'] = None").communicate(RECORD)
-    assert out.splitlines()[1].split() == "p1 Inés g gr - - - - 0 1 0 0 0".split(" ")
+    assert out.splitlines()[1].split() == ["p1", "Inés", "g", "gr", "-", "-", "-", "-", "0", "1", "0", "0", "0"]
 
 
 def test_the_hint_is_a_legal_series(guisantes, tmp_path):
@@ -144,3 +144,8 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     files = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, capture_output=True, text=True)
     assert files.stdout.count(str(tmp_path)) == 3
     assert (tmp_path / "device" / "web" / "page" / "index.html").exists()
+
+
+def test_the_manuals_record_is_legal(guisantes, tmp_path):
+    (tmp_path / "game").write_text((ROOT / "docs" / "formats.md").read_text().split("```text\n")[1].split("```")[0])
+    assert json.loads(guisantes("replay", tmp_path / "game", "--json")[1])["players"][2]["name"] == "E, #3"

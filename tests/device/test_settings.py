@@ -20,6 +20,12 @@ def test_presets(board):
     assert parse(f"Board = “{board.title()}”", "file") == BOARDS[board]
 
 
+def test_numbers_in_quotes():
+    assert parse("[screen]\naddress = '0x3d'\n[sound]\nbuzzer = '12'", "file") == Settings(
+        screen_address=61, sound_buzzer=12
+    )
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_format_1_as_people_save_it(samples, tmp_path, encoding):
     text = "# cámara\n" + (samples / "settings-1.toml").read_text().replace(" = ", "\xa0= ")
