@@ -101,7 +101,8 @@ def memory() -> None:
 def _process(module: str, *arguments: object) -> tuple[str, float, float]:
     """Its output, its CPU seconds and its peak megabytes."""
     # A child starts with its parent's peak, so it is asked for its own.
-    code = f"import atexit, runpy; atexit.register(lambda: print(open('/proc/self/status').read(), end='')); runpy.run_module('{module}', run_name='__main__')"
+    report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
+    code = f"{report}; import runpy; runpy.run_module('{module}', run_name='__main__')"
     before = os.times()
     out = subprocess.run(
         [sys.executable, "-c", code, *map(str, arguments)], cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True

@@ -58,7 +58,7 @@ class Eye:
         if frame.packed or self._peek is None or (picture := frame.grey()) is None:
             return False
         peek = picture[_PEEK]
-        return peek.shape != self._peek.shape or np.count_nonzero(cv2.absdiff(peek, self._peek) > _PEEK_CHANGE) > 3
+        return peek.shape != self._peek.shape or int((cv2.absdiff(peek, self._peek) > _PEEK_CHANGE).sum()) > 3
 
     def _follow_marks(self, reading: Reading, picture: Picture) -> None:
         """The printed mat sets the bounds whenever its four marks are in view, so a bump mends itself."""

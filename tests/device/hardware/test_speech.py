@@ -20,7 +20,8 @@ from tests.table import MIDGAME, Table
 def voice(tmp_path, monkeypatch):
     """An espeak-ng that tells what it was given, and then goes on speaking until it is stopped."""
     os.mkfifo(tmp_path / "said")
-    code = f"print(*sys.argv[1:7], sys.stdin.read(), file=open({str(tmp_path / 'said')!r}, 'w'), flush=True)\nsignal.pause()"
+    pipe = f"open({str(tmp_path / 'said')!r}, 'w')"
+    code = f"print(*sys.argv[1:7], sys.stdin.read(), file={pipe}, flush=True); signal.pause()"
     monkeypatch.setenv("PATH", stand_in(tmp_path, "espeak-ng", code))
     speech = Speech()
     with os.fdopen(os.open(tmp_path / "said", os.O_RDWR)) as said:

@@ -72,7 +72,9 @@ def test_a_game_by_clicks_with_a_swap_a_theft_and_an_undo(page, running, size, t
                 for seat, side in ((flow.game.turn, give), (move.seat, take)):
                     for value in points(side):
                         stack(page, seat, value).click()
-                until(page, loop, lambda now, n=len(give + take): now.question and len(now.question.lingers) == n)
+                until(
+                    page, loop, lambda now, shown=give + take: now.question and len(now.question.lingers) == len(shown)
+                )
                 page.get_by_role("button", name="OK").click()
             elif flow.game.centre:
                 page.click("#pile")
