@@ -17,6 +17,7 @@ Level = Literal["easy", "clever"]
 
 # The clever robot's weights, in filled stacks. Chosen with `benchmarks.robots` on seeds from 10,000.
 _OWN_STACK = 0.3
+_OWN_CARD = 2.0
 _EXPOSED = 0.1  # for each point that a rival's thief could expect to take
 _SERIES_GIVEN = 9.0
 _ENDGAME = 8  # cards in the centre: with fewer, a thief may get no other chance
@@ -87,7 +88,8 @@ def _filled(rows: Rows, series_given: int) -> float:
 
 
 def _lead(rows: Rows, series_given: int) -> float:
-    """Leave rivals many gaps, and only small cards to steal."""
+    """Hoard small cards: rivals are left with gaps, few cards to swap, and little to steal."""
     rivals = sum(map(bool, chain(*rows[1:]))) + series_given * _SERIES_GIVEN
     exposed = [value for value in VALUES if free(rows[0])[value - 1]] or [0]
-    return _OWN_STACK * _filled(rows, 0) - _EXPOSED * fmean(exposed) - rivals / (len(rows) - 1)
+    own = _OWN_STACK * _filled(rows, 0) + _OWN_CARD * len("".join(rows[0]))
+    return own - _EXPOSED * fmean(exposed) - rivals / (len(rows) - 1)

@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import sqlite3
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -35,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (DeviceFault, Unavailable, OSError) as error:
+    except (DeviceFault, Unavailable, OSError, sqlite3.Error) as error:
         return _fail(error, 1)
     except KeyboardInterrupt:
         return 130

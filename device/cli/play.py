@@ -89,6 +89,8 @@ def _run(arguments: Namespace, opening: Action, resumes: bool, checking: bool = 
     video = _video(arguments)
     if arguments.presses and not video:
         raise BadInput("--presses needs a video file as --camera")
+    if arguments.web and video:
+        raise BadInput("--web needs a live camera or none: a video is over too soon to follow")
     presses = read_presses(arguments.presses) if arguments.presses else []
     with ExitStack() as stack, _naming(video):
         frames = film(video) if video else None  # opened first: a bad video must not start a new game
