@@ -46,6 +46,8 @@ class Lookout:
         self._post(partial(companion.handle, mat))
 
     def _listen(self, moment: Moment) -> None:
+        if "camera" in moment.flow.surroundings.faults:  # the flow has forgotten the mat
+            self._last = None
         if Request.FORGET_BOUNDS in moment.effects:
             self.eye.bounds = None
         if self.eye.bounds != self._bounds:
@@ -88,8 +90,26 @@ class Loop:
     def ask(self, question: Callable[[], _T]) -> _T:
         """From another thread: have the loop work something out."""
         answer: Future[_T] = Future()
-        self.post(lambda _: answer.set_result(question()))
+
+        def errand(_: float) -> None:
+            try:
+                answer.set_result(question())
+            except Exception as error:  # the asker's trouble, not the game's
+                answer.set_exception(error)
+
+        self.post(errand)
         return answer.result(10)
+
+    def every(self, seconds: float, chore: Errand) -> None:
+        due = 0.0
+
+        def sometimes(now: float) -> None:
+            nonlocal due
+            if now >= due:
+                due = now + seconds
+                chore(now)
+
+        self.chores.append(sometimes)
 
     def stop(self) -> None:
         self.running = False

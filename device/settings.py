@@ -13,7 +13,7 @@ from rules.notation import nearest, quote
 FORMAT = 1
 SPI_DC, SPI_RESET = 24, 25
 _PINS = range(28)  # BCM numbers
-_BUS_PINS = {"i2c": (2, 3), "spi": (7, 8, 9, 10, 11, SPI_DC, SPI_RESET)}
+_RESERVED = {"the board's ID chip": (0, 1), "the I2C bus": (2, 3), "the SPI bus": (7, 8, 9, 10, 11)}
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ _KEYS: dict[str, type | Sequence[Any]] = {
     "camera.device": str,
     "camera.height_cm": range(10, 201),
     "screen.controller": ("ssd1306", "sh1106"),
-    "screen.bus": tuple(_BUS_PINS),
+    "screen.bus": ("i2c", "spi"),
     "screen.address": range(0x08, 0x78),
     "screen.upside_down": bool,
     **dict.fromkeys(("buttons.left", "buttons.right", "buttons.ok", "buttons.back", "sound.buzzer"), _PINS),
@@ -129,7 +129,9 @@ def _one(key: str, value: Any) -> Any:
 
 
 def _check_pins(settings: Settings, given: list[str]) -> None:
-    users = dict.fromkeys((0, 1), "the board's ID chip") | dict.fromkeys(_BUS_PINS[settings.screen_bus], "screen.bus")
+    # The installer turns both buses on, so the kernel holds their pins whichever the screen uses.
+    users = {pin: user for user, pins in _RESERVED.items() for pin in pins}
+    users |= dict.fromkeys((SPI_DC, SPI_RESET) if settings.screen_bus == "spi" else (), "screen.bus")
     for key in (key for key, allowed in _KEYS.items() if allowed is _PINS):
         pins = getattr(settings, key.replace(".", "_"))
         for pin in pins if isinstance(pins, tuple) else () if pins is None else (pins,):

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import cache
 from types import ModuleType
+from typing import Any
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ import zxingcpp
 from vision.picture import Code, Picture, Quad
 
 Decoder = Callable[[Picture], list[Code]]
-_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCodeModel2)
+_QR: Any = zxingcpp.BarcodeFormat.QRCodeModel2  # its stubs want a list of formats, though one is taken
 
 
 def zxing(picture: Picture, one_threshold: bool = False, with_failures: bool = False) -> list[Code]:

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
-from device.cli.places import data_folder, load_settings, settings_file
+from device.cli.places import data_folder, last_good_settings, load_settings, settings_file
 from device.flow.screen import Icon, Screen, Tune, verbatim
 from device.flow.state import LOUDEST, Button
 from device.hardware.buttons import Buttons
@@ -44,7 +44,12 @@ def doctor(arguments: Namespace) -> int:
 
     def check_settings() -> str:
         nonlocal settings
-        settings, _ = load_settings(path)
+        try:
+            settings, _ = load_settings(path)
+        except BadInput:
+            with closing(Store(data_folder(arguments.data), writing=False)) as store:
+                settings = last_good_settings(store)
+            raise
         return str(path or "no file, so the defaults")
 
     checks: dict[str, Callable[[], str]] = {
@@ -156,7 +161,7 @@ def _sound(settings: Settings, pins: Callable[[], Any]) -> str:
     if settings.sound_speaker:
         trouble = play_on_speaker(Tune.CHEER, LOUDEST)
         if not trouble and _denied("Did the speaker play a tune?"):
-            raise DeviceFault("turn the speaker up with `alsamixer`, and choose it in raspi-config")
+            raise DeviceFault("turn it up with `alsamixer`; unless it is on USB, name its card in /etc/asound.conf")
         found.append(f"the speaker is optional, and {trouble}" if trouble else "the speaker was played")
         found += [] if shutil.which("espeak-ng") else ["for speech: sudo apt install espeak-ng"]
     return "; ".join(found) or "switched off in the settings"

@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 from device import settings
+from device.saves.store import Store
 from device.typed import BadInput, read_text
 
 _INSTALLED = Path("/etc/guisantes/settings.toml")
@@ -27,3 +28,8 @@ def load_settings(path: Path | None, may_be_empty: bool = True) -> tuple[setting
     """With the file's text."""
     text = read_text(path, may_be_empty) if path else ""
     return settings.parse(text, str(path)), text
+
+
+def last_good_settings(store: Store) -> settings.Settings:
+    """Those that the service last started with."""
+    return settings.parse(store.memos.get("settings", ""), "the last good settings")

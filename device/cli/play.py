@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from device import outputs, settings
-from device.cli.places import data_folder, load_settings, settings_file
+from device.cli.places import data_folder, last_good_settings, load_settings, settings_file
 from device.cli.records import described
 from device.companion import Companion
 from device.flow.actions import start, then
@@ -102,6 +102,7 @@ def _run(arguments: Namespace, opening: Action, resumes: bool, checking: bool = 
             companion.resume(0)
         _record_to_files(arguments, companion, stack)
         begin = partial(companion.handle, then(opening, *complaints), 0)
+        stack.callback(lambda: store.behind and store.flush())  # also after an error
         if frames:
             _show_film(arguments, companion, chosen, stack)
             begin()
@@ -137,10 +138,9 @@ def _prepare(
         if not arguments.service:
             raise
         log.warning("%s", error)
-        store = Store(None)
-        complaints += [partial(notice, icon="disk", text=say("Moves are not being saved"), seconds=8)]
+        store = Store(None, trouble=str(error))
     if text is None:
-        chosen = settings.parse(store.memos.get("settings", ""), "the last good settings")
+        chosen = last_good_settings(store)
     elif arguments.service and text != store.memos.get("settings"):
         store.remember(settings=text)
     return store, chosen, complaints

@@ -3,19 +3,19 @@
 import logging
 import os
 import signal
-import socket
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, TextIO
 
 from device import outputs
 from device.companion import Companion, Moment
-from device.flow.screen import ASLEEP, Icon, Screen, Tune, say
+from device.flow.announcements import notice
+from device.flow.screen import ASLEEP, Icon, Screen, Text, Tune, say
 from device.flow.state import Flow, Press, Request
 from device.hardware import system
 from device.hardware.buttons import Buttons
@@ -31,10 +31,10 @@ from device.settings import Settings
 from vision import cameras
 from vision.eye import Eye
 
-ERROR_SCREEN = Screen(Icon("gear"), say("Oops! The game is saved. One moment"))
+ERROR_SCREEN = Screen(Icon("gear"), say("Oops! Back in a moment"))
+NO_BUTTONS = say("The buttons do not work: run doctor")
 _KEYS = "← →   Enter: ●   Backspace: ☒   q: quit"
 _FEED_EVERY = 2.0  # seconds; the unit's watchdog waits for 30
-_LINK_EVERY = 5.0  # Wi-Fi often comes up after the service
 log = logging.getLogger(__name__)
 
 
@@ -42,7 +42,10 @@ def open_display(
     name: str, settings: Settings, stream: TextIO, stack: ExitStack, pins: Callable[[], Any] = pin_factory
 ) -> Oled | Terminal:
     if name == "terminal":
-        return Terminal(stream, _KEYS)
+        terminal = Terminal(stream, _KEYS)
+        logging.getLogger().addHandler(terminal)
+        stack.callback(logging.getLogger().removeHandler, terminal)
+        return terminal
     settings = settings if name == "oled" else replace(settings, screen_controller=name)
     oled = Oled(settings, pins() if settings.screen_bus == "spi" else None, time.monotonic)
     stack.push(lambda kind, *_: None if kind else oled.show(None))
@@ -56,7 +59,7 @@ def run_live(
     begin: Callable[[], None],
     done: Callable[[Flow], bool],
 ) -> None:
-    loop, pins = Loop(companion), cache(pin_factory)
+    loop, pins, service = Loop(companion), cache(pin_factory), bool(arguments.service)
     wired = on_a_pi() or "GPIOZERO_PIN_FACTORY" in os.environ
     name = arguments.display or ("oled" if wired or arguments.service else "terminal")
     with ExitStack() as stack:
@@ -66,42 +69,46 @@ def run_live(
         if name != "none":
             display = open_display(name, settings, sys.stderr if arguments.json else sys.stdout, stack, pins)
             show = _attach_display(display, companion, stack, must_answer=not arguments.service)
-        if name == "terminal":
-            _attach_keyboard(loop, stack, alone=settings.camera_device == "none" and not arguments.web)
-        elif name != "none" or wired:
-            _attach_pins(loop, settings, pins(), stack)
-        if settings.sound_speaker:
-            _attach_speaker(companion, stack, tunes=settings.sound_buzzer is None)
-        eye = None if settings.camera_device == "none" else _attach_camera(loop, settings, stack)
-        if arguments.web or settings.web_enabled:
-            try:
-                _attach_page(loop, eye, settings, stack)
-            except DeviceFault as fault:
-                if not arguments.service:
-                    raise
-                log.warning("%s", fault)
-        companion.listeners.append(partial(_stop_when_asked, loop, done, bool(arguments.service)))
-        loop.chores.append(_every(_FEED_EVERY, lambda _: system.notify("WATCHDOG=1")))
         try:
+            if name == "terminal":
+                _attach_keyboard(loop, stack, alone=settings.camera_device == "none" and not arguments.web)
+            elif name != "none" or wired:
+                with _optional(service, loop, NO_BUTTONS):
+                    _attach_buttons(loop, settings, pins(), stack)
+                with _optional(service, loop):
+                    _attach_buzzer(companion, settings, pins(), stack)
+            if settings.sound_speaker:
+                _attach_speaker(companion, stack, tunes=settings.sound_buzzer is None)
+            eye = None if settings.camera_device == "none" else _attach_camera(loop, settings, stack)
+            if arguments.web or settings.web_enabled:
+                from device.cli.serving import attach_page
+
+                with _optional(service, loop):
+                    attach_page(loop, eye, settings, stack)
+            companion.listeners.append(partial(_stop_when_asked, loop, done, service))
+            loop.every(_FEED_EVERY, lambda _: system.notify("WATCHDOG=1"))
             begin()
             system.notify("READY=1")
             loop.run()
+        except DeviceFault:
+            raise
         except Exception as error:
             log.exception("unexpected error")
             show(ERROR_SCREEN)
-            raise DeviceFault("stopped by an unexpected error; the game is saved, and `play` resumes it") from error
+            raise DeviceFault("stopped by an unexpected error; `play` resumes at the last saved move") from error
 
 
-def _every(seconds: float, chore: Callable[[float], None]) -> Callable[[float], None]:
-    due = 0.0
-
-    def sometimes(now: float) -> None:
-        nonlocal due
-        if now >= due:
-            due = now + seconds
-            chore(now)
-
-    return sometimes
+@contextmanager
+def _optional(service: bool, loop: Loop, news: Text | None = None) -> Iterator[None]:
+    """A service goes on without a part that fails: to stop would only leave a dark screen."""
+    try:
+        yield
+    except DeviceFault as fault:
+        if not service:
+            raise
+        log.warning("%s", fault)
+        if news:
+            loop.send(partial(notice, icon="button", text=news, seconds=8))
 
 
 def _stop_when_asked(loop: Loop, done: Callable[[Flow], bool], service: bool, moment: Moment) -> None:
@@ -139,7 +146,7 @@ def _attach_keyboard(loop: Loop, stack: ExitStack, alone: bool) -> None:
     loop.chores.append(read)
 
 
-def _attach_pins(loop: Loop, settings: Settings, factory: Any, stack: ExitStack) -> None:
+def _attach_buttons(loop: Loop, settings: Settings, factory: Any, stack: ExitStack) -> None:
     buttons = stack.enter_context(closing(Buttons(settings, factory, loop.clock)))
 
     def read(now: float) -> None:
@@ -148,9 +155,12 @@ def _attach_pins(loop: Loop, settings: Settings, factory: Any, stack: ExitStack)
         loop.companion.report("button", bool(buttons.stuck()), now)
 
     loop.chores.append(read)
+
+
+def _attach_buzzer(companion: Companion, settings: Settings, factory: Any, stack: ExitStack) -> None:
     if settings.sound_buzzer is not None:
         buzzer = stack.enter_context(closing(Buzzer(settings.sound_buzzer, factory)))
-        _attach_tunes(loop.companion, lambda tune, _: buzzer.play(tune), stack)
+        _attach_tunes(companion, lambda tune, _: buzzer.play(tune), stack)
 
 
 def _attach_tunes(companion: Companion, play: Callable[[Tune, int], object], stack: ExitStack) -> None:
@@ -172,36 +182,3 @@ def _attach_camera(loop: Loop, settings: Settings, stack: ExitStack) -> Eye:
     camera = stack.enter_context(closing(LiveCamera(frames, lookout.look)))
     loop.chores.append(lambda now: loop.companion.report("camera", camera.broken, now))
     return lookout.eye
-
-
-def _attach_page(loop: Loop, eye: Eye | None, settings: Settings, stack: ExitStack) -> None:
-    from device.web.guards import Guard, home_address, new_token
-    from device.web.server import Server, page
-
-    companion, guard = loop.companion, Guard()
-
-    def renew() -> None:
-        guard.token = new_token()
-        companion.store.remember(token=guard.token)
-
-    def tell_link(now: float) -> None:
-        address = home_address() or f"{socket.gethostname()[:16]}.local"
-        companion.learn(now, link=f"http://{address}:{server.port}/?t={guard.token}")
-
-    def listen(moment: Moment) -> None:
-        if Request.RENEW_LINK in moment.effects:
-            renew()
-            loop.post(tell_link)
-
-    if settings.web_home_network:
-        guard.token = companion.store.memos.get("token")
-        if not guard.token:
-            renew()
-    host = "0.0.0.0" if settings.web_home_network else "127.0.0.1"
-    server = stack.enter_context(closing(Server(page(loop, eye, guard), host, settings.web_port)))
-    if settings.web_home_network:
-        loop.chores.append(_every(_LINK_EVERY, tell_link))
-        companion.listeners.append(listen)
-        log.warning("the page is open to the home network: see Settings, Connect a phone")
-    else:
-        log.warning("the page is at http://127.0.0.1:%s/", server.port)

@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import shutil
 import subprocess
 import time
@@ -9,6 +10,7 @@ import wave
 from array import array
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from device.flow.screen import Tune
@@ -27,6 +29,7 @@ NOTES = {
     Tune.UNDO: ((659, 0.08), (523, 0.1)),
 }
 _RATE = 22050
+_CARDS = Path("/proc/asound")
 
 
 class Buzzer:
@@ -49,12 +52,20 @@ class Buzzer:
         self._buzzer.close()
 
 
+def speaker_environment() -> dict[str, str]:
+    """ALSA would play on the first card, usually HDMI. Whoever plugged in a USB speaker means that."""
+    usb = [card for card in sorted(_CARDS.glob("card[0-9]*")) if (card / "usbid").exists() and any(card.glob("pcm*p"))]
+    return ({"ALSA_CARD": usb[0].name.removeprefix("card")} if usb else {}) | dict(os.environ)
+
+
 def play_on_speaker(tune: Tune, volume: int) -> str:
     """What went wrong, if anything."""
     if not shutil.which("aplay"):
         return "aplay is missing: install the package alsa-utils"
     try:
-        played = subprocess.run(["aplay", "-q", "-"], input=_wav(tune, volume), capture_output=True, timeout=3)
+        played = subprocess.run(
+            ["aplay", "-q", "-"], input=_wav(tune, volume), capture_output=True, timeout=3, env=speaker_environment()
+        )
     except (OSError, subprocess.TimeoutExpired):
         return "the speaker does not answer: plug it in again"
     return "no speaker found: plug one into the jack or USB" if played.returncode else ""

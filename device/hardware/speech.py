@@ -5,6 +5,7 @@ import subprocess
 from contextlib import suppress
 
 from device.flow.state import LOUDEST
+from device.hardware.sound import speaker_environment
 
 _AFTER_TUNE = 0.35  # seconds; many sound cards play one thing at a time
 _LONGEST = 8.0
@@ -39,7 +40,9 @@ class Speech:
             ]
             with suppress(OSError):
                 quiet = subprocess.DEVNULL
-                self._speaking = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet)
+                self._speaking = subprocess.Popen(
+                    command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, env=speaker_environment()
+                )
                 assert self._speaking.stdin
                 with self._speaking.stdin as text:
                     text.write(sentence.replace("[", " ").encode())  # [[ would start phonemes

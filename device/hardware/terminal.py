@@ -1,5 +1,6 @@
 """A terminal as the screen and the buttons."""
 
+import logging
 import os
 import re
 import select
@@ -39,18 +40,30 @@ def as_text(picture: Image.Image, roomy: bool) -> list[str]:
     ]
 
 
-class Terminal:
+class Terminal(logging.Handler):
+    """Drawing wipes what was logged, so the last warnings are repeated under the picture."""
+
     def __init__(self, stream: TextIO, caption: str = "") -> None:
+        super().__init__()
+        self._warnings: list[str] = []
         self._stream, self._caption, self._size = stream, caption, os.terminal_size((0, 0))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._warnings = [*self._warnings[-1:], record.getMessage()]
 
     def show(self, picture: Image.Image | None, dim: bool = False) -> None:
         picture = picture or Image.new("1", (128, 64))
         size = shutil.get_terminal_size()
-        lines = as_text(picture, roomy=size.columns >= picture.width and size.lines > picture.height // 2 + 2)
+        lines = as_text(picture, roomy=size.columns >= picture.width and size.lines > picture.height // 2 + 4)
         if self._stream.isatty():
             home = "\x1b[H" if size == self._size else "\x1b[2J\x1b[H"
             colours = "\x1b[90;40m" if dim else "\x1b[97;40m"
-            text = home + "".join(f"{colours}{line}\x1b[0m\n" for line in lines) + f"{self._caption}\x1b[K\n"
+            text = (
+                home
+                + "".join(f"{colours}{line}\x1b[0m\n" for line in lines)
+                + "".join(f"{line}\x1b[K\n" for line in (self._caption, *self._warnings))
+                + "\x1b[J"
+            )
         else:
             text = "\n".join(lines) + "\n\n"
         self._size = size

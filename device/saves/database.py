@@ -3,11 +3,12 @@
 import fcntl
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
 FORMAT = 1
+_LAST_FORMAT = 255  # a higher number is damage, not news
 _APPLICATION = 0x50454131  # "PEA1"
 _SCHEMA = f"""
 PRAGMA page_size = 8192;  -- an entry stays in one piece, where recovery can find it
@@ -18,6 +19,7 @@ CREATE TABLE entries (id INTEGER PRIMARY KEY, game INTEGER NOT NULL, body BLOB N
 CREATE INDEX by_game ON entries (game);
 COMMIT;
 """
+_SECTOR = 4096
 _BUSY = 0.25  # seconds to wait for a reader, such as `export`
 
 
@@ -33,9 +35,12 @@ class Damaged(Exception):
     pass
 
 
-def in_memory() -> sqlite3.Connection:
+def in_memory(copy_of: sqlite3.Connection | None = None) -> sqlite3.Connection:
     database = sqlite3.connect(":memory:", check_same_thread=False)
-    database.executescript(_SCHEMA)
+    if copy_of:
+        copy_of.backup(database)
+    else:
+        database.executescript(_SCHEMA)
     return database
 
 
@@ -44,8 +49,10 @@ def connect(path: Path, patient: bool = False) -> sqlite3.Connection:
     with path.open("rb") as file:
         header = file.read(72)
     version = int.from_bytes(header[60:64])
-    if header.startswith(b"SQLite format 3\0") and version > FORMAT:
+    if header.startswith(b"SQLite format 3\0") and FORMAT < version <= _LAST_FORMAT:
         raise Newer(f"{path} has format {version}, from a newer version: upgrade guisantes. It was left untouched")
+    if version > _LAST_FORMAT or max(header[18:20], default=0) > 2:  # SQLite would take the latter for read-only
+        raise Damaged("its header is garbled")
     database = sqlite3.connect(
         f"{path.absolute().as_uri()}?mode=rw", 5 if patient else _BUSY, uri=True, check_same_thread=False
     )
@@ -63,8 +70,20 @@ def is_damage(error: Exception) -> bool:
     return isinstance(error, Damaged | sqlite3.Error | UnicodeDecodeError)
 
 
+def remains(path: Path) -> bytes:
+    """All that can be read of a file, and of its journal, which holds the pages of a broken-off commit."""
+    blocks = []
+    for part in (path, *filter(Path.exists, [Path(f"{path}-journal")])):
+        with part.open("rb") as file:
+            for at in range(0, part.stat().st_size, _SECTOR):
+                with suppress(OSError):
+                    blocks.append(os.pread(file.fileno(), _SECTOR, at))
+    return b"".join(blocks)
+
+
 def install(database: sqlite3.Connection, path: Path) -> None:
     """Put a database in place in one step. A file that was there is kept under another name."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     fresh = path.with_suffix(".new")
     fresh.unlink(missing_ok=True)
     with closing(sqlite3.connect(fresh)) as copy:

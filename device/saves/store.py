@@ -4,6 +4,7 @@ import logging
 import os
 import sqlite3
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,7 +23,7 @@ log = logging.getLogger(__name__)
 class Store:
     """Without a folder nothing is kept. A store that is not `writing` never changes the folder."""
 
-    def __init__(self, folder: Path | None, writing: bool = True) -> None:
+    def __init__(self, folder: Path | None, writing: bool = True, trouble: str = "") -> None:
         self._path = folder / "games.db" if folder else None
         self._writing = writing
         self._lock: int | None = None
@@ -31,7 +32,7 @@ class Store:
         self._steps = 0  # of the present game, that have an entry
         self._latest: Saved | None = None
         self.recovered = False
-        self.trouble = ""
+        self.trouble = trouble  # why nothing is saved; without a folder it stays
         try:
             self._open()
         except BaseException:
@@ -96,7 +97,7 @@ class Store:
             self.trouble = str(error)
             self._reconnect()
         else:
-            self.trouble = ""
+            self.trouble = "" if self._path else self.trouble
         return not self.trouble
 
     def _add(self, game: int, entry: Entry) -> None:
@@ -135,13 +136,14 @@ class Store:
             if self._path.exists():
                 self._db, self._on_disk = database.connect(self._path, patient=not self._writing), True
                 self._numbers()
-        except _TROUBLE as error:
-            if database.is_damage(error):
+        except _TROUBLE as error:  # damage, or a broken-off commit that a read-only disk cannot roll back
+            try:
                 self._recover(error)
-            elif self._writing:
-                self._db, self._on_disk = database.in_memory(), False
-            else:
-                raise OSError(f"{self._path} cannot be read: {error}") from error
+            except OSError:
+                if not self._writing:
+                    raise
+                self._db, self._on_disk, self.trouble = database.in_memory(), False, str(error)
+                log.warning("moves are not being saved in %s: %s", self._path, error)
 
     def _read(self, query: Callable[[], _T]) -> _T:
         try:
@@ -154,10 +156,11 @@ class Store:
 
     def _recover(self, error: Exception) -> None:
         assert self._path
+        wreck = database.remains(self._path)
         log.warning("%s is damaged (%s): using what can be read of it", self._path, error)
         self._db.close()
         self._db, self._on_disk, self._replaces, self.recovered = database.in_memory(), False, True, True
-        self._insert(recover(self._path.read_bytes()))
+        self._insert(recover(wreck))
         if self._steps and self._latest:  # in the middle of a game: its entries may have holes, so it is saved afresh
             self._waiting = [entry for entry in self._waiting if entry["game"] != self.number]
             with self._db:
@@ -175,7 +178,8 @@ class Store:
     def _reconnect(self) -> None:
         """SQLite never notices that a file which it opened read-only has become writable."""
         if self._path and self._on_disk:
-            try:
-                self._db = database.connect(self._path)
-            except (*_TROUBLE, database.Unavailable):
-                return
+            with suppress(*_TROUBLE, database.Unavailable):
+                if self._path.exists():
+                    self._db = database.connect(self._path)
+                else:  # deleted while it was open
+                    self._db, self._on_disk = database.in_memory(self._db), False

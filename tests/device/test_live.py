@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 import pytest
 
-from device.cli.wiring import ERROR_SCREEN
+from device.cli.wiring import ERROR_SCREEN, NO_BUTTONS
 from device.flow.screen import Icon, Screen, say
 from device.screens.render import render
 from tests.device.hardware.edges import Panel, ribbon_camera
@@ -82,6 +82,12 @@ def test_a_bad_file_at_boot_is_named_and_the_last_good_settings_are_used(spawn, 
 def test_without_a_camera_at_boot_it_says_so_and_runs(spawn):
     process = spawn("play", "--service", "--camera", "/dev/video99", "--players", 2, prelude=PANEL, **MOCK)
     assert shows(process, Screen(Icon("camera"), say("No camera. Use the buttons")))
+
+
+def test_a_busy_pin_at_boot_is_told_on_the_screen(spawn):
+    busy = "import gpiozero; taken = gpiozero.LED(27)"
+    process = spawn("play", "--service", "--camera", "none", "--players", 2, prelude=PANEL + busy, **MOCK)
+    assert shows(process, Screen(Icon("button"), NO_BUTTONS))
 
 
 def test_an_unexpected_error_shows_a_screen_is_logged_and_the_game_resumes(spawn, tmp_path):

@@ -8,7 +8,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 from PIL import Image, ImageChops
 
-from device.cli.wiring import ERROR_SCREEN
+from device.cli.wiring import ERROR_SCREEN, NO_BUTTONS
 from device.flow.screen import Icon, Link, Pile, Screen, Seat, Stacks, Text, say, say_count, verbatim
 from device.flow.state import LANGUAGES
 from device.hardware.terminal import as_text
@@ -66,9 +66,10 @@ def test_the_gallery_misses_no_message_of_the_flow(messages, every_screen):
 def test_nothing_is_cut_off_with_the_longest_names_and_tallest_stacks(language, every_screen):
     bad_settings = Screen(title=say("{file} has a mistake", file="x" * 20))
     repaired = Screen(Icon("disk"), say("Saved games were repaired"))
-    assert {render(screen, language).size for screen in (*every_screen, ERROR_SCREEN, bad_settings, repaired)} == {
-        (128, 64)
-    }
+    assert {
+        render(screen, language).size
+        for screen in (*every_screen, ERROR_SCREEN, Screen(Icon("button"), NO_BUTTONS), bad_settings, repaired)
+    } == {(128, 64)}
     assert any(isinstance(screen.art, Stacks) and len(screen.art.row[0]) == 30 for screen in every_screen)
     assert any(isinstance(screen.art, Pile) and len(screen.art.stack) >= 30 for screen in every_screen)
 

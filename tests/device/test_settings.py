@@ -44,6 +44,7 @@ def test_format_1_as_people_save_it(samples, tmp_path, encoding):
         ("[sond]\nbuzzer = 12", "did you mean `sound.buzzer`"),
         ("[sound]\nbuzzer = 17", "line 2: pin 17 is used by both buttons.left and sound.buzzer"),
         ("board = 'waveshare'\n[buttons]\nok = 24", "line 3: pin 24 is used by both screen.bus and buttons.ok"),
+        ("[sound]\nbuzzer = 8", "pin 8 is used by both the SPI bus"),
         ("[buttons]\nleft = 5", "line 2: pin 5"),
         ("[buttons]\nleft = []", "a number from 0 to 27"),
         ("[buttons]\nleft = true", "a number from 0 to 27"),
@@ -52,7 +53,7 @@ def test_format_1_as_people_save_it(samples, tmp_path, encoding):
         ("format = 2", "must be 1"),
         ("a = " + "[" * 5000, "not TOML"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_mistakes_are_named(text, message):
     with pytest.raises(BadInput, match=f"^file.*{message}"):

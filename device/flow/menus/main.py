@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from device.flow.actions import back, opening, redo, then, undo
+from device.flow.actions import back, close, opening, redo, then, undo
 from device.flow.menus.by_hand import bad_luck_targets, card_page, end_short, late_trade_items, trade_items
 from device.flow.menus.corrections import corrections_page
 from device.flow.menus.hints import hint_page
@@ -24,7 +24,7 @@ def main_menu(flow: Flow) -> list[Prompt]:
         items += late_trade_items(flow)
         items.append(item("pencil", say("Put things right"), opening(corrections_page, Mode.MENU)))
     history = then(partial(Flow.causing, effect=Request.HISTORY), opening(history_page, Mode.MENU))
-    switch_off = confirming("power", say("Switch off?"), partial(Flow.causing, effect=Request.SWITCH_OFF))
+    switch_off = confirming("power", say("Switch off?"), then(close, partial(Flow.causing, effect=Request.SWITCH_OFF)))
     return [
         *items,
         item("cup", say("Past games"), history),

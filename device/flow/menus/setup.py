@@ -8,18 +8,20 @@ from device.flow.state import Action, Flow, Mode, Prompt
 from device.flow.wording import CHOOSE
 from rules.advice import Level
 from rules.cards import Face
-from rules.state import SEAT_COUNTS, SeriesRule, new_game, unnamed
+from rules.state import FULL_DECK, SEAT_COUNTS, SeriesRule, new_game, unnamed
 
 NEW_GAME = Screen(Icon("pea"), say("New game"), keys=CHOOSE)
 ROBOT = "Robot"
 
 
-def starting(names: list[str], robot: Level | None = None, series: SeriesRule | None = None) -> Action:
-    """With the remembered deck, and the remembered series rule unless another is given."""
+def starting(
+    names: list[str], robot: Level | None = None, series: SeriesRule | None = None, deck: int = FULL_DECK
+) -> Action:
+    """With the remembered deck size if there is one, and the remembered series rule unless another is given."""
 
     def action(flow: Flow) -> Flow:
         flow = prefer(flow, series=series or flow.preferences.series)
-        return start(flow, new_game(names, flow.preferences.deck or flow.game.deck, flow.preferences.series), robot)
+        return start(flow, new_game(names, flow.preferences.deck or deck, flow.preferences.series), robot)
 
     return action
 
@@ -32,7 +34,9 @@ def new_game_page(flow: Flow) -> list[Prompt]:
         given = [flow.seat(seat) for seat in game.seats]
         names = [seat.name or (ROBOT if seat.robot else unnamed(n)[-1]) for n, seat in enumerate(given, 1)]
         art = strip(*(Seat(n, seat.name, seat.robot) for n, seat in enumerate(given, 1)))
-        prompts.append(Prompt(Screen(None, say("Play again"), art, keys=CHOOSE), starting(names, robot, game.series)))
+        prompts.append(
+            Prompt(Screen(None, say("Play again"), art, keys=CHOOSE), starting(names, robot, game.series, game.deck))
+        )
     for count in SEAT_COUNTS:
         art = strip(*(Seat(seat, "") for seat in range(1, count + 1)))
         screen = Screen(None, say_count("{n} player", "{n} players", count), art, say("The oldest is first"), CHOOSE)

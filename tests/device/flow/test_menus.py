@@ -19,7 +19,8 @@ def test_a_rematch_takes_two_presses():
 def test_other_players_take_at_most_six(count, way):
     presses = f"ok {way} ok ok"
     assert len(presses.split()) <= 6
-    assert Table(OVER).press(presses).game.seats == tuple(range(1, count + 1))
+    game = Table(OVER).press(presses).game
+    assert (len(game.seats), game.centre) == (count, 123)
 
 
 def test_the_series_rule_is_offered_and_remembered():

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from device.hardware.camera import LiveCamera
+from device.loop import Lookout
 from tests.device.hardware.edges import ribbon_camera, stand_in
+from tests.table import Table, cards
 from vision import cameras
 from vision.frame import frame_of
 
@@ -89,3 +91,14 @@ def test_a_slow_look_builds_no_backlog():
 
     with closing(LiveCamera(frames, look)):
         assert [looked.get(timeout=30) for _ in range(2)] == [0, 99]
+
+
+def test_after_a_short_dropout_the_mat_is_told_again(samples):
+    table, picture = Table("flip g3-07"), cv2.imread(str(samples / "sticker-PEA1.png"))
+    lookout = Lookout(table.companion, lambda errand: errand(table.now))
+    for start in (0, 2):
+        for n in range(10):
+            lookout.look(frame_of(start + n / 10, picture))
+        assert table.flow.mat.cards == cards("g3-07")
+        for broken in (True, False):
+            table.companion.report("camera", broken, table.now)

@@ -10,7 +10,7 @@ from device import outputs
 from device.flow.actions import prefer
 from device.flow.screen import Tune
 from device.flow.state import LANGUAGES
-from device.hardware.sound import play_on_speaker
+from device.hardware.sound import play_on_speaker, speaker_environment
 from device.hardware.speech import Speech
 from tests.device.hardware.edges import stand_in
 from tests.table import MIDGAME, Table
@@ -81,3 +81,11 @@ def test_tunes_on_a_speaker(tmp_path, monkeypatch):
         assert sound.getnframes() / sound.getframerate() == pytest.approx(0.06, abs=0.001)
     stand_in(tmp_path, "aplay", "sys.exit(1)")
     assert "no speaker" in play_on_speaker(Tune.CARD, 3)
+
+
+def test_a_usb_speaker_comes_before_hdmi_and_a_webcams_microphone(tmp_path, monkeypatch):
+    monkeypatch.setattr("device.hardware.sound._CARDS", tmp_path)
+    monkeypatch.delenv("ALSA_CARD", raising=False)
+    for entry in ("card0/pcm0p", "card1/usbid", "card1/pcm0c", "card2/usbid", "card2/pcm0p"):
+        (tmp_path / entry).mkdir(parents=True)
+    assert speaker_environment()["ALSA_CARD"] == "2"

@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import resource
 import shutil
@@ -7,6 +8,8 @@ from contextlib import closing
 
 import pytest
 
+from device.companion import Companion
+from device.flow.screen import Icon
 from device.saves.database import Unavailable
 from device.saves.store import Store
 from rules import record
@@ -17,6 +20,12 @@ from vision.mat import Mat
 def restarted(table, folder):
     table.companion.store.close()
     return Table(None, folder=folder)
+
+
+def read_only(patch):
+    """Root ignores permissions, so the file is opened as it would be on such a disk."""
+    connect = sqlite3.connect
+    patch.setattr(sqlite3, "connect", lambda name, *rest, **keys: connect(name.replace("=rw", "=ro"), *rest, **keys))
 
 
 def test_the_next_start_shows_the_same_game_with_undo_and_redo(tmp_path):
@@ -66,11 +75,8 @@ def test_on_a_full_disk_it_says_so_plays_on_and_catches_up(tmp_path):
 
 def test_a_disk_that_is_read_only_at_the_start_is_written_once_it_can_be(tmp_path, monkeypatch):
     Table(MIDGAME, folder=tmp_path).companion.store.close()
-    connect = sqlite3.connect
-    with monkeypatch.context() as patch:  # root ignores permissions, so the file is opened as on such a disk
-        patch.setattr(
-            sqlite3, "connect", lambda name, *rest, **keys: connect(name.replace("=rw", "=ro"), *rest, **keys)
-        )
+    with monkeypatch.context() as patch:
+        read_only(patch)
         table = Table(None, folder=tmp_path).lay("g6-09")
         assert table.says == "Moves are not being saved"
     assert table.wait(5).log == ["end", "flip g6-09"]
@@ -87,6 +93,7 @@ def test_a_folder_that_cannot_be_made_yet(tmp_path):
 
 def damages(whole):
     yield from (whole[: len(whole) // 2 + 7], whole[:-8192], bytes(100) + whole[100:], b"nonsense" * 99)
+    yield from (whole[:at] + b"\x40" + whole[at + 1 :] for at in (18, 61))
     for page in range(0, len(whole), 8192):
         yield whole[:page] + bytes(8192) + whole[page + 8192 :]
         yield whole[: page + 7000] + random.Random(page).randbytes(600) + whole[page + 7600 :]
@@ -127,6 +134,37 @@ def test_damage_in_the_middle_of_a_game_loses_nothing_of_it(tmp_path):
     table.lay("g6-09")
     assert (table.says, table.log) == ("Saved games were repaired", ["end", "flip g6-09"])
     assert restarted(table, tmp_path).flow.timeline == table.flow.timeline
+
+
+def test_an_unreadable_sector_costs_only_what_it_held(tmp_path, monkeypatch):
+    (played := Table(MIDGAME, folder=tmp_path)).companion.store.close()
+    with (tmp_path / "games.db").open("r+b") as file:
+        file.write(bytes(4096))
+    pread = os.pread
+    monkeypatch.setattr(os, "pread", lambda file, size, at: pread(file if at else -1, size, at))
+    assert Table(None, folder=tmp_path).game == played.game
+
+
+def test_a_broken_off_commit_on_a_read_only_disk_still_resumes(tmp_path, monkeypatch):
+    (played := Table(MIDGAME, folder=tmp_path / "a")).companion.store.close()
+    with closing(sqlite3.connect(tmp_path / "a" / "games.db")) as database:
+        database.executescript("PRAGMA cache_size = 1; BEGIN; UPDATE entries SET body = zeroblob(9000)")
+        shutil.copytree(tmp_path / "a", tmp_path / "b")
+    read_only(monkeypatch)
+    assert Table(None, folder=tmp_path / "b").flow.timeline == played.flow.timeline
+
+
+def test_a_file_deleted_in_the_middle_of_a_game_is_written_again(tmp_path):
+    table = Table(MIDGAME, folder=tmp_path)
+    (tmp_path / "games.db").unlink()
+    assert restarted(table.lay("g6-09").wait(3), tmp_path).flow.timeline == table.flow.timeline
+
+
+def test_a_store_that_may_not_save_keeps_saying_so():
+    companion = Companion(Store(None, trouble="saves from a newer version"), camera=False)
+    for now in (0, 60):
+        companion.handle(None, now)
+    assert companion.moment.screen.badges == (Icon("disk"),)
 
 
 def test_a_file_from_a_newer_version_is_left_untouched(samples, tmp_path, guisantes):

@@ -5,7 +5,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from device.cli import wiring
+from device.cli import serving
 from device.companion import Companion
 from device.flow.state import Request
 from device.loop import Loop
@@ -109,6 +109,12 @@ def test_a_press_on_a_page_that_is_behind_confirms_nothing(serve):
     assert moves(served) == []
 
 
+def test_an_error_in_a_request_does_not_end_the_game(serve):
+    served = serve()
+    served.table.companion.store.history = lambda: 1 / 0
+    assert (ask(served, "/history").status, ask(served, "/wish", UNDO).status, moves(served)) == (500, 204, ["undo"])
+
+
 def test_twenty_stuck_viewers_hold_up_neither_a_card_nor_a_press(serve):
     served = serve()
     with ExitStack() as stack:
@@ -134,10 +140,10 @@ def test_it_listens_on_loopback_unless_opened_and_the_menu_renews_the_token(open
             asked.append((host, app.test_client()))
             self.port, self.close = port, lambda: None
 
-    monkeypatch.setattr("device.web.server.Server", Server)
-    monkeypatch.setattr("device.web.guards.home_address", lambda: "192.168.1.9")
+    monkeypatch.setattr("device.cli.serving.Server", Server)
+    monkeypatch.setattr("device.cli.serving.home_address", lambda: "192.168.1.9")
     loop = Loop(companion := Companion(Store(tmp_path), camera=False))
-    wiring._attach_page(loop, None, Settings(web_home_network=opened), ExitStack())
+    serving.attach_page(loop, None, Settings(web_home_network=opened), ExitStack())
     (host, client), tokens = asked[0], []
     assert (host, client.get("/state").status_code) == (("0.0.0.0", 403) if opened else ("127.0.0.1", 200))
     for now in (0, 10) if opened else ():
