@@ -12,6 +12,7 @@ Bounds = tuple[tuple[float, float], ...]  # the mat's corners, as shares of the 
 class Mat:
     cards: tuple[Card, ...] = ()  # those that have rested and not left, oldest first
     fading: frozenset[Card] = frozenset()  # of those, the ones not visible just now
+    hidden: frozenset[Card] = frozenset()  # of those, the ones that would have left if their place were bare
     covered: frozenset[Card] = frozenset()  # they have left, unless they lie under whatever hides their place
     unread: bool = False  # something like a sticker has rested unread
     steady: bool = True  # False until the camera has had time to see what is there

@@ -14,7 +14,9 @@ from vision.watcher import THUMB, View, differences, exposure_ratio
 # (seconds, sides of a sticker): a card rests if it stayed this near for this long. The second is for a
 # trembling hand. Both let through less than one side a second, which is slower than anyone carries a card.
 _RESTS = ((0.19, 0.15), (0.39, 0.33))
+_TRAIL = 6  # sightings, which is more than the longer of those takes
 _LEAVES = 0.49
+_UNDER_A_HAND = 3.0  # instead, while something other than the table shows in its place
 _LONGEST_STEP = 0.3  # a stall between two frames says nothing about what happened in it
 _LEAVES_ANYWAY = 5.0  # when its place is never calm
 _STILL = 0.45  # a hand that pauses for less is not taken for the table
@@ -75,6 +77,7 @@ class Resting:
         return Mat(
             cards,
             fading=frozenset(cards) - sighted,
+            hidden=frozenset(card for card in cards if self._tracks[card].absent >= _LEAVES),
             covered=frozenset(card for card, track in self._tracks.items() if track.covered),
             unread=any(last - first >= _UNREAD_FOR for first, last, _ in self._unread),
             steady=view.time - self.started >= _LEAVES,
@@ -90,7 +93,7 @@ class Resting:
             if not track or (track.covered and track.quad.apart(quad) > _RESTS[0][1]):
                 self._tracks.pop(card, None)
                 track = self._tracks[card] = _Track([])
-            track.trail = [*(past for past in track.trail if time - past[0] < 0.8), (time, quad)]
+            track.trail = [*track.trail[-_TRAIL:], (time, quad)]
             track.on_mat, track.covered, track.absent = track.on_mat or track.covered, False, 0
         return sighted
 
@@ -106,7 +109,7 @@ class Resting:
             track.absent = track.absent + step / 2 if bare else 0
         if track.covered:
             return bare or unseen > _COVERED_FOR
-        if track.absent >= _LEAVES or unseen > _LEAVES_ANYWAY:
+        if track.absent >= (_LEAVES if bare else _UNDER_A_HAND) or unseen > _LEAVES_ANYWAY:
             track.on_mat, track.covered = False, True
             return bare
         return False

@@ -77,5 +77,8 @@ def _write(path: Path, pdf: bytes) -> None:
         raise BadInput(f"{path}: {'is a folder' if path.is_dir() else 'its folder does not exist'}")
     if path.is_file() and path.stat().st_size and path.suffix.lower() != ".pdf":
         raise BadInput(f"{path}: exists and is not named .pdf, so it was not overwritten")
-    path.write_bytes(pdf)
+    try:
+        path.write_bytes(pdf)
+    except OSError as error:
+        raise OSError(f"{path}: cannot be written: {error.strerror}") from None
     print(path)

@@ -29,6 +29,8 @@ def question(flow: Flow) -> Question | None:
         return _after_the_end(flow) if flow.new_cards else None
     if doubts := doubtful(flow):
         return _same_card(doubts[0])
+    if flow.next_up.intersection(countable(flow)):  # in a moment the last turn's flips will have left
+        return None
     if countable(flow):
         return _too_many(flow) if game.flips_due else _one_too_many(flow)
     if trade := trade_question(flow):

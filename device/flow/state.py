@@ -141,6 +141,7 @@ class Flow:
 
     mat: Mat = BLIND
     spent: frozenset[Card] = frozenset()
+    next_up: frozenset[Card] = frozenset()  # they count once the last turn's flips have left
     answers: Mapping[Card, int] = field(default_factory=dict)  # whose a card on the mat is; 0: it is new
     wrong_totals: frozenset[int] = frozenset()
     census: Census = Census()
@@ -158,6 +159,7 @@ class Flow:
     moved_at: float = 0
     asked_at: float = -1  # when cards last changed the question
     ok_at: float = -1
+    firm_at: float = 0  # from when the offer may linger
     lingers_until: float | None = None
     flash_until: float = 0
     effects: tuple[Effect, ...] = ()

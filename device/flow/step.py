@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from device.flow import announcements, view
 from device.flow.actions import back, close, opening, spend
-from device.flow.counting import count
+from device.flow.counting import count, note_arrivals
 from device.flow.menus.checks import take_census
 from device.flow.menus.main import main_menu, undo_page
 from device.flow.questions import question
@@ -13,6 +13,7 @@ from device.flow.state import Button, Effect, Flow, Input, Mode, Press, Question
 from vision.mat import BLIND, Mat
 
 LINGER = 10.0  # seconds
+_FIRM_AFTER = 1.0
 DOUBLE_PRESS = 0.6
 _SEEN_AFTER = 0.1  # a question younger than this has not reached the screen, let alone a child's finger
 _FLASH = 0.12
@@ -57,7 +58,7 @@ def _see(flow: Flow, mat: Mat, arrived: bool) -> Flow:
         there = {*mat.cards, *mat.covered}
         answers = {card: seat for card, seat in flow.answers.items() if card in there}
         flow = replace(flow, spent=flow.spent & there, answers=answers)
-    return replace(flow, mat=mat)
+    return replace(note_arrivals(flow, mat), mat=mat)
 
 
 def _learn(flow: Flow, surroundings: Surroundings) -> Flow:
@@ -73,7 +74,9 @@ def _learn(flow: Flow, surroundings: Surroundings) -> Flow:
 
 def _ask(flow: Flow, arrived: bool, by_press: bool) -> Flow:
     """Derive the question anew, unless a valid swap or theft may stay while its cards only leave."""
-    old = flow.question
+    old, in_sight = flow.question, set(flow.mat.cards) - flow.mat.fading
+    if flow.now < flow.firm_at and not flow.offered <= in_sight:
+        flow = replace(flow, offered=frozenset())
     if old and not arrived and flow.counting and flow.offered == old.lingers and old.lingers - set(flow.mat.cards):
         until = flow.lingers_until or flow.now + LINGER
         if flow.now < until:
@@ -83,8 +86,8 @@ def _ask(flow: Flow, arrived: bool, by_press: bool) -> Flow:
         flow = replace(flow, choice=0, asked_at=flow.asked_at if by_press else flow.now, offered=frozenset())
         flow = close(flow) if new and arrived and flow.mode is Mode.MENU else flow
     # While cards are snatched one by one, what is left may look valid for a moment. That is no offer.
-    if new and not new.lingers & flow.mat.fading:
-        flow = replace(flow, offered=new.lingers)
+    if new and new.lingers != flow.offered and new.lingers <= in_sight:
+        flow = replace(flow, offered=new.lingers, firm_at=flow.now + (0 if arrived or by_press else _FIRM_AFTER))
     return replace(flow, question=new, lingers_until=None)
 
 

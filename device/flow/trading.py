@@ -48,7 +48,7 @@ def _flipped_greens(flow: Flow, shown_again: tuple[Card, ...]) -> list[Card]:
     row, greens = flow.game.on_turn.row, list(shown_again)
     for card in flow.mat.cards:
         lies_since_flip = card in flow.spent and card in flow.ledger.this_turn and card.face.green
-        if lies_since_flip and flow.ledger.holders[card] == flow.game.turn:
+        if lies_since_flip and card not in flow.mat.hidden and flow.ledger.holders[card] == flow.game.turn:
             twins = sum(green.face is card.face for green in greens)
             greens += [card] if twins < row[card.face.points - 1].count("g") else []
     return greens[len(shown_again) :]

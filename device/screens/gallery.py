@@ -38,8 +38,9 @@ _WORLD = Surroundings(
 _SCENES: list[tuple[str, list[str]]] = [
     ("", ["", "g1-01 r3-01 bonus-01", "g2-01 g2-02 g2-03 g2-04 g2-05", "bonus-02 bonus-03 bonus-04", "?"]),
     ("flip g1-01 g2\n", ["g1-01", "g2-07"]),
+    ("flip g1-01 g1-02 g1-03 g1-04\n", ["g1-01 bonus-01"]),
     (_AGAIN, ["", "g4-01", "g2-01", "g4-01 g1-01", "g4-01 g1-01 g3-01", "g4-01 g6-01 g1-01", "badluck-01"]),
-    (_AGAIN, ["r6-01 g2-09", "r6-01 bonus-01", ">steal p2 4", ">badluck p2\nend", ">swap p2 1+3 for 4", ">leave p3"]),
+    (_AGAIN, ["r6-01 g2-09", ">steal p2 4", ">badluck p2\nend", ">swap p2 1+3 for 4", ">leave p3"]),
     (_AGAIN + "fix p2 stack 4 -\nfix p3 stack 4 g\nfix p3 stack 6 -\n", ["g4-01", "g6-01"]),
     (_AGAIN + "fix p1 thieves 0\nfix p1 bad_luck 0\n", ["g4-01", "badluck-01", ">steal p2 4", ">steal p1 4"]),
     (_AGAIN + "fix p1 stack 2 g\nfix p3 mega_peas 12\n", [">steal p2 4", ">steal p2 3", ">fix centre 0"]),
@@ -125,6 +126,7 @@ def _reachable(flow: Flow, explored: set[object]) -> Iterator[Screen]:
     waiting = [flow]
     for _ in range(12):
         waiting.append(_after(waiting[-1], None, 1))
+    yield from (option.screen for option in (flow.question.prompts if flow.question else ()))
     situation = (flow.game.players, flow.game.flips_due, flow.game.over)
     while waiting:
         flow = waiting.pop(0)

@@ -57,8 +57,8 @@ def test_a_flicker_or_a_passing_hand_is_not_leaving():
 
 
 def test_a_card_under_a_still_hand_comes_back_as_the_same_stay():
-    seen = presence(mats((BARE, 0.5), (LYING, 0.5), (replace(LYING, hands=((530, 290),)), 3), (LYING, 0.1)))
-    assert "." not in seen[7:] and seen.endswith("c#")
+    seen = presence(mats((BARE, 0.5), (LYING, 0.5), (replace(LYING, hands=((530, 290),)), 5), (LYING, 0.2)))
+    assert set(seen[7:35]) == {"#"} and "." not in seen[7:] and "c#" in seen
 
 
 @pytest.mark.parametrize("conditions", [Conditions(), EVENING])

@@ -22,7 +22,8 @@ def happening(rng, flow, deck):
     if roll < 0.6:
         return Press(rng.choices(("left", "right", "ok", "back"), (2, 5, 5, 1))[0])
     if roll < 0.75:
-        return Mat(tuple(card for card in mat if rng.random() < 0.3), unread=rng.random() < 0.05)
+        kept = tuple(card for card in mat if rng.random() < 0.3)
+        return Mat(kept, fading=frozenset(kept[: rng.randrange(3)]), unread=rng.random() < 0.05)
     if roll < 0.99:
         pool = rng.choice((deck, list(flow.ledger.holders) or deck))
         more = [card for card in rng.choices(pool, k=rng.choice((1, 1, 1, 2, 4, 14))) if card.copy < 100]

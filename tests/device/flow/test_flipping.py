@@ -82,6 +82,25 @@ def test_one_too_many_goes_when_it_is_put_back():
     assert (table.says, len(table.log)) == ("Ana", 4)
 
 
+def test_clearing_the_mat_after_a_refusal_counts_nothing():
+    fifth, four = frozenset(cards("g5-01")), frozenset(cards(FOUR))
+    assert len(Table().lay(FOUR).lay("g5-01").send(Mat(tuple(fifth), fading=fifth)).take().log) == 4
+    assert Table().lay(f"{FOUR} g5-01").send(Mat(tuple(four), fading=four)).take().log == []
+
+
+def test_a_quick_first_flip_counts_though_the_last_turns_cards_had_not_quite_left():
+    first, four = cards("g5-01"), cards(FOUR)
+    table = Table().lay(FOUR).send(Mat(four + first, fading=frozenset(four)))
+    assert table.says == "Ana"
+    assert table.send(Mat(first, fading=frozenset(first))).log[4:] == ["end", "flip g5-01"]
+
+
+def test_a_hand_on_the_flips_does_not_answer_one_too_many():
+    four = frozenset(cards(FOUR))
+    table = Table().lay(FOUR).lay("g5-01")
+    assert table.send(Mat(table.mat, fading=four, hidden=four)).says == "One too many?"
+
+
 def test_a_bonus_that_was_read_last_can_be_put_in_its_place():
     table = Table().lay(FOUR).lay("g5-01 bonus-01 g6-01").choose("The bonus is Ana's too")
     assert table.game == Table(f"flip bonus {FOUR} g5 g6").game

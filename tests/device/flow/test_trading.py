@@ -108,6 +108,11 @@ def test_the_last_card_of_a_wrong_swap_to_fade_is_no_offer_to_steal():
     assert Table(MIDGAME).lay("g1-01 g4-01").send(Mat(last, fading=frozenset(last))).take().says == "Ana"
 
 
+def test_a_wrong_swap_taken_back_card_by_card_leaves_no_theft_behind():
+    assert Table(MIDGAME).lay("g1-01 g4-01").take("g1-01").wait(0.4).take().says == "Ana"
+    assert Table(MIDGAME).lay("g1-01 g4-01").take("g1-01").wait(2).take().says == "Steal? / From Luis"
+
+
 def test_ok_cannot_confirm_a_swap_that_has_just_changed():
     table = Table(MIDGAME).lay("g4-01").wait(1)
     pressed = table.now
