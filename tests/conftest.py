@@ -9,7 +9,8 @@ from hypothesis import settings
 
 from device.cli.main import main
 
-os.environ["OPENCV_LOG_LEVEL"] = "OFF"  # the command sets it, but here OpenCV is loaded first
+# The command sets these, but here OpenCV may be loaded first.
+os.environ |= {"OPENCV_LOG_LEVEL": "OFF", "OPENCV_FFMPEG_LOGLEVEL": "-8"}
 ROOT = Path(__file__).parent.parent
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

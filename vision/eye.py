@@ -16,9 +16,12 @@ from vision.watcher import Watcher
 
 _OFTEN = 0.095  # seconds between looks while a card is coming to rest, however fast the camera
 _SELDOM = 0.195  # otherwise: no longer than a card must rest
+_AT_REST = 0.295  # between JPEGs of a calm view
+_ALIKE = 0.012  # share of their length; a card changes it by several hundredths
 _PEEK = (slice(12, None, 24),) * 2  # a card covers some 50 of these pixels
 _PEEK_CHANGE = 25  # grey levels
 _BROKEN_OFF = 2.0  # seconds without a frame, after which nothing is taken to be known
+_KEPT_BYTES = 8_000_000
 _SMALLEST_FRAME = 32
 _MARKS_MOVED = 0.01  # of the picture
 
@@ -26,24 +29,26 @@ _MARKS_MOVED = 0.01  # of the picture
 class Eye:
     def __init__(self, bounds: Bounds | None = None) -> None:
         cv2.setNumThreads(1)  # the pictures are small: more threads only spin
+        # Freeing one large block makes glibc keep freed frames, rather than fault in new pages for each.
+        np.empty(_KEPT_BYTES, np.uint8)
         libzbar()  # so that its absence is mentioned at the start
         self.bounds = bounds
         self.latest: tuple[Picture, Reading] | None = None
-        self.time = -math.inf
+        self.time, self._packed = -math.inf, 0
         self._peek: Picture | None = None  # of the last look, if that was calm
         self._watcher, self._resting = Watcher(), Resting(0)
 
     def look(self, frame: Frame) -> Mat | None:
         """None for a frame that was skipped."""
         gap = frame.time - self.time
-        if gap < _OFTEN or (gap < _SELDOM and not self._resting.waiting and not self._stirred(frame)):
+        if gap < _OFTEN or (gap < _AT_REST and gap < self._pause_before(frame)):
             return None
         picture = frame.grey()
         if picture is None or min(picture.shape) < _SMALLEST_FRAME:
             return None
         if gap > _BROKEN_OFF or not self.latest or self.latest[0].shape != picture.shape:
             self._watcher, self._resting = Watcher(), Resting(frame.time)
-        self.time = frame.time
+        self.time, self._packed = frame.time, frame.packed
         view = self._watcher.look(picture, frame.time)
         self._peek = picture[_PEEK].copy() if view.changed is None else None
         self._follow_marks(view.reading, picture)
@@ -53,9 +58,18 @@ class Eye:
         seen = [(card, code.quad) for code in codes if (card := card_of(code.text))]
         return self._resting.update(view, seen, unread)
 
+    def _pause_before(self, frame: Frame) -> float:
+        waiting, calm = self._resting.waiting, self._peek is not None
+        if frame.packed:  # a JPEG's length tells of a change, without unpacking it
+            alike = abs(frame.packed - self._packed) < _ALIKE * self._packed
+            if waiting:
+                return _SELDOM if alike and not calm else _OFTEN
+            return _SELDOM if not calm else _AT_REST if alike else _OFTEN
+        return _OFTEN if waiting or self._stirred(frame) else _SELDOM
+
     def _stirred(self, frame: Frame) -> bool:
-        """Whether something has come into a calm view. To unpack a JPEG for this would cost more than a look."""
-        if frame.packed or self._peek is None or (picture := frame.grey()) is None:
+        """Whether something has come into a calm view."""
+        if self._peek is None or (picture := frame.grey()) is None:
             return False
         peek = picture[_PEEK]
         return peek.shape != self._peek.shape or int((cv2.absdiff(peek, self._peek) > _PEEK_CHANGE).sum()) > 3

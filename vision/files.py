@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -77,19 +77,16 @@ def _frames(capture: cv2.VideoCapture) -> Iterator[Frame]:
     step = 1 / (capture.get(cv2.CAP_PROP_FPS) or 10)
     promised, time, count, decodes = capture.get(cv2.CAP_PROP_FRAME_COUNT), -step, 0, False
 
-    @lru_cache(maxsize=1)
-    def grey(_: int) -> Picture | None:
-        nonlocal decodes
+    def retrieved(time: float) -> Frame:
         read, data = capture.retrieve()
-        picture = frame_of(0, data).grey() if read and data is not None else None
-        decodes |= picture is not None
-        return picture
+        return frame_of(time, data) if read and data is not None else Frame(time, lambda: None)
 
     while capture.grab():
         stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
         time, count = stamp if stamp > time else time + step, count + 1
-        if decodes or grey(count) is not None:
-            yield Frame(time, partial(grey, count), packed)
+        frame = retrieved(time) if packed else Frame(time, cache(lambda: retrieved(0).grey()))
+        if decodes := decodes or frame.grey() is not None:
+            yield frame
     if not decodes:
         raise BadPicture("is a video without frames, or is damaged")
     # Some containers only estimate their length, from the sound track too.

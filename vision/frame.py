@@ -16,13 +16,13 @@ MOST_FRAME_PIXELS = 40_000_000  # more than 8K video
 class Frame:
     time: float  # seconds
     grey: Callable[[], Picture | None]  # None if the frame is damaged
-    packed: bool = False  # decoding it costs more than reading it
+    packed: int = 0  # its bytes, if it is a JPEG, whose decoding costs more than reading it
 
 
 def frame_of(time: float, data: Picture) -> Frame:
     """From whatever a source gives: JPEG bytes, grey, YUYV or colour pixels."""
     if data.ndim == 1 or len(data) == 1:
-        return Frame(time, lambda: _unpacked(data), packed=True)
+        return Frame(time, lambda: _unpacked(data), packed=data.size)
     if data.ndim == 2:
         return Frame(time, lambda: data)
     if data.shape[2] == 2:

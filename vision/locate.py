@@ -13,7 +13,7 @@ _REGROW = np.ones((9, 9), np.uint8)  # wider, to give a turned code its corners 
 _SMALLEST = 11
 _INK = 0.23  # darker than the paper around it by this share; a ratio, so shadows do not matter
 _NOISE = 4  # grey levels on top of that
-_IN_GLARE = 34  # grey levels that are always enough: glare brightens ink and paper alike
+_IN_GLARE = 30  # grey levels that are always enough: glare brightens ink and paper alike
 
 
 def patches(picture: Picture, shrink: int = 2, box: Box | None = None) -> list[Quad]:

@@ -13,10 +13,12 @@ from vision.tag import card_of
 
 THUMB = 8  # at 1/16, one code exchanged for another goes unnoticed
 _CHANGE, _CHANGE_FLOOR = 0.14, 5  # a share of the brightness, plus grey levels: above evening noise
+_CHANGE_IN_GLARE = 22  # grey levels that are always a change
 _SAME_CODE = 0.9  # correlation; two stickers in one pose score below 0.85
 _AROUND = 0.7  # sides around a change: a hand may uncover only the last corner of a sticker
 _USUAL_SIDE = 80  # pixels, until a sticker has been seen
 _SETTLED_EVERY = 1.0  # seconds between looks at everything, while things keep changing
+_FOREIGN_EVERY = 30.0  # between tries at a code that is too fine for a sticker, which are costly
 _SURVEY_EVERY = 4.0  # and between looks with every method, whatever has changed
 
 
@@ -99,7 +101,8 @@ class Watcher:
         """What a glance at the changes missed must not stay lost."""
         self._unsettled |= view.changed is not None
         if view.time - self._surveyed_at >= _SURVEY_EVERY:
-            view.reading.foreign.clear()
+            if view.time // _FOREIGN_EVERY != self._surveyed_at // _FOREIGN_EVERY:
+                view.reading.foreign.clear()
             survey(picture, view.reading)
             self._surveyed_at = view.time
         elif self._unsettled and view.changed is None and view.time - self._settled_at >= _SETTLED_EVERY:
@@ -123,6 +126,7 @@ def differences(before: Picture, now: Picture, ratio: float) -> Picture:
     """A mask of the pixels that differ by more than exposure and noise explain."""
     expected = cv2.convertScaleAbs(before, alpha=ratio)
     allowed = cv2.convertScaleAbs(expected, alpha=_CHANGE, beta=_CHANGE_FLOOR)
+    allowed = cv2.threshold(allowed, _CHANGE_IN_GLARE, 0, cv2.THRESH_TRUNC)[1]
     return cv2.compare(cv2.absdiff(now, expected), allowed, cv2.CMP_GT)
 
 
