@@ -63,10 +63,10 @@ def find_blots(picture: Picture, reading: Reading, side: float) -> None:
             read_patch(picture, blot, reading)
 
 
-def survey(picture: Picture, reading: Reading) -> None:
+def survey(picture: Picture, reading: Reading, shrinks: Iterable[int] = (2, 4)) -> None:
     """Look everywhere, also for codes that touch a pattern and so make no patch of their own."""
     reading.add(zxing(picture))
-    glance(picture, reading)
+    glance(picture, reading, shrinks)
 
 
 def read_photo(picture: Picture) -> list[Code]:

@@ -17,9 +17,9 @@ _CHANGE_IN_GLARE = 22  # grey levels that are always a change
 _SAME_CODE = 0.9  # correlation; two stickers in one pose score below 0.85
 _AROUND = 0.7  # sides around a change: a hand may uncover only the last corner of a sticker
 _USUAL_SIDE = 80  # pixels, until a sticker has been seen
-_SETTLED_EVERY = 1.0  # seconds between looks at everything, while things keep changing
+_SETTLED_EVERY = 1.5  # seconds between looks at everything, while things keep changing
 _FOREIGN_EVERY = 30.0  # between tries at a code that is too fine for a sticker, which are costly
-_SURVEY_EVERY = 4.0  # and between looks with every method, whatever has changed
+_SURVEY_EVERY = 5.0  # and between looks with every method, whatever has changed
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class Watcher:
         if view.time - self._surveyed_at >= _SURVEY_EVERY:
             if view.time // _FOREIGN_EVERY != self._surveyed_at // _FOREIGN_EVERY:
                 view.reading.foreign.clear()
-            survey(picture, view.reading)
+            survey(picture, view.reading, self._shrinks())
             self._surveyed_at = view.time
         elif self._unsettled and view.changed is None and view.time - self._settled_at >= _SETTLED_EVERY:
             glance(picture, view.reading, self._shrinks())
@@ -151,4 +151,5 @@ def _inside(inner: Box, outer: Box) -> bool:
 
 
 def _shrink_for(side: float) -> int:
-    return 2 if side < 105 else 4 if side < 210 else 8
+    """What brings a sticker to between 25 and 50 pixels, where its quiet zone sets it apart from the card's art."""
+    return 1 if side < 50 else 2 if side < 105 else 4 if side < 210 else 8
