@@ -29,10 +29,10 @@ def question(flow: Flow) -> Question | None:
         return _after_the_end(flow) if flow.new_cards else None
     if doubts := doubtful(flow):
         return _same_card(doubts[0])
-    if flow.next_up.intersection(countable(flow)):  # in a moment the last turn's flips will have left
-        return None
-    if countable(flow):
-        return _too_many(flow) if game.flips_due else _one_too_many(flow)
+    if countable(flow) and game.flips_due:
+        return _too_many(flow)
+    if countable(flow):  # no question if the last turn's flips are about to have left
+        return None if flow.next_up.intersection(countable(flow)) else _one_too_many(flow)
     if trade := trade_question(flow):
         return trade
     if pea := next((card for card in cards if card.face is Face.BAD_LUCK), None):

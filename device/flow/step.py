@@ -12,9 +12,9 @@ from device.flow.screen import Tune, say
 from device.flow.state import Button, Effect, Flow, Input, Mode, Press, Question, Surroundings
 from vision.mat import BLIND, Mat
 
-LINGER = 10.0  # seconds
-_FIRM_AFTER = 1.0
-DOUBLE_PRESS = 0.6
+_LINGER = 10.0  # seconds
+_FIRM_AFTER = 1.0  # an offer that arose from taking a card away lingers only once it has stood this long
+_DOUBLE_PRESS = 0.6
 _SEEN_AFTER = 0.1  # a question younger than this has not reached the screen, let alone a child's finger
 _FLASH = 0.12
 _FAULTS = {
@@ -78,7 +78,7 @@ def _ask(flow: Flow, arrived: bool, by_press: bool) -> Flow:
     if flow.now < flow.firm_at and not flow.offered <= in_sight:
         flow = replace(flow, offered=frozenset())
     if old and not arrived and flow.counting and flow.offered == old.lingers and old.lingers - set(flow.mat.cards):
-        until = flow.lingers_until or flow.now + LINGER
+        until = flow.lingers_until or flow.now + _LINGER
         if flow.now < until:
             return replace(flow, lingers_until=until)
     new = None if flow.dismissed else question(flow)
@@ -117,7 +117,7 @@ def _press(flow: Flow, press: Press) -> Flow:
         return flow.causing(Tune.NO)
     after = shown.ok(flow)
     turn_ended = after.game.over > flow.game.over or (flow.ledger.this_turn and not after.ledger.this_turn)
-    second_press = flow.now - last_ok < DOUBLE_PRESS and not flow.choice
+    second_press = flow.now - last_ok < _DOUBLE_PRESS and not flow.choice
     return flow if second_press and (turn_ended or not flow.question) else after
 
 

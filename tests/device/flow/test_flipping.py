@@ -41,6 +41,11 @@ def test_too_many_are_not_counted_until_one_is_put_back():
     assert len(table.take("g5-01").log) == 4
 
 
+def test_too_many_for_the_next_player_end_the_turn_and_are_refused():
+    table = Table(MIDGAME).lay("g6-02 g6-03 g6-04 g6-05 g6-06")
+    assert (table.log, table.says) == (["end"], "Too many! / Put one back")
+
+
 def test_bonuses_are_allowed_for_in_any_order():
     table = Table().lay(f"{FOUR} g5-01 mash-01 bonus-01")
     assert (len(table.log), table.game.flips_due) == (7, 0)
