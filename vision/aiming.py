@@ -12,7 +12,7 @@ from vision.picture import Picture, Quad
 from vision.reader import Reading
 from vision.tag import MODULES, card_of, modules
 
-# Each lies a little on the safe side of where `benchmarks.read_rate` shows reads starting to fail.
+# Each lies near where `benchmarks.read_rate` shows reads starting to fail when all else is good.
 _DARK = 45  # grey level of the brightest hundredth
 _FAR = 2.3  # pixels a module
 _BLURRED = 0.47  # the share of an edge's height that it climbs in two pixels: a blur of about 1.6
