@@ -16,7 +16,7 @@ from vision.watcher import Watcher
 
 _OFTEN = 0.095  # seconds between looks while a card is coming to rest, however fast the camera
 _SELDOM = 0.195  # otherwise: no longer than a card must rest
-_AT_REST = 0.295  # between JPEGs of a calm view
+_AT_REST = 0.295  # between JPEGs of a calm, empty mat
 _ALIKE = 0.012  # share of their length; a card changes it by several hundredths
 _PEEK = (slice(12, None, 24),) * 2  # a card covers some 50 of these pixels
 _PEEK_CHANGE = 25  # grey levels
@@ -34,7 +34,7 @@ class Eye:
         libzbar()  # so that its absence is mentioned at the start
         self.bounds = bounds
         self.latest: tuple[Picture, Reading] | None = None
-        self.time, self._packed = -math.inf, 0
+        self.time, self._packed, self._empty = -math.inf, 0, True
         self._peek: Picture | None = None  # of the last look, if that was calm
         self._watcher, self._resting = Watcher(), Resting(0)
 
@@ -56,6 +56,7 @@ class Eye:
         unread = [quad for quad in view.reading.unread if self._on_mat(quad, picture)]
         self.latest = picture, Reading(codes, unread)
         seen = [(card, code.quad) for code in codes if (card := card_of(code.text))]
+        self._empty = not seen
         return self._resting.update(view, seen, unread)
 
     def _pause_before(self, frame: Frame) -> float:
@@ -64,7 +65,10 @@ class Eye:
             alike = abs(frame.packed - self._packed) < _ALIKE * self._packed
             if waiting:
                 return _SELDOM if alike and not calm else _OFTEN
-            return _SELDOM if not calm else _AT_REST if alike else _OFTEN
+            if calm and not alike:
+                return _OFTEN
+            # One card exchanged for another leaves the length as it was.
+            return _AT_REST if calm and self._empty else _SELDOM
         return _OFTEN if waiting or self._stirred(frame) else _SELDOM
 
     def _stirred(self, frame: Frame) -> bool:

@@ -67,6 +67,15 @@ def test_a_twin_put_in_the_same_spot_between_two_frames(conditions):
     assert (seen[12].cards, seen[-1].cards) == ((CARD, TWIN), (TWIN,))
 
 
+def test_a_webcams_jpegs_miss_no_card_of_a_quick_run_in_one_spot():
+    camera, eye, seen = PretendCamera(Conditions()), Eye(), set()
+    for n in range(60):
+        picture = camera.shoot(Scene((Laid(Card(Face.G3, 1 + n // 4), 500, 360),)))
+        mat = eye.look(frame_of(n / 10, cv2.imencode(".jpg", picture)[1]))
+        seen |= {card.copy for card in (mat.cards if mat else ())}
+    assert seen == set(range(1, 16))
+
+
 def test_a_card_that_fades_in_too_slowly_to_be_a_change_is_still_found():
     camera, eye = PretendCamera(Conditions()), Eye()
     for n in range(65):
