@@ -16,7 +16,7 @@ Decoder = Callable[[Picture], list[Code]]
 _QR: Any = zxingcpp.BarcodeFormat.QRCodeModel2  # its stubs want a list of formats, though one is taken
 
 
-def zxing(picture: Picture, one_threshold: bool = False, with_failures: bool = False) -> list[Code]:
+def zxing(picture: Picture, with_failures: bool = False) -> list[Code]:
     """A failure is a code that was found but not read; its text is empty."""
     results = zxingcpp.read_barcodes(
         np.ascontiguousarray(picture),
@@ -25,7 +25,7 @@ def zxing(picture: Picture, one_threshold: bool = False, with_failures: bool = F
         try_downscale=False,
         try_invert=False,
         text_mode=zxingcpp.TextMode.Plain,
-        binarizer=zxingcpp.Binarizer.GlobalHistogram if one_threshold else zxingcpp.Binarizer.LocalAverage,
+        binarizer=zxingcpp.Binarizer.LocalAverage,
         return_errors=with_failures,
     )
     codes = []

@@ -36,7 +36,7 @@ def export(arguments: Namespace) -> None:
         saved = store.load(arguments.game or store.number)
     if not saved:
         raise BadInput(f"{folder}: holds no {f'game {arguments.game}' if arguments.game else 'saved game'}")
-    print(record.write(saved.timeline.steps[0].game, saved.timeline.moves()), end="")
+    print(saved.timeline.as_record(), end="")
 
 
 def history(arguments: Namespace) -> None:

@@ -11,12 +11,14 @@ from vision.mat import Mat
 
 
 def count(flow: Flow) -> Flow:
-    if not flow.counting or flow.game.over or not (cards := countable(flow)):
+    if not flow.counting or flow.game.over:
         return flow
+    doubts = doubtful(flow)
+    cards = [card for card in flow.new_cards if card not in doubts]
     # A card that had to wait, and is now being taken away with the rest, was not meant.
     meant = [card for card in cards if card not in flow.mat.fading or card in flow.next_up]
     if meant and not flow.game.flips_due:
-        if not flow.game.centre or doubtful(flow) or _flips_still_lie(flow):
+        if not flow.game.centre or doubts or _flips_still_lie(flow):
             return flow
         flow = do(flow, [End()])
     if _too_many(flow, cards) or _too_many(flow, meant):
@@ -34,10 +36,6 @@ def note_arrivals(flow: Flow, mat: Mat) -> Flow:
     arrived = frozenset(mat.cards).difference(flow.mat.cards) if cleared else frozenset()
     waiting = flow.next_up.intersection(mat.cards) if cleared else frozenset()
     return replace(flow, next_up=waiting | arrived)
-
-
-def countable(flow: Flow) -> list[Card]:
-    return [card for card in flow.new_cards if card not in doubtful(flow)]
 
 
 def doubtful(flow: Flow) -> list[Card]:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from device.flow.actions import answer, doing, opening
-from device.flow.counting import countable, doubtful
+from device.flow.counting import doubtful
 from device.flow.ledger import Recognise
 from device.flow.menus.by_hand import bad_luck_targets, end_short
 from device.flow.menus.corrections import hand_over, more_cards
@@ -11,13 +11,11 @@ from device.flow.menus.setup import NEW_GAME, new_game_page
 from device.flow.screen import Icon, Keys, Screen, Tune, say, strip
 from device.flow.state import Flow, Mode, Prompt, Question
 from device.flow.trading import trade_question
-from device.flow.wording import CHOOSE, MORE, refusal_screen
+from device.flow.wording import BROWSE, CHOOSE, MORE, refusal_screen
 from rules.cards import Card, Face
 from rules.engine import play
 from rules.moves import End, Flip
 from rules.refusal import Reason, Refused
-
-_OFFERS = Keys(back=say("back"), more=MORE)
 
 
 def question(flow: Flow) -> Question | None:
@@ -29,10 +27,11 @@ def question(flow: Flow) -> Question | None:
         return _after_the_end(flow) if flow.new_cards else None
     if doubts := doubtful(flow):
         return _same_card(doubts[0])
-    if countable(flow) and game.flips_due:
-        return _too_many(flow)
-    if countable(flow):  # no question if the last turn's flips are about to have left
-        return None if flow.next_up.intersection(countable(flow)) else _one_too_many(flow)
+    if waiting := flow.new_cards:
+        if game.flips_due:
+            return _too_many(flow)
+        # No question if the last turn's flips are about to have left.
+        return None if flow.next_up.intersection(waiting) else _one_too_many(flow)
     if trade := trade_question(flow):
         return trade
     if pea := next((card for card in cards if card.face is Face.BAD_LUCK), None):
@@ -51,16 +50,16 @@ def _same_card(card: Card) -> Question:
 
 
 def _too_many(flow: Flow) -> Question:
-    cards = strip(*[Icon("deck")] * min(4, len(countable(flow))), Icon("undo"))
-    said = Prompt(Screen(Icon("cross"), say("Too many!"), cards, say("Put one back"), _OFFERS), tune=Tune.NO)
-    offers = [more_cards(flow)] if len(countable(flow)) > flow.game.centre else []
+    cards = strip(*[Icon("deck")] * min(4, len(flow.new_cards)), Icon("undo"))
+    said = Prompt(Screen(Icon("cross"), say("Too many!"), cards, say("Put one back"), BROWSE), tune=Tune.NO)
+    offers = [more_cards(flow)] if len(flow.new_cards) > flow.game.centre else []
     if flow.ledger.this_turn:
         offers += hand_over(flow) or [end_short(flow)]
     return Question((said, *offers))
 
 
 def _one_too_many(flow: Flow) -> Question:
-    card = countable(flow)[0]
+    card = flow.new_cards[0]
     if not flow.game.centre:
         screen = Screen(card.face, say("The centre should be empty"), keys=Keys(say("finish"), say("back"), MORE))
         return Question((Prompt(screen, doing(End()), Tune.NO), more_cards(flow)))
@@ -71,7 +70,7 @@ def _one_too_many(flow: Flow) -> Question:
 
 def _bonus_first(flow: Flow) -> list[Prompt]:
     """Of cards laid down together, the bonus was read last. It goes in before the flip that ended the flips."""
-    last, bonuses = flow.timeline.now, [card for card in countable(flow) if card.face is Face.BONUS]
+    last, bonuses = flow.timeline.now, [card for card in flow.new_cards if card.face is Face.BONUS]
     if not bonuses or not isinstance(last.deed, Flip):
         return []
     screen = Screen(Face.BONUS, say("The bonus is {name}'s too", name=flow.player), keys=CHOOSE)
@@ -81,7 +80,7 @@ def _bonus_first(flow: Flow) -> list[Prompt]:
 def _flipped_before(card: Card) -> Question:
     return Question(
         (
-            Prompt(Screen(None, say("Counted already"), strip(card.face, Icon("tick")), keys=_OFFERS), tune=Tune.NO),
+            Prompt(Screen(None, say("Counted already"), strip(card.face, Icon("tick")), keys=BROWSE), tune=Tune.NO),
             Prompt(Screen(card.face, say("Count it anyway?"), keys=CHOOSE), doing(Flip(card))),
             Prompt(NEW_GAME, opening(new_game_page, Mode.SETUP)),
         )

@@ -69,7 +69,7 @@ class Pile:
 
 @dataclass(frozen=True)
 class Sides:
-    sides: tuple[tuple[Seat | None, tuple[int, ...]], ...]
+    sides: tuple[tuple[Seat, tuple[int, ...]], ...]
     totals: bool = True
 
 

@@ -89,6 +89,10 @@ class Surroundings:
     link: str | None = None  # the page's address, if phones may open it
     history: tuple[PastGame, ...] = ()  # latest first
 
+    @property
+    def sees(self) -> bool:
+        return self.camera and "camera" not in self.faults
+
 
 @dataclass(frozen=True)
 class Census:

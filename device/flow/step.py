@@ -133,11 +133,12 @@ def _navigate(flow: Flow, button: Button) -> Flow:
 
 def _sound(flow: Flow) -> Flow:
     """Sound a prompt's tune once, as it appears. Whatever sounds also flashes."""
-    shown = view.prompt(flow)
-    if shown.tune and shown.screen != flow.sounded and not flow.dialogs and not flow.choice:
-        flow = replace(flow, sounded=shown.screen).causing(shown.tune)
-    elif not shown.tune and not flow.dialogs and flow.sounded:
-        flow = replace(flow, sounded=None)
+    if not flow.dialogs:
+        shown = view.prompt(flow)
+        if shown.tune and shown.screen != flow.sounded and not flow.choice:
+            flow = replace(flow, sounded=shown.screen).causing(shown.tune)
+        elif not shown.tune and flow.sounded:
+            flow = replace(flow, sounded=None)
     if any(isinstance(effect, Tune) for effect in flow.effects):
         flow = replace(flow, flash_until=flow.now + _FLASH)
     return flow

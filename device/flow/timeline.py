@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from device.flow.ledger import Deed, Ledger, Recognise
+from rules import record
 from rules.advice import Level
 from rules.engine import apply
 from rules.events import Event, TurnBegan
@@ -47,7 +48,13 @@ class Timeline:
         return [deed for at in steps if (deed := self.steps[at].deed)]
 
     def moves(self) -> list[Move]:
-        return [deed for deed in self.deeds(self.path()) if not isinstance(deed, Recognise)]
+        return self._moves(self.path())
+
+    def as_record(self) -> str:
+        return record.write(self.steps[0].game, self.moves())
+
+    def _moves(self, steps: Sequence[int]) -> list[Move]:
+        return [deed for deed in self.deeds(steps) if not isinstance(deed, Recognise)]
 
     def after(self, deeds: Sequence[Deed], since: int | None = None) -> tuple["Timeline", list[list[Event]]]:
         """Make deeds that one undo takes back, from the head or an earlier step. May raise `Refused`."""
@@ -74,5 +81,4 @@ class Timeline:
         """The lines that bring an earlier moment's record up to this one."""
         old, new = earlier.path(), self.path()
         shared = len(set(old) & set(new))
-        undone = ["undo" for deed in self.deeds(old[shared:]) if not isinstance(deed, Recognise)]
-        return undone + [str(deed) for deed in self.deeds(new[shared:]) if not isinstance(deed, Recognise)]
+        return ["undo"] * len(self._moves(old[shared:])) + [str(move) for move in self._moves(new[shared:])]

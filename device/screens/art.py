@@ -60,10 +60,9 @@ def _pile(value: int, stack: str) -> Image.Image:
     return beside([*more, *(point_card(value, card == "r", (13, 22)) for card in shown)], 1)
 
 
-def _side(seat: Seat | None, values: tuple[int, ...], totals: bool) -> Image.Image:
+def _side(seat: Seat, values: tuple[int, ...], totals: bool) -> Image.Image:
     line = Image.new("1", (WIDTH, _NARROW[1]))
-    if seat:
-        line.paste(drawn(seat), (0, 1))
+    line.paste(drawn(seat), (0, 1))
     total = lettering(f"={sum(values) if totals else '?'}" if values else "", LARGE)
     line.paste(total, (WIDTH - total.width, 2))
     cards = [point_card(value, False, _NARROW) for value in sorted(values)]

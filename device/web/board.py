@@ -74,7 +74,7 @@ def board(moment: Moment) -> dict[str, Any]:
         "asked": flow.asked_at,
         "undo": bool(timeline.head),
         "redo": bool(timeline.undone),
-        "camera": flow.surroundings.camera and "camera" not in flow.surroundings.faults,
+        "camera": flow.surroundings.sees,
         "moves": [
             _seat(flow.seat(timeline.steps[step.parent].game.turn), language) | {"text": words(deed_name(step.deed))}
             for step in steps[: -_LAST_MOVES - 1 : -1]

@@ -24,7 +24,6 @@ from device.screens.pieces import icons
 from device.web.board import board, past_games
 from device.web.guards import Guard
 from device.web.wishes import BadWish, grant
-from rules import record
 from rules.cards import DECK_WITH_SPARES, numbered
 from vision.aiming import outlined
 from vision.eye import Eye
@@ -83,7 +82,7 @@ def page(loop: Loop, eye: Eye | None, guard: Guard, pretend: tuple[PretendTable,
     def get_record() -> Response:
         number = request.args.get("game", companion.store.number, int)
         saved = loop.ask(lambda: companion.store.load(number)) or abort(404, "There is no such game.")
-        text = record.write(saved.timeline.steps[0].game, saved.timeline.moves())
+        text = saved.timeline.as_record()
         name = {"Content-Disposition": f"attachment; filename=guisantes-{number}.txt"}
         return Response(text, mimetype="text/plain", headers=name)
 

@@ -30,8 +30,7 @@ def card_page(flow: Flow) -> list[Prompt]:
 def _enter_card(flow: Flow, face: Face) -> Flow:
     """Without a camera the next card will be entered too, so the page stays."""
     flow = do(flow, [Flip(Card(face))])
-    blind = not flow.surroundings.camera or "camera" in flow.surroundings.faults
-    return opening(card_page, Mode.MENU)(flow) if blind and flow.game.flips_due else flow
+    return opening(card_page, Mode.MENU)(flow) if not flow.surroundings.sees and flow.game.flips_due else flow
 
 
 def end_short(flow: Flow) -> Prompt:
@@ -50,7 +49,7 @@ def bad_luck_targets(flow: Flow, shown: Card | None = None) -> list[Prompt]:
 
 def trade_items(flow: Flow) -> list[Prompt]:
     """A theft and a swap, as far as they are possible now."""
-    return [] if flow.game.over else _trade_items(_Turn(flow.game, doing))
+    return _trade_items(_Turn(flow.game, doing))
 
 
 def late_trade_items(flow: Flow) -> list[Prompt]:
@@ -66,9 +65,9 @@ def late_trade_items(flow: Flow) -> list[Prompt]:
 
 def _trade_items(turn: _Turn) -> list[Prompt]:
     game, items = turn.game, []
-    if game.on_turn.thieves and any(any(free(game.player(seat).row)) for seat in game.others):
-        items.append(item("thief", say("Steal"), opening(partial(_theft_page, turn=turn))))
     partners = [seat for seat in game.others if any(free(game.player(seat).row))]
+    if partners and game.on_turn.thieves:
+        items.append(item("thief", say("Steal"), opening(partial(_theft_page, turn=turn))))
     if partners and not game.flips_due and any(free(game.on_turn.row)):
         page = seat_page(say("With whom?"), partners, lambda seat: opening(partial(_give_page, turn=turn, seat=seat)))
         items.append(item("swap", say("Swap"), opening(page)))

@@ -54,7 +54,7 @@ def _possible_now(flow: Flow) -> list[Prompt]:
     if game.flips_due:
         items.append(item("slot", say("Enter a card"), opening(card_page, Mode.MENU)))
         if flow.ledger.this_turn:
-            sees = flow.surroundings.camera and "camera" not in flow.surroundings.faults and not flow.mat.unread
+            sees = flow.surroundings.sees and not flow.mat.unread
             items.insert(0 if sees else 1, end_short(flow))
     items += trade_items(flow)
     if game.on_turn.bad_luck:
