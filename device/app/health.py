@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from device.app.errors import DeviceFault
+from device.errors import DeviceFault
 from device.files.settings import Settings
 from device.hardware.buttons import Buttons
 from device.hardware.oled import Oled

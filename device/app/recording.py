@@ -8,8 +8,8 @@ from io import BytesIO, FileIO
 from pathlib import Path
 
 from device.app.companion import Companion, Listener, Moment
-from device.app.errors import BadInput, DeviceFault
 from device.app.options import Options
+from device.errors import BadInput, DeviceFault
 from device.files.writing import unwritable, write_whole
 
 

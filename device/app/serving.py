@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from device.app.companion import Moment
-from device.app.errors import DeviceFault
 from device.app.feed import CameraFeed
 from device.app.loop import Loop
 from device.app.network import home_address
@@ -16,6 +15,7 @@ from device.dialogue.actions import prefer, then
 from device.dialogue.announcements import notice
 from device.dialogue.effects import Request
 from device.dialogue.screen import say
+from device.errors import DeviceFault
 from device.files.settings import Settings
 
 if TYPE_CHECKING:  # Flask takes seconds to import on a Pi, and most games are played without it

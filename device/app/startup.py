@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 from device.app.companion import Companion
-from device.app.errors import BadInput, DeviceFault
 from device.app.feed import play_film
 from device.app.options import Options
 from device.app.recording import attach_recording
@@ -17,6 +16,7 @@ from device.dialogue.actions import then
 from device.dialogue.announcements import notice
 from device.dialogue.screen import say
 from device.dialogue.state import Action, Flow
+from device.errors import BadInput, DeviceFault
 from device.files.paths import data_folder, last_good_settings, load_settings, settings_file
 from device.files.presses import read_presses
 from device.files.settings import Settings

@@ -15,7 +15,6 @@ from typing import Any, TextIO
 
 from device.app import health, listeners
 from device.app.companion import Companion, Moment
-from device.app.errors import BadInput, DeviceFault
 from device.app.feed import attach_camera
 from device.app.loop import Loop
 from device.app.options import Options
@@ -25,6 +24,7 @@ from device.dialogue.effects import Request
 from device.dialogue.inputs import Press
 from device.dialogue.screen import ASLEEP, Icon, Screen, Text, Tune, say
 from device.dialogue.state import Flow
+from device.errors import BadInput, DeviceFault
 from device.files.settings import Settings
 from device.hardware import system
 from device.hardware.buttons import Buttons

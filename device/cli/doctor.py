@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any, get_args
 
 from device.app import health
-from device.app.errors import BadInput, DeviceFault
 from device.app.feed import check_camera
 from device.dialogue.inputs import Button
 from device.dialogue.screen import Icon, Screen, Tune, verbatim
+from device.errors import BadInput, DeviceFault
 from device.files.paths import data_folder, last_good_settings, load_settings, settings_file
 from device.files.settings import Settings
 from device.hardware.buttons import Buttons

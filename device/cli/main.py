@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
-from device.app.errors import BadInput, DeviceFault
 from device.cli.arguments import parser
+from device.errors import BadInput, DeviceFault
 from device.saves.database import Newer, Unavailable
 
 

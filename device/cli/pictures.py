@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from device import printing
-from device.app.errors import BadInput
+from device.errors import BadInput
 from device.files.deck_list import read_deck_list
 from device.files.writing import write_whole
 from rules.cards import DECK_WITH_SPARES, LAST_COPY, PRINTED_DECK, Card, Face, numbered

@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections import Counter
 from dataclasses import fields
 
-from device.app.errors import BadInput
 from device.app.options import Options
 from device.app.startup import run
 from device.cli.records import described
@@ -13,6 +12,7 @@ from device.dialogue.actions import start
 from device.dialogue.menus.checks import check_deck, remember_deck
 from device.dialogue.menus.options import first_start
 from device.dialogue.state import Flow, Mode
+from device.errors import BadInput
 from rules.cards import Face
 from rules.names import parse_names
 from rules.notation import Unreadable

@@ -5,8 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
 
-from device.app.errors import BadInput
 from device.dialogue.menus.history import wins
+from device.errors import BadInput
 from device.files.paths import data_folder
 from device.files.text import name_of, read_text
 from device.saves.store import Store

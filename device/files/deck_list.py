@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from device.app.errors import BadInput
+from device.errors import BadInput
 from device.files.table import rows_of
 from device.files.text import name_of, on_line
 from rules.cards import LAST_COPY, Face

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from device.app.errors import BadInput
+from device.errors import BadInput
 from device.files import settings
 from device.files.text import read_text
 from device.saves.store import Store

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from device.app.errors import BadInput
+from device.errors import BadInput
 from device.preferences import LANGUAGES, View
 from rules.notation import nearest, quote
 

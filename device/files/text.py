@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from device.app.errors import BadInput
+from device.errors import BadInput
 from rules.notation import Unreadable
 from rules.state import INVISIBLE
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from PIL import Image
 
-from device.app.errors import DeviceFault
+from device.errors import DeviceFault
 from device.files.settings import SPI_DC, SPI_RESET, Settings
 from device.hardware.pins import claiming
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from device.app.errors import DeviceFault
+from device.errors import DeviceFault
 
 
 def on_a_pi() -> bool:

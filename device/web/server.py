@@ -12,7 +12,7 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
-from device.app.errors import DeviceFault
+from device.errors import DeviceFault
 from device.web.news import MOST_WAITING
 
 MOST_REQUEST_BYTES = 8192

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from device.app.errors import BadInput, DeviceFault
 from device.app.feed import CameraFeed
 from device.dialogue.screen import Text, say, verbatim
 from device.dialogue.state import Flow
+from device.errors import BadInput, DeviceFault
 from device.preferences import LANGUAGES, LOUDEST
 from device.web import camera
 from device.web.words import Wording

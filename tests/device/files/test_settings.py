@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from device.app.errors import BadInput
+from device.errors import BadInput
 from device.files.paths import load_settings
 from device.files.settings import BOARDS, Settings, parse
 

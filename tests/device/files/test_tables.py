@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.app.errors import BadInput
+from device.errors import BadInput
 from device.files.deck_list import read_deck_list
 from device.files.presses import read_presses
 from rules.cards import Face

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from device.app.errors import DeviceFault
+from device.errors import DeviceFault
 from device.hardware.pins import claiming, header_chip, pin_factory
 
 

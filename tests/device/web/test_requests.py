@@ -6,10 +6,10 @@ from functools import partial
 import pypdfium2
 import pytest
 
-from device.app.errors import DeviceFault
 from device.dialogue.actions import doing, prefer
 from device.dialogue.menus.setup import starting
 from device.dialogue.view import SLEEP_AFTER
+from device.errors import DeviceFault
 from rules import record
 from rules.moves import FixStack
 from rules.state import unnamed
