@@ -4,16 +4,16 @@ import logging
 import secrets
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from device.app.companion import Moment
 from device.app.feed import CameraFeed
 from device.app.loop import Loop
 from device.app.network import home_address
-from device.dialogue.actions import prefer, then
-from device.dialogue.announcements import notice
+from device.dialogue.commands import notice_command
 from device.dialogue.effects import Request
+from device.dialogue.inputs import Command
 from device.dialogue.screen import say
 from device.errors import DeviceFault
 from device.files.settings import Settings
@@ -111,8 +111,8 @@ class _Page:
             self.serve()
         except DeviceFault as fault:
             log.warning("%s", fault)
-            told = partial(notice, icon="phone", text=say("Port {n} is in use", n=self._settings.web_port))
-            self._companion.handle(then(partial(prefer, phone=False), told), now)
+            self._companion.handle(Command("prefer", {"key": "phone", "value": False}), now)
+            self._companion.handle(notice_command("phone", say("Port {n} is in use", n=self._settings.web_port)), now)
         self.tell_link(now)
 
     def _renew(self) -> str:

@@ -1,7 +1,8 @@
 """What the flow is told, other than cards."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from device.table.history import PastGame
 from vision.mat import Sight
@@ -16,6 +17,14 @@ class Press:
     at: float | None = None  # when it began, if that was before now
     held: bool = True  # False for a tap on a real button
     prompt: int | None = None  # the number of the prompt that it answers, if the sender knows it
+
+
+@dataclass(frozen=True)
+class Command:
+    """What the page or the program asks for. `commands.py` says what each one does."""
+
+    do: str
+    details: Mapping[str, Any] = field(default_factory=dict)  # only what JSON can hold
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Literal
 
 from device.dialogue.effects import Effect
-from device.dialogue.inputs import Press, Surroundings
+from device.dialogue.inputs import Command, Press, Surroundings
 from device.dialogue.screen import Screen, Seat, Tune
 from device.preferences import Preferences
 from device.table.ending import Gathering
@@ -93,7 +93,7 @@ class Showing:
     sounded: Screen | None = None
 
 
-Input = Mat | Spread | Press | Surroundings | Action | None  # None: only time has passed
+Input = Mat | Spread | Press | Surroundings | Command | Action | None  # None: only time has passed
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from device.dialogue import announcements, open_table, view
 from device.dialogue.actions import close, do
+from device.dialogue.commands import obey
 from device.dialogue.effects import Effect
-from device.dialogue.inputs import Press, Surroundings
+from device.dialogue.inputs import Command, Press, Surroundings
 from device.dialogue.menus.checks import take_census
 from device.dialogue.menus.setup import for_seats, rematch
 from device.dialogue.presses import press
@@ -47,6 +48,8 @@ def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, 
             flow = press(flow, happening)
         case Surroundings():
             flow = _learn(flow, happening)
+        case Command():
+            flow = obey(replace(flow, active_at=now), happening)
         case _:
             flow = happening(replace(flow, active_at=now))
     flow = open_table.wait(flow) if flow.open_table else flow

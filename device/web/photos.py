@@ -4,13 +4,13 @@ import secrets
 from threading import Lock
 from typing import Any
 
-from device.dialogue.actions import rewriting
+from device.dialogue.commands import Denied, photo_command
+from device.dialogue.inputs import Command
 from device.dialogue.screen import say
-from device.dialogue.state import Action, Flow
+from device.dialogue.state import Flow
 from device.table.line import Line
 from device.table.photo import Difference, compare
 from device.web.board import Edition, basis
-from device.web.wishes import Denied
 from device.web.words import PHOTO_OLD
 from vision.sources.files import BadPicture
 from vision.sources.upload import TooManyPixels, unpack
@@ -23,18 +23,18 @@ _KEPT = 4  # comparisons, since several phones may be looking at one each
 class Photos:
     def __init__(self) -> None:
         self._reading = Lock()  # one at a time, for a Pi's memory
-        self._compared: dict[str, tuple[Line, Line]] = {}  # the game as it was, and as the photo has it
+        self._compared: dict[str, tuple[Line, Snapshot]] = {}  # the game as it was, and what the photo showed
 
     def check(self, photo: bytes, edition: Edition) -> dict[str, Any]:
         """`edition` is the state as the photo arrived. May raise `Denied`."""
         flow, words = edition.flow, edition.words
         if not flow.started:
             raise Denied(say("No games yet"))
-        comparison = compare(flow.timeline.line, self._read(photo))
+        comparison = compare(flow.timeline.line, seen := self._read(photo))
         if len(comparison.unchecked) == len(flow.game.seats):
             raise Denied(say("No seat card of this game shows. Lay each player's below their row, and try again."))
         name = secrets.token_hex(8)
-        self._compared = dict([*self._compared.items(), (name, (flow.timeline.line, comparison.line))][-_KEPT:])
+        self._compared = dict([*self._compared.items(), (name, (flow.timeline.line, seen))][-_KEPT:])
         return {
             "photo": name,
             "basis": basis(flow, edition.number),
@@ -44,14 +44,12 @@ class Photos:
             ],
         }
 
-    def taking_over(self, wish: dict[str, Any], flow: Flow) -> Action | None:
-        match wish:
-            case {"do": "take_over", "photo": str(name)}:
-                was, now = self._compared.get(name, ((), ()))
-                if was != flow.timeline.line:  # or the moves made since would be lost
-                    raise Denied(PHOTO_OLD)
-                return rewriting(lambda _: now)
-        return None
+    def taking_over(self, name: object, flow: Flow) -> Command:
+        """May raise `Denied`."""
+        was, photo = self._compared.get(str(name), ((), None))
+        if not photo or was != flow.timeline.line:  # or the moves made since would be lost
+            raise Denied(PHOTO_OLD)
+        return photo_command(photo)
 
     def _read(self, photo: bytes) -> Snapshot:
         try:

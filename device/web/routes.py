@@ -15,6 +15,7 @@ from werkzeug.exceptions import HTTPException
 from device.app.companion import Moment
 from device.app.feed import CameraFeed
 from device.app.loop import Loop
+from device.dialogue.commands import BadCommand, Denied
 from device.screens.pieces import icons
 from device.web import camera, past
 from device.web.guards import Guard
@@ -24,7 +25,6 @@ from device.web.photos import Photos
 from device.web.requests import Requests
 from device.web.settings import findings
 from device.web.sheets import sheet
-from device.web.wishes import BadWish, Denied
 from vision.sheets.art import ART
 from vision.sources.upload import MOST_BYTES
 
@@ -129,7 +129,7 @@ def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> F
     def refuse(error: HTTPException) -> Response:
         return Response(error.description, error.code, mimetype="text/plain")
 
-    @app.errorhandler(BadWish)
+    @app.errorhandler(BadCommand)
     @app.errorhandler(RecursionError)
     def refuse_nonsense(error: Exception) -> Response:
         return Response(str(error), 400, mimetype="text/plain")

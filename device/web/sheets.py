@@ -5,7 +5,7 @@ from functools import lru_cache
 from threading import Lock
 
 from device import printing
-from device.web.wishes import BadWish
+from device.dialogue.commands import BadCommand
 from rules.cards import DECK_WITH_SPARES, Card, numbered
 from rules.notation import Unreadable, parse_card
 from vision.sheets.page import PAPERS
@@ -22,16 +22,16 @@ def sheet(name: str, language: str, asked: Mapping[str, str]) -> bytes:
     try:
         only = tuple(map(parse_card, asked.get("only", "").replace(",", " ").split()))
     except Unreadable as error:
-        raise BadWish(f"only: {error}") from None
+        raise BadCommand(f"only: {error}") from None
     if not all(card.copy for card in only):
-        raise BadWish("only: each card needs its copy number, as in g3-07")
+        raise BadCommand("only: each card needs its copy number, as in g3-07")
     with _printer:
         return _printed(name, language, paper, labels, small, backs, only)
 
 
 def _one_of(asked: Mapping[str, str], key: str, *values: str) -> str | None:
     if (value := asked.get(key, "").lower()) and value not in values:
-        raise BadWish(f"{key} is {' or '.join(values)}")
+        raise BadCommand(f"{key} is {' or '.join(values)}")
     return value or None
 
 
