@@ -1,24 +1,22 @@
 """Files that people type: read them however they were saved, and name what is wrong with them."""
 
-import codecs
 import logging
+import math
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import charset_normalizer
+
 from device.errors import BadInput
 from rules.notation import Unreadable
 from rules.state import INVISIBLE
 
 MOST_BYTES = 1_000_000
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 
 
 def read_text(source: str | Path, may_be_empty: bool = False) -> str:
@@ -54,16 +52,12 @@ def on_line(source: str | Path, number: int) -> Iterator[None]:
 
 
 def _decoded(data: bytes, name: str) -> str:
-    encoding = next((encoding for bom, encoding in _BOMS if data.startswith(bom)), "utf-8")
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if encoding == "utf-8" and max(even, odd) > len(data) / 4 > 5 * min(even, odd):  # UTF-16 without a mark
-        encoding = "utf-16-be" if even > odd else "utf-16-le"
-    if encoding == "utf-8" and re.search(rb"[\x00-\x08\x0e-\x19]", data.rstrip(b"\0")):
+    # A record is no prose, so the library must not refuse one for looking odd, nor obey a comment that names a coding.
+    found = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    if found is None or _CONTROL_CHARACTER.search(str(found).rstrip("\0")):
         raise BadInput(f"{name}: is not a text file, or is damaged")
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
-            raise BadInput(f"{name}: is damaged: it starts as {encoding.upper()} but does not go on so") from None
-    logging.getLogger(__name__).warning("%s is not Unicode: reading it as Windows-1252", name)
-    return data.decode("cp1252", errors="replace")
+    if found.encoding == "cp1252":
+        logging.getLogger(__name__).warning("%s is not Unicode: reading it as Windows-1252", name)
+    return str(found)
