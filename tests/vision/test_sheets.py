@@ -3,10 +3,13 @@ from collections import Counter
 import numpy as np
 import pypdfium2
 import pytest
+from PIL import ImageColor, ImageOps
 
 from device import printing
 from rules.cards import PRINTED_DECK, numbered
 from vision.reading.stickers import Reading, survey
+from vision.sheets.art import paint
+from vision.sheets.page import Sheets
 from vision.tag import MAT_MARKS, SEAT_MARKS, card_of
 
 DOTS = 5  # a millimetre
@@ -98,3 +101,14 @@ def test_backs_lie_behind_the_cards_and_behind_nothing_else():
         return [int((grey[30 + 62 * row, [18, 80, 142]] < 150).sum()) for row in range(4)]
 
     assert [backed(pages[n]) for n in range(1, len(pages), 2)] == [[3] * 4] * 10 + [[3, 0, 0, 0]]
+
+
+def test_the_art_is_painted_in_its_place_and_colours():
+    sheets = Sheets(100, 100)
+    sheets.new_page()
+    paint(sheets.pen, "mega", 30, 70, 40)
+    picture = pypdfium2.PdfDocument(sheets.finished())[0].render(DOTS * 25.4 / 72).to_pil().convert("RGB")
+    painted = ImageOps.invert(picture).getbbox()
+    assert np.array(painted) / DOTS == pytest.approx((10, 10, 50, 50), abs=0.6)
+    crown, pea = (picture.getpixel((30 * DOTS, down * DOTS)) for down in (20, 35))
+    assert (crown, pea) == (ImageColor.getrgb("#ff9800"), ImageColor.getrgb("#8fd14f"))
