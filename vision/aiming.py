@@ -1,7 +1,7 @@
 """Judge and show what the camera sees."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -10,11 +10,8 @@ from vision.geometry import Code, Picture, Quad
 from vision.mat import THUMBNAIL, Bounds, Sight
 from vision.reading import codebook, grid
 from vision.reading.locate import halved
-from vision.reading.stickers import Reading, survey
-from vision.tag import MODULES, card_of, seat_of
-
-if TYPE_CHECKING:
-    from vision.tracking.places import Places
+from vision.reading.stickers import Findings, survey
+from vision.tag import MODULES, card_of, is_sticker
 
 # Each lies a little before the point where drawn stickers begin to be missed, when all else is good.
 _DARK = 45  # grey level of the brightest hundredth
@@ -27,45 +24,36 @@ _CLEAR = 10.3  # proof; a whole sticker has over 10.8 even in the evening, and m
 
 
 def check(picture: Picture) -> Sight:
-    survey(picture, reading := Reading())
-    return sight(picture, reading, bounded=False)
+    survey(picture, findings := Findings())
+    return sight(picture, findings, bounded=False)
 
 
-def sight(picture: Picture, reading: Reading, bounded: bool, places: "Places | None" = None) -> Sight:
-    """`places` are the players', if the whole table is in view."""
-    cards = {card: code for code in reading.codes if (card := card_of(code.text))}
-    seats = {seat: code for code in reading.codes if (seat := seat_of(code.text))}
-    quads, scale = [code.quad for code in (*cards.values(), *seats.values())], np.array(THUMBNAIL) / picture.shape[::-1]
+def sight(picture: Picture, findings: Findings, bounded: bool) -> Sight:
+    cards = {card: code for code in findings.codes if (card := card_of(code.text))}
+    quads = [code.quad for code in findings.codes if is_sticker(code.text)]
+    scale = np.array(THUMBNAIL) / picture.shape[::-1]
     return Sight(
         len(quads),
-        _trouble(picture, quads + reading.unread),
+        _trouble(picture, quads + findings.unread),
         bounded,
         cv2.resize(picture, THUMBNAIL, interpolation=cv2.INTER_AREA).tobytes(),
         tuple((int(x), int(y)) for x, y in (quad.centre * scale for quad in quads)),
         frozenset(card for card, code in cards.items() if _is_clear(picture, code)),
-        tuple(sorted(seats)),
-        _cut_off(places, picture) if places else (),
     )
 
 
-def outlined(picture: Picture, reading: Reading, bounds: Bounds | None, places: Iterable[Quad] = ()) -> bytes:
+def outlined(picture: Picture, findings: Findings, bounds: Bounds | None, places: Iterable[Quad] = ()) -> bytes:
     """A JPEG of the view: what was read in green, what was not in orange, the mat or the players' places in blue."""
     scale = 640 / picture.shape[1]
     view = cv2.cvtColor(cv2.resize(picture, None, None, scale, scale, cv2.INTER_AREA), cv2.COLOR_GRAY2BGR)
-    marked = [(code.quad.points, (60, 230, 60)) for code in reading.codes]
-    marked += [(quad.points, (0, 150, 255)) for quad in reading.unread]
+    marked = [(code.quad.points, (60, 230, 60)) for code in findings.codes]
+    marked += [(quad.points, (0, 150, 255)) for quad in findings.unread]
     marked += [(quad.points, (255, 170, 60)) for quad in places]
     if bounds:
         marked.append((np.array(bounds) * picture.shape[::-1], (255, 170, 60)))
     for corners, colour in marked:
         cv2.polylines(view, [(corners * scale).round().astype(np.int32)], True, colour, 2, cv2.LINE_AA)
     return cv2.imencode(".jpg", view, (cv2.IMWRITE_JPEG_QUALITY, 70))[1].tobytes()
-
-
-def _cut_off(places: "Places", picture: Picture) -> tuple[int, ...]:
-    from vision.table_photo import cut_off
-
-    return cut_off(places, picture)
 
 
 def _trouble(picture: Picture, stickers: list[Quad]) -> Literal["dark", "blurred", "far"] | None:

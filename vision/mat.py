@@ -27,7 +27,7 @@ class Sight:
     """How well the camera sees, for aiming it."""
 
     stickers: int = 0
-    trouble: Literal["dark", "blurred", "far"] | None = None
+    trouble: Literal["dark", "bright", "blurred", "far"] | None = None
     bounded: bool = False
     thumbnail: bytes = b""  # THUMBNAIL grey pixels
     spots: tuple[tuple[int, int], ...] = ()  # where on the thumbnail stickers were read

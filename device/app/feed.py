@@ -27,7 +27,7 @@ from vision.tag import is_ours
 from vision.tracking.pipeline import MatReader
 
 if TYPE_CHECKING:
-    from vision.tracking.open_table import TableReader
+    from vision.tracking.table_reader import TableReader
 
 _SIGHT_EVERY = 0.3  # seconds, while the camera is aimed
 _FOCUS_CHECK_EVERY = 2.0  # seconds, otherwise, while a live camera has a sticker in view that it cannot read
@@ -78,7 +78,7 @@ class CameraFeed:
 
     def _new_reader(self) -> "MatReader | TableReader":
         if self._view == "table":
-            from vision.tracking.open_table import TableReader
+            from vision.tracking.table_reader import TableReader
 
             return TableReader()
         return MatReader(self._bounds)
@@ -86,14 +86,13 @@ class CameraFeed:
     def _judge_sight(self, reader: "MatReader | TableReader", now: float) -> bool:
         """Whether the companion was told of it."""
         assert reader.latest
-        (picture, reading), told = reader.latest, self.aiming
-        if not (told or (self._live and reading.unread)):
+        (picture, findings), told = reader.latest, self.aiming
+        if not (told or (self._live and findings.unread)):
             self._sharp_at, self.blurred_for = now, 0
             return False
         if now - self._sight_at < (_SIGHT_EVERY if told else _FOCUS_CHECK_EVERY):
             return False
-        places = None if isinstance(reader, MatReader) else reader.piles.places
-        sight = aiming.sight(picture, reading, reader.bounds is not None, places)
+        sight = aiming.sight(picture, findings, reader.bounds is not None)
         self._sharp_at = self._sharp_at if sight.trouble == "blurred" and self._sharp_at > -math.inf else now
         self._sight_at, self.blurred_for = now, now - self._sharp_at
         if told:

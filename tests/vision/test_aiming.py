@@ -40,7 +40,7 @@ def test_a_stained_sticker_that_still_reads_is_not_clear():
     card = Card(Face.G3, 7)
     picture = PretendCamera(Conditions()).shoot(Scene((Laid(card, 640, 360), Laid(SEAT_MARKS[1], 300, 360))))
     seen = aiming.check(picture)
-    assert (seen.stickers, seen.seats, seen.clear) == (2, (2,), {card})
+    assert (seen.stickers, seen.clear) == (2, {card})
     seen = aiming.check(cv2.circle(picture, (672, 328), 16, 20, -1))
     assert (seen.stickers, seen.clear) == (2, set())
 

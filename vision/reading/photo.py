@@ -10,7 +10,7 @@ from vision.reading.decoders import opencv, zbar, zxing, zxing_everything
 from vision.reading.dewarp import dewarped
 from vision.reading.locate import halved, layers_of, patches
 from vision.reading.recognise import promise
-from vision.reading.stickers import MOST_OBLONG, Reading, read_patches
+from vision.reading.stickers import MOST_OBLONG, Findings, read_patches
 from vision.reading.straighten import decoded, straightened
 from vision.tag import MODULES, is_ours
 
@@ -25,10 +25,10 @@ _SMALL_PHOTO_PIXELS = 1_000_000  # these are also tried at twice their size
 
 def read_photo(picture: Picture) -> list[Code]:
     """Top to bottom, and each code of ours once."""
-    reading, stubborn = Reading(), []
+    findings, stubborn = Findings(), []
     for level, scale in _levels(picture):
-        here = Reading(
-            [Code(code.text, code.quad.scaled(1 / scale)) for code in reading.codes], [], _SEARCHES, patient=True
+        here = Findings(
+            [Code(code.text, code.quad.scaled(1 / scale)) for code in findings.codes], [], _SEARCHES, patient=True
         )
         likely = patches(layers_of(level, 2))
         if scale >= 1:
@@ -37,15 +37,15 @@ def read_photo(picture: Picture) -> list[Code]:
             read_patches(level, patches(layers_of(level, 1)), here)
         found = zxing_everything(level) if scale == 1 else zxing(level, with_failures=True)
         found += _upright(level, zbar(level)) if level.size <= _SLOW_DECODER_PIXELS else []
-        reading.add(Code(code.text, code.quad.scaled(scale)) for code in here.codes + found if code.text)
+        findings.add(Code(code.text, code.quad.scaled(scale)) for code in here.codes + found if code.text)
         failed = [*here.unread, *(code.quad for code in found if not code.text)]
         failed += [patch for patch in likely if not here.knows(patch) and promise(level, patch) >= _PROMISING]
         stubborn += [patch.scaled(scale) for patch in failed if patch.oblong < MOST_OBLONG]
-    unexplained = [patch for patch in stubborn if not reading.explains(patch)]
+    unexplained = [patch for patch in stubborn if not findings.explains(patch)]
     for patch in sorted(unexplained, key=lambda patch: -_inkiness(picture, patch))[:_MOST_STUBBORN]:
-        if not reading.explains(patch):
-            any(reading.add(_upright(picture, codes)) for codes in _every_decoder(picture, patch))
-    once = {code.text if is_ours(code.text) else code: code for code in reversed(reading.codes)}
+        if not findings.explains(patch):
+            any(findings.add(_upright(picture, codes)) for codes in _every_decoder(picture, patch))
+    once = {code.text if is_ours(code.text) else code: code for code in reversed(findings.codes)}
     return sorted(once.values(), key=lambda code: code.quad.centre[::-1])
 
 

@@ -21,7 +21,7 @@ _MOST_PATCHES = 400  # a whole deck with its art; a busy picture must not stall 
 _LARGEST = 85  # pixels of the shrunk picture; a larger patch is a pattern, or is found at the next shrink
 # Of `recognise.promise`. The six hard kinds stay above 0.035; noise and blur together take a sticker down to 0.02.
 _WORTH_A_FIT = 0.012
-_WORTH_A_SEARCH = {False: 0.035, True: 0.025}  # by the reading's patience
+_WORTH_A_SEARCH = {False: 0.035, True: 0.025}  # by the findings' patience
 # Of `recognise.contrast`. The six hard kinds stay above 0.063; most art and cards in flight stay under 0.06.
 _CRISP = {False: 0.058, True: 0.052}
 _NEVER_ART = 0.075  # which spares asking the neighbours
@@ -31,7 +31,7 @@ _LIKE_A_STICKER = 0.52  # nearly all hard stickers fit better, and 9 in 10 bits 
 
 
 @dataclass
-class Reading:
+class Findings:
     codes: list[Code] = field(default_factory=list)
     unread: list[Quad] = field(default_factory=list)  # like stickers, but not readable
     searches: int = field(default=30, compare=False)  # that may still fail; each takes about 3 ms
@@ -57,69 +57,69 @@ class Reading:
         return self.explains(patch) or any(_part_of(quad, patch) for quad in self.unread)
 
 
-def find_stickers(picture: Picture, reading: Reading, side: float | None = None, box: Box | None = None) -> None:
-    """Add to a reading what else lies there. `side` is a sticker's width in pixels, if that is known."""
+def find_stickers(picture: Picture, findings: Findings, side: float | None = None, box: Box | None = None) -> None:
+    """Add to the findings what else lies there. `side` is a sticker's width in pixels, if that is known."""
     least = max(_TINIEST, _FRAGMENT * (side or 0))
     for shrink in (shrink_for(side),) if side else _ANY_SIZE:
-        read, searches = len(reading.codes), reading.searches
+        read, searches = len(findings.codes), findings.searches
         layers = layers_of(picture, shrink, box)
-        found = patches(layers, least, (code.quad for code in reading.codes))
-        read_patches(picture, [patch for patch in found if patch.side < _LARGEST * shrink], reading)
-        if reading.patient or len(reading.codes) == read or reading.searches < searches:  # the ink may be in scraps
-            read_patches(picture, labels(layers, least), reading)
+        found = patches(layers, least, (code.quad for code in findings.codes))
+        read_patches(picture, [patch for patch in found if patch.side < _LARGEST * shrink], findings)
+        if findings.patient or len(findings.codes) == read or findings.searches < searches:  # the ink may be in scraps
+            read_patches(picture, labels(layers, least), findings)
 
 
-def survey(picture: Picture, reading: Reading, side: float | None = None, box: Box | None = None) -> None:
+def survey(picture: Picture, findings: Findings, side: float | None = None, box: Box | None = None) -> None:
     """The same with more patience, and also for stickers that are held up to the lens, or show no detail."""
-    reading.patient = True
-    find_stickers(picture, reading, side, box)
+    findings.patient = True
+    find_stickers(picture, findings, side, box)
     if side:
-        find_stickers(picture, reading, 2 * side, box)
+        find_stickers(picture, findings, 2 * side, box)
     elif not box:  # with no size to go by, a decoder finds what is very large or bent
-        reading.add(zxing(picture))
+        findings.add(zxing(picture))
     for blot in blots(picture, side or USUAL_SIDE, box):
-        if not reading.knows(blot):
-            read_patch(picture, blot, reading, likely=recognise.is_blot(picture, blot))
+        if not findings.knows(blot):
+            read_patch(picture, blot, findings, likely=recognise.is_blot(picture, blot))
 
 
-def read_patches(picture: Picture, found: list[Quad], reading: Reading) -> None:
+def read_patches(picture: Picture, found: list[Quad], findings: Findings) -> None:
     tried: list[Quad] = []
     for patch in found[:_MOST_PATCHES]:
-        repeats = not reading.patient and any(_is_alike(patch, other) for other in tried)
-        if patch.oblong < MOST_OBLONG and not repeats and not reading.knows(patch):
-            read_patch(picture, patch, reading)
+        repeats = not findings.patient and any(_is_alike(patch, other) for other in tried)
+        if patch.oblong < MOST_OBLONG and not repeats and not findings.knows(patch):
+            read_patch(picture, patch, findings)
             tried.append(patch)
 
 
-def read_patch(picture: Picture, patch: Quad, reading: Reading, likely: bool = False) -> None:
+def read_patch(picture: Picture, patch: Quad, findings: Findings, likely: bool = False) -> None:
     """Recognise it from its outline, or decode it, or search around it; or else note that it is unread.
 
     `likely` means that it looked like a sticker a moment ago.
     """
-    if reading.explains(patch) or (promise := 1 if likely else recognise.promise(picture, patch)) < _WORTH_A_FIT:
+    if findings.explains(patch) or (promise := 1 if likely else recognise.promise(picture, patch)) < _WORTH_A_FIT:
         return
-    if promise < _NEVER_ART and any(_is_art_of(picture, code, patch, promise) for code in reading.codes):
+    if promise < _NEVER_ART and any(_is_art_of(picture, code, patch, promise) for code in findings.codes):
         return
     best = recognise.by_outline(picture, patch)
-    if not best.text and (promise >= _WORTH_A_SEARCH[reading.patient] or best.likeness):
+    if not best.text and (promise >= _WORTH_A_SEARCH[findings.patient] or best.likeness):
         if (crop := cut(picture, box := patch.box(MARGIN))).size:
-            reading.add(Code(code.text, code.quad.shifted(*box[:2])) for code in zxing(crop))
-        unplaced = not best.is_placed and not reading.explains(patch) and reading.searches > 0
-        if unplaced and (likely or best.likeness or recognise.contrast(picture, patch) >= _CRISP[reading.patient]):
-            found = recognise.by_search(picture, patch, reading.patient)
+            findings.add(Code(code.text, code.quad.shifted(*box[:2])) for code in zxing(crop))
+        unplaced = not best.is_placed and not findings.explains(patch) and findings.searches > 0
+        if unplaced and (likely or best.likeness or recognise.contrast(picture, patch) >= _CRISP[findings.patient]):
+            found = recognise.by_search(picture, patch, findings.patient)
             best = max(best, found, key=lambda tried: (bool(tried.text), tried.likeness))
-            reading.searches -= not best.text
+            findings.searches -= not best.text
     if best.text:
-        reading.add([Code(best.text, best.quad)])
-    elif not reading.knows(best.quad) and (
+        findings.add([Code(best.text, best.quad)])
+    elif not findings.knows(best.quad) and (
         best.likeness >= _LIKE_A_STICKER or (likely and _is_blurred(picture, patch))
     ):
         crop = straightened(picture, best.quad, side=4 * MODULES, sharpen=2)
         texts = (code.text for decoder in (zxing, zbar) for code in decoded(decoder, crop, best.quad))
         if text := next(texts, ""):
-            reading.add([Code(text, best.quad)])
+            findings.add([Code(text, best.quad)])
         else:
-            reading.unread.append(best.quad)
+            findings.unread.append(best.quad)
 
 
 def _is_alike(patch: Quad, other: Quad) -> bool:
@@ -138,3 +138,6 @@ def _is_blurred(picture: Picture, patch: Quad) -> bool:
 
 def _part_of(whole: Quad, patch: Quad) -> bool:
     return whole.apart(patch) < _WITHIN and patch.side < 1.6 * whole.side
+
+
+Reading = Findings  # its old name, which goes once nothing imports it

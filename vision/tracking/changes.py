@@ -10,7 +10,7 @@ import numpy as np
 from vision.geometry import Box, Code, Picture, Quad, cut
 from vision.reading.locate import halved
 from vision.reading.recognise import again
-from vision.reading.stickers import USUAL_SIDE, Reading, find_stickers, read_patch, survey
+from vision.reading.stickers import USUAL_SIDE, Findings, find_stickers, read_patch, survey
 from vision.tag import is_ours
 from vision.tracking.unread import Unread
 
@@ -27,9 +27,9 @@ _KEPT_BYTES = 8_000_000  # more than the largest frame
 
 
 @dataclass(frozen=True)
-class View:
+class Look:
     time: float
-    reading: Reading
+    findings: Findings
     thumb: Picture
     changed: Picture | None  # a mask on the thumbnail; None if the view is calm
 
@@ -66,65 +66,65 @@ class Watcher:
         self._surveyed: Picture | None = None  # the thumbnail at the last survey
         self._read_at = self._surveyed_at = self._surveyed_all_at = -math.inf
 
-    def look(self, picture: Picture, time: float) -> View:
+    def look(self, picture: Picture, time: float) -> Look:
         height, width = picture.shape
         # Linear resizing reads a quarter of the pixels, which is plenty.
         quarter = cv2.resize(picture, (width // 4, height // 4), interpolation=cv2.INTER_LINEAR)
         thumb = halved(quarter)
         changed = None if self._thumb is None else _changes(self._thumb, thumb)
         kept = [known for known in self._known if known.still_there(quarter)]
-        view = View(time, Reading([known.code for known in kept]), thumb, changed)
+        look = Look(time, Findings([known.code for known in kept]), thumb, changed)
         others, side = [known.code for known in self._known if known not in kept], self._side
 
-        lost = [code.quad for code in others if not _found_again(picture, code, view.reading)]
-        others += self._retry_unread(picture, view)
-        _read_changes(picture, view, lost, side)
-        self._survey(picture, view, side)
+        lost = [code.quad for code in others if not _found_again(picture, code, look.findings)]
+        others += self._retry_unread(picture, look)
+        _read_changes(picture, look, lost, side)
+        self._survey(picture, look, side)
 
-        if view.reading.codes or self._thumb is None:
+        if look.findings.codes or self._thumb is None:
             self._read_at = time
         elif time - self._read_at > _SIZE_KEPT and self._sides:
             self._sides.clear()
             self._surveyed = None
         self._known, self._thumb = kept, thumb
-        self._remember(view.reading, others, quarter)
+        self._remember(look.findings, others, quarter)
         tried = {unread.quad: unread for unread in self._unread}
-        self._unread = [tried.get(quad) or Unread(picture, quad) for quad in view.reading.unread]
-        return view
+        self._unread = [tried.get(quad) or Unread(picture, quad) for quad in look.findings.unread]
+        return look
 
     @property
     def _side(self) -> float:
         """0 if any size must be looked for."""
         return sorted(self._sides)[len(self._sides) // 3] if self._sides else 0
 
-    def _retry_unread(self, picture: Picture, view: View) -> list[Code]:
+    def _retry_unread(self, picture: Picture, look: Look) -> list[Code]:
         """Gives the codes that were read by adding up frames, which are known to lie still."""
         lying = []
         for unread in self._unread:
-            if not view.calm_around(unread.quad, 0):
-                read_patch(picture, unread.quad, view.reading, likely=True)
-            elif not view.reading.knows(unread.quad):
-                lying += unread.retry(picture, view.reading)
+            if not look.calm_around(unread.quad, 0):
+                read_patch(picture, unread.quad, look.findings, likely=True)
+            elif not look.findings.knows(unread.quad):
+                lying += unread.retry(picture, look.findings)
         return lying
 
-    def _survey(self, picture: Picture, view: View, side: float) -> None:
+    def _survey(self, picture: Picture, look: Look, side: float) -> None:
         """What a look at the changes missed must not stay lost."""
-        if self._surveyed is None or view.time - self._surveyed_all_at >= _SURVEY_ALL_EVERY:
-            survey(picture, view.reading, side)
-            self._surveyed_all_at = view.time
-        elif view.time - self._surveyed_at >= _SURVEY_EVERY[view.changed is None]:
-            for box in _boxes(_changes(self._surveyed, view.thumb), side):
-                survey(picture, view.reading, side, box)
+        if self._surveyed is None or look.time - self._surveyed_all_at >= _SURVEY_ALL_EVERY:
+            survey(picture, look.findings, side)
+            self._surveyed_all_at = look.time
+        elif look.time - self._surveyed_at >= _SURVEY_EVERY[look.changed is None]:
+            for box in _boxes(_changes(self._surveyed, look.thumb), side):
+                survey(picture, look.findings, side, box)
         else:
             return
-        self._surveyed, self._surveyed_at = view.thumb, view.time
+        self._surveyed, self._surveyed_at = look.thumb, look.time
 
-    def _remember(self, reading: Reading, before: list[Code], quarter: Picture) -> None:
-        for n in range(len(self._known), len(reading.codes)):
-            code = reading.codes[n]
+    def _remember(self, findings: Findings, before: list[Code], quarter: Picture) -> None:
+        for n in range(len(self._known), len(findings.codes)):
+            code = findings.codes[n]
             same = [old for old in before if old.text == code.text and old.quad.apart(code.quad) < _UNMOVED]
-            reading.codes[n] = same[0] if same else code
-            self._known.append(_Known(reading.codes[n], quarter, lying=bool(same) or not is_ours(code.text)))
+            findings.codes[n] = same[0] if same else code
+            self._known.append(_Known(findings.codes[n], quarter, lying=bool(same) or not is_ours(code.text)))
             if is_ours(code.text) and same:
                 self._sides.append(code.quad.side)
 
@@ -143,21 +143,21 @@ def differences(before: Picture, now: Picture, ratio: float) -> Picture:
     return cv2.compare(cv2.absdiff(now, expected), allowed, cv2.CMP_GT)
 
 
-def _found_again(picture: Picture, code: Code, reading: Reading) -> bool:
+def _found_again(picture: Picture, code: Code, findings: Findings) -> bool:
     if found := is_ours(code.text) and again(picture, code):
-        reading.add([found])
+        findings.add([found])
     return bool(found)
 
 
-def _read_changes(picture: Picture, view: View, lost: list[Quad], side: float) -> None:
-    boxes = _boxes(view.changed, side)
+def _read_changes(picture: Picture, look: Look, lost: list[Quad], side: float) -> None:
+    boxes = _boxes(look.changed, side)
     for box in boxes:
-        find_stickers(picture, view.reading, side, box)
+        find_stickers(picture, look.findings, side, box)
     for quad in lost:
         if not any(_inside(quad.box(0.2), box) for box in boxes):
-            find_stickers(picture, view.reading, quad.side, quad.box(0.5))
-        if not view.reading.knows(quad):
-            read_patch(picture, quad, view.reading)
+            find_stickers(picture, look.findings, quad.side, quad.box(0.5))
+        if not look.findings.knows(quad):
+            read_patch(picture, quad, look.findings)
 
 
 def _changes(before: Picture, now: Picture) -> Picture | None:

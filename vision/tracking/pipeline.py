@@ -5,7 +5,7 @@ import math
 from vision.geometry import Code, Picture
 from vision.mat import Bounds, Mat
 from vision.reading.recognise import again
-from vision.reading.stickers import Reading, read_patch
+from vision.reading.stickers import Findings, read_patch
 from vision.sources.frame import Frame
 from vision.tag import card_of, seat_of
 from vision.tracking.bounds import followed, within
@@ -20,7 +20,7 @@ _SMALLEST_FRAME = 32  # pixels; a thumbnail of less has nothing to compare
 class MatReader:
     def __init__(self, bounds: Bounds | None = None) -> None:
         self.bounds = bounds
-        self.latest: tuple[Picture, Reading] | None = None  # each code with its position and orientation
+        self.latest: tuple[Picture, Findings] | None = None  # each code with its position and orientation
         self.time = -math.inf  # of the latest look
         self._pace, self._watcher, self._resting = Pace(), Watcher(), Resting(0)
 
@@ -30,19 +30,19 @@ class MatReader:
             return None
         if frame.time - self.time > _BROKEN_OFF or not self.latest or self.latest[0].shape != picture.shape:
             self._watcher, self._resting = Watcher(), Resting(frame.time)
-        self.time, view = frame.time, self._watcher.look(picture, frame.time)
-        self.bounds = bounds = followed(self.bounds, view.reading.codes, picture)
-        codes = [code for code in view.reading.codes if within(bounds, code.quad, picture)]
-        unread = [quad for quad in view.reading.unread if within(bounds, quad, picture)]
-        self.latest = picture, Reading(codes, unread)
+        self.time, look = frame.time, self._watcher.look(picture, frame.time)
+        self.bounds = bounds = followed(self.bounds, look.findings.codes, picture)
+        codes = [code for code in look.findings.codes if within(bounds, code.quad, picture)]
+        unread = [quad for quad in look.findings.unread if within(bounds, quad, picture)]
+        self.latest = picture, Findings(codes, unread)
         # Of a sticker that was printed twice, the one that was read first stands.
         seen = {piece: code for code in reversed(codes) if (piece := card_of(code.text) or seat_of(code.text))}
         new = {piece: code for piece, code in seen.items() if not self._resting.is_there(piece)}
         # A covered card that was laid again must be reported gone for one look, or it would seem to have stayed.
         self._look_back({piece: code for piece, code in new.items() if not self._resting.is_covered(piece)})
         quads = {piece: code.quad for piece, code in reversed(seen.items())}
-        mat = self._resting.update(view, quads, unread, self._pace.rest)
-        calm, waiting, leaving = view.changed is None, self._resting.waiting, bool(mat.fading - mat.hidden)
+        mat = self._resting.update(look, quads, unread, self._pace.rest)
+        calm, waiting, leaving = look.changed is None, self._resting.waiting, bool(mat.fading - mat.hidden)
         self._pace.looked(frame, picture, calm=calm, new=bool(new), waiting=waiting, leaving=leaving)
         return mat
 
@@ -55,5 +55,5 @@ class MatReader:
 
 def _near(picture: Picture, code: Code) -> Code | None:
     """The same sticker as far away as a trembling hand takes it."""
-    read_patch(picture, code.quad, found := Reading())
+    read_patch(picture, code.quad, found := Findings())
     return next((other for other in found.codes if other.text == code.text), None)

@@ -10,7 +10,7 @@ import numpy as np
 from rules.cards import Card
 from vision.geometry import Picture, Quad, cut
 from vision.mat import Mat
-from vision.tracking.changes import THUMB, View, differences, exposure_ratio
+from vision.tracking.changes import THUMB, Look, differences, exposure_ratio
 
 Piece = Card | int  # a card, or a seat card by its number
 
@@ -102,22 +102,22 @@ class Resting:
         track.trail.append((time, quad))
         track.on_mat, track.covered, track.absent = track.on_mat or track.covered, False, 0
 
-    def update(self, view: View, seen: dict[Piece, Quad], unread: list[Quad], rest: float) -> Mat:
+    def update(self, look: Look, seen: dict[Piece, Quad], unread: list[Quad], rest: float) -> Mat:
         """`rest` is how long a card must be seen still."""
-        step, self._time = min(view.time - self._time, _LONGEST_STEP), view.time
+        step, self._time = min(look.time - self._time, _LONGEST_STEP), look.time
         for piece, quad in seen.items():
-            self.sight(piece, quad, view.time)
-            if quad.points.min() < 0 or (quad.points > np.multiply(view.thumb.shape[::-1], THUMB)).any():
-                self._tracks[piece].clipped_at = view.time
+            self.sight(piece, quad, look.time)
+            if quad.points.min() < 0 or (quad.points > np.multiply(look.thumb.shape[::-1], THUMB)).any():
+                self._tracks[piece].clipped_at = look.time
         for piece, track in list(self._tracks.items()):
-            if piece not in seen and self._gone(track, view, step):
+            if piece not in seen and self._gone(track, look, step):
                 del self._tracks[piece]
-        self._follow_unread(unread, view.time)
-        self._admit([piece for piece in seen if not self.is_there(piece)], view.time, rest)
-        self._learn_backdrop(view)
+        self._follow_unread(unread, look.time)
+        self._admit([piece for piece in seen if not self.is_there(piece)], look.time, rest)
+        self._learn_backdrop(look)
         lying = {piece: track for piece, track in self._tracks.items() if track.on_mat}
         self.waiting = any(piece not in lying for piece in seen)
-        self.waiting |= any(view.time - first < _WAIT_FOR_UNREAD for first, _, _ in self._unread)
+        self.waiting |= any(look.time - first < _WAIT_FOR_UNREAD for first, _, _ in self._unread)
         covered = [piece for piece, track in self._tracks.items() if track.covered]
         cards = tuple(piece for piece in lying if isinstance(piece, Card))
         return Mat(
@@ -127,16 +127,16 @@ class Resting:
             covered=frozenset(piece for piece in covered if isinstance(piece, Card)),
             seats=tuple(piece for piece in (*lying, *covered) if isinstance(piece, int)),
             unread=any(last - first >= _UNREAD_FOR for first, last, _ in self._unread),
-            steady=view.time - self.started >= _LEAVES,
+            steady=look.time - self.started >= _LEAVES,
         )
 
-    def _gone(self, track: _Track, view: View, step: float) -> bool:
-        unseen = view.time - track.last_seen
+    def _gone(self, track: _Track, look: Look, step: float) -> bool:
+        unseen = look.time - track.last_seen
         if not (track.on_mat or track.covered):
             return unseen > _LEAVES
-        taken = any(track.quad.apart(code.quad) < _OVERLAPS for code in view.reading.codes)
-        bare = taken or self._bare(track, view)
-        if taken or view.calm_around(track.quad):
+        taken = any(track.quad.apart(code.quad) < _OVERLAPS for code in look.findings.codes)
+        bare = taken or self._bare(track, look)
+        if taken or look.calm_around(track.quad):
             track.absent += step
         else:  # in grey, a moving hand can look much like the table
             track.absent = track.absent + step / 2 if bare else 0
@@ -147,23 +147,23 @@ class Resting:
             return bare
         return False
 
-    def _bare(self, track: _Track, view: View) -> bool:
+    def _bare(self, track: _Track, look: Look) -> bool:
         """The latest backdrop follows a bump or a new shadow, but it may show a hand that held still."""
-        if not self._backdrops or _shows(self._backdrops[-1], track.quad, view):
+        if not self._backdrops or _shows(self._backdrops[-1], track.quad, look):
             return True
-        return 2 * sum(_shows(backdrop, track.quad, view) for backdrop in track.backdrops) > len(track.backdrops)
+        return 2 * sum(_shows(backdrop, track.quad, look) for backdrop in track.backdrops) > len(track.backdrops)
 
-    def _learn_backdrop(self, view: View) -> None:
-        if view.changed is not None:
-            self._backdrop_due = view.time + _STILL
-        if view.time < self._backdrop_due:
+    def _learn_backdrop(self, look: Look) -> None:
+        if look.changed is not None:
+            self._backdrop_due = look.time + _STILL
+        if look.time < self._backdrop_due:
             return
         if self._backdrops:
-            old = cv2.convertScaleAbs(self._backdrops[-1], alpha=exposure_ratio(self._backdrops[-1], view.thumb))
+            old = cv2.convertScaleAbs(self._backdrops[-1], alpha=exposure_ratio(self._backdrops[-1], look.thumb))
         else:
-            old = np.full_like(view.thumb, np.median(view.thumb))
-        self._backdrops.append(backdrop := view.thumb.copy())
-        self._backdrop_due = view.time + 1
+            old = np.full_like(look.thumb, np.median(look.thumb))
+        self._backdrops.append(backdrop := look.thumb.copy())
+        self._backdrop_due = look.time + 1
         for track in self._tracks.values():
             whole_card = track.quad.box(2)
             cut(backdrop, whole_card, THUMB)[:] = cut(old, whole_card, THUMB)
@@ -193,7 +193,7 @@ class Resting:
             self._tracks[piece] = self._tracks.pop(piece)  # which keeps them in the order of their coming to rest
 
 
-def _shows(backdrop: Picture, quad: Quad, view: View) -> bool:
+def _shows(backdrop: Picture, quad: Quad, look: Look) -> bool:
     """Whether a place looks as it does in a backdrop."""
-    before, now = (cut(thumb, quad.box(0.3), THUMB) for thumb in (backdrop, view.thumb))
-    return not now.size or cv2.mean(differences(before, now, exposure_ratio(backdrop, view.thumb)))[0] < 255 * _BARE
+    before, now = (cut(thumb, quad.box(0.3), THUMB) for thumb in (backdrop, look.thumb))
+    return not now.size or cv2.mean(differences(before, now, exposure_ratio(backdrop, look.thumb)))[0] < 255 * _BARE

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Picture, Quad, cut
-from vision.tracking.changes import THUMB, View, exposure_ratio
+from vision.tracking.changes import THUMB, Look, exposure_ratio
 from vision.tracking.piles import Bump
 
 CODES_ACROSS = 55  # a view 110 cm wide, which is assumed until a sticker has been read
@@ -30,14 +30,14 @@ _STRAIGHT = np.array([(3, 3), (24, 3), (24, 24), (3, 24)], np.float32) - 0.5
 class SeenSurface:
     """All but `_picture` are thumbnails."""
 
-    def __init__(self, picture: Picture, view: View) -> None:
+    def __init__(self, picture: Picture, look: Look) -> None:
         self.arms = False
-        self._picture, self._view, self._last = picture, view, _smoothed(view.thumb)
+        self._picture, self._look, self._last = picture, look, _smoothed(look.thumb)
         self._usual = self._last  # the table with its cards, without arms
-        self._table = np.zeros_like(view.thumb)  # and without cards; 0 where it has never been seen
-        self._moved_at = np.full(view.thumb.shape, view.time, np.float32)
-        self._arm = np.zeros_like(view.thumb)
-        self._noise, self._learnt_at = 0.0, view.time
+        self._table = np.zeros_like(look.thumb)  # and without cards; 0 where it has never been seen
+        self._moved_at = np.full(look.thumb.shape, look.time, np.float32)
+        self._arm = np.zeros_like(look.thumb)
+        self._noise, self._learnt_at = 0.0, look.time
         self._vacant_since: dict[Quad, tuple[float, float]] = {}  # and when that was last so
 
     def follow(self, bump: Bump) -> None:
@@ -48,9 +48,9 @@ class SeenSurface:
         self._table = np.where(known == 255, cv2.warpAffine(self._table, moved, size), 0).astype(np.uint8)
         self._usual = np.zeros_like(self._usual)  # so that it is all new, and is taken afresh
 
-    def look(self, picture: Picture, view: View, resting: dict[str, Quad]) -> None:
-        self._picture, self._view = picture, view
-        thumb, time = _smoothed(view.thumb), view.time
+    def look(self, picture: Picture, look: Look, resting: dict[str, Quad]) -> None:
+        self._picture, self._look = picture, look
+        thumb, time = _smoothed(look.thumb), look.time
         difference = _difference(self._last, thumb)
         calmest = np.sort(difference[::5, ::5], axis=None, kind="stable")[: difference.size // 25 * 4 // 5]
         self._noise = _FLOOR * cv2.mean(thumb)[0] + _NOISES * float(calmest.mean()) + 1
@@ -59,7 +59,7 @@ class SeenSurface:
             self._moved_at[moved > 0] = time
         elif not self.arms and time - self._learnt_at < _LEARNT_AFTER and self._usual.any():
             return
-        seen = {code.text: code.quad for code in view.reading.codes}
+        seen = {code.text: code.quad for code in look.findings.codes}
         cards = self._discs([*resting.values(), *seen.values()])
         strange = self._beyond_noise(_difference(self._usual, thumb))
         if cv2.countNonZero(strange) > _EVERYTHING * strange.size:
@@ -88,10 +88,10 @@ class SeenSurface:
             return False
         if self.touched(quad):
             return False
-        return all(quad.apart(unread) > 0.5 for unread in self._view.reading.unread) and not self._like_a_sticker(quad)
+        return all(quad.apart(unread) > 0.5 for unread in self._look.findings.unread) and not self._like_a_sticker(quad)
 
     def bare(self, quad: Quad) -> bool:
-        time = self._view.time
+        time = self._look.time
         if not self.vacant(quad):
             self._vacant_since.pop(quad, None)
             return False
@@ -134,12 +134,12 @@ class SeenSurface:
             if area < least or np.count_nonzero((blob := labels == label) & (cards == 0)) < least:
                 continue
             hides = any(cut(blob, quad.box(-0.3), THUMB).any() for quad in hidden)
-            if self._view.time - self._moved_at[blob].max() < (_HIDING_FOR if hides else _PART_OF_THE_TABLE):
+            if self._look.time - self._moved_at[blob].max() < (_HIDING_FOR if hides else _PART_OF_THE_TABLE):
                 arms[blob] = 255
         return cv2.dilate(arms, _OPEN)
 
     def _learn(self, cards: Picture) -> None:
-        self._learnt_at = self._view.time
+        self._learnt_at = self._look.time
         plain = (self._moved_at <= self._learnt_at - _LEARNT_AFTER) & (cards == 0) & (self._arm == 0)
         ratio = _ratio(self._table, self._last)  # it keeps the exposure that it began with
         self._table = np.where(plain, cv2.convertScaleAbs(self._last, alpha=1 / ratio).clip(1), self._table)

@@ -15,7 +15,7 @@ from vision.sources.frame import frame_of
 from vision.spread import CENTRE
 from vision.table_photo import snapshot
 from vision.tag import text_of
-from vision.tracking.open_table import TableReader
+from vision.tracking.table_reader import TableReader
 
 SEATS = (Lain("PEA1-WHO-1", 55 + 56j, 5), Lain("PEA1-WHO-2", 55 + 6j, 176))
 ROW = 47.7j

@@ -1,0 +1,68 @@
+"""Frames in, the whole table out."""
+
+import math
+
+import cv2
+
+from vision.geometry import Picture
+from vision.mat import Bounds
+from vision.reading.stickers import Findings
+from vision.sources.frame import Frame
+from vision.spread import Spread
+from vision.tracking.changes import Watcher, differences, exposure_ratio
+from vision.tracking.piles import Piles
+from vision.tracking.surface import CODES_ACROSS, SeenSurface
+
+_EVERY = 0.16  # seconds between looks: five a second are enough, and their clock is not exact
+_AT_REST = 1.5  # instead, while nothing changes
+_PEEK = 12  # pixels apart, so that about twelve fall on a sticker
+_NOISE, _AN_ARM = 2, 0.008  # changed pixels of a peek, and a share of them that is more than a card's
+_SMALLEST_FRAME = 64
+
+
+class TableReader:
+    def __init__(self) -> None:
+        self.bounds: Bounds | None = None  # only a mat has any
+        self.latest: tuple[Picture, Findings] | None = None
+        self.time = -math.inf
+        self.piles = Piles()
+        self._peek: Picture | None = None  # of the last look, if that left nothing open
+        self._seeing: tuple[Watcher, SeenSurface] | None = None
+
+    def look(self, frame: Frame) -> Spread | None:
+        """None for a frame that was skipped."""
+        if frame.time - self.time < _EVERY:
+            return None
+        picture = frame.grey()
+        if picture is None or min(picture.shape) < _SMALLEST_FRAME:
+            return None
+        peek = _peek(picture)
+        if self.latest and self.latest[0].shape != picture.shape:
+            self._seeing, self.piles = None, Piles()
+        elif frame.time - self.time < _AT_REST and self._can_wait(peek):
+            return None
+        watcher = self._seeing[0] if self._seeing else Watcher(picture.shape[1] / CODES_ACROSS)
+        look = watcher.look(picture, frame.time)
+        surface = self._seeing[1] if self._seeing else SeenSurface(picture, look)
+        self._seeing, self.latest, self.time = (watcher, surface), (picture, look.findings), frame.time
+        if bump := self.piles.follow_bump(look.findings.codes):
+            surface.follow(bump)
+        surface.look(picture, look, self.piles.resting)
+        spread = self.piles.update(frame.time, look.findings.codes, surface)
+        self._peek = None if spread.arms or self.piles.waiting or look.findings.unread else peek
+        return spread
+
+    def _can_wait(self, peek: Picture) -> bool:
+        """If nothing has changed; or for one frame, if an arm has come in, which hides more than it shows."""
+        if (before := self._peek) is None:
+            return False
+        changed = cv2.countNonZero(differences(before, peek, exposure_ratio(before, peek)))
+        if changed > _AN_ARM * peek.size:
+            self._peek = None
+        return changed <= _NOISE or self._peek is None
+
+
+def _peek(picture: Picture) -> Picture:
+    """Each pixel is the mean of four, which halves the noise."""
+    height, width = picture.shape
+    return cv2.resize(picture, (width // _PEEK, height // _PEEK), interpolation=cv2.INTER_LINEAR)
