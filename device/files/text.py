@@ -53,9 +53,11 @@ def on_line(source: str | Path, number: int) -> Iterator[None]:
 
 def _decoded(data: bytes, name: str) -> str:
     # A record is no prose, so the library must not refuse one for looking odd, nor obey a comment that names a coding.
-    found = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    ).best()
+    )
+    # It ranks by looks, and would garble a Chinese name in a short file of good UTF-8.
+    found = next((m for m in matches if m.encoding == "utf_8" and b"\0" not in data.rstrip(b"\0")), matches.best())
     if found is None or _CONTROL_CHARACTER.search(str(found).rstrip("\0")):
         raise BadInput(f"{name}: is not a text file, or is damaged")
     if found.encoding == "cp1252":

@@ -28,3 +28,11 @@ def test_a_picture_or_a_file_cut_short_is_no_text(tmp_path, data):
     (tmp_path / "typed").write_bytes(data)
     with pytest.raises(BadInput, match="is not a text file, or is damaged"):
         read_text(tmp_path / "typed")
+
+
+@pytest.mark.parametrize(
+    "text", ["face,count\ng1,12\ng2,11\nr6,3\n故长丽皇,21\n", "players ÁÉÍ, ÓÚÑ", "players 😀, Роза\n"]
+)
+def test_good_utf_8_is_never_taken_for_anything_else(tmp_path, text):
+    (tmp_path / "typed").write_bytes(text.encode())
+    assert read_text(tmp_path / "typed") == text
