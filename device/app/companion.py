@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from device.dialogue.actions import resume
 from device.dialogue.announcements import notice
@@ -17,6 +17,10 @@ from device.preferences import Preferences, View
 from device.saves.store import Store
 from device.table.state import Table
 
+if TYPE_CHECKING:  # these load OpenCV
+    from vision.geometry import Picture
+    from vision.sources.frame import Frame
+
 _RETRY_SAVING = 2.0  # seconds
 
 
@@ -25,6 +29,7 @@ class Moment:
     flow: Flow
     effects: tuple[Effect, ...] = ()
     saved: tuple[tuple[float, str], ...] = ()  # lines of the record that have just become safe, with their times
+    cause: Input = None
 
     @cached_property
     def screen(self) -> Screen:
@@ -40,6 +45,7 @@ class Moment:
 
 
 Listener = Callable[[Moment], None]
+FrameListener = Callable[["Frame", "Picture | None"], None]  # on the camera's thread; the picture, if it was read
 
 
 class Companion:
@@ -55,6 +61,7 @@ class Companion:
         """`language` and `view` hold for this run; the fallbacks only until one is chosen on the device."""
         self.store = store
         self.listeners: list[Listener] = []
+        self.frame_listeners: list[FrameListener] = []
         preferences = Preferences(**{f.name: store.memos[f.name] for f in fields(Preferences) if f.name in store.memos})
         preferences = replace(preferences, language=language or preferences.language or fallback)
         preferences = replace(preferences, view=view or preferences.view or fallback_view)
@@ -93,7 +100,7 @@ class Companion:
         flow, more = self._flush(flow)
         saved_lines = () if self.store.behind else tuple(self._unsaved)
         del self._unsaved[: len(saved_lines)]
-        self.moment = Moment(flow, effects + more, saved_lines)
+        self.moment = Moment(flow, effects + more, saved_lines, happening)
         for listener in self.listeners:
             listener(self.moment)
 

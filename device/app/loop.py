@@ -28,7 +28,7 @@ class Loop:
         self._start = time.monotonic()  # a Pi has no clock battery, so the date may jump
 
     def clock(self) -> float:
-        return time.monotonic() - self._start
+        return round(time.monotonic() - self._start, 3)  # finer times would only swell the journal
 
     def post(self, task: Task) -> None:
         self._tasks.put(task)

@@ -21,6 +21,8 @@ class Options:
     service: bool = False
     presses: str | None = None
     log: Path | None = None
+    transcript: Path | None = None
+    film: Path | None = None
     screens: Path | None = None
 
     @property

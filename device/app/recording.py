@@ -1,39 +1,57 @@
-"""`play --log` and `--screens`. A file that fails stops no game: the fault is raised when the run ends."""
+"""`play --log`, `--transcript`, `--screens` and `--film`.
+
+A file that fails stops no game: the fault is raised when the run ends.
+"""
 
 import json
 import logging
 import os
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from io import BytesIO, FileIO
 from pathlib import Path
+from typing import Any, ParamSpec
 
+from device.app import listeners
 from device.app.companion import Companion, Listener, Moment
 from device.app.options import Options
 from device.errors import BadInput, DeviceFault
+from device.files.filming import Filming
 from device.files.writing import unwritable, write_whole
+
+_P = ParamSpec("_P")
+_Write = Callable[[dict[str, Any]], None]
 
 
 def attach_recording(options: Options, companion: Companion, stack: ExitStack) -> None:
-    recorders = []
+    recorders, live = [], not options.video
+    for path in (options.log, options.transcript, options.film):
+        if path and options.video and path.exists() and path.samefile(options.video):
+            raise BadInput(f"{path}: is the video that is being played: choose another name")
     try:
         if options.log:
-            recorders.append(_logging_moves(options.log, stack.enter_context(FileIO(options.log, "w"))))
+            recorders.append(_logging_moves(_json_lines(options.log, stack)))
+        if options.transcript:
+            recorders.append(listeners.transcript(_json_lines(options.transcript, stack)))
         if options.screens:
             options.screens.mkdir(parents=True, exist_ok=True)
             recorders.append(_saving_screens(options.screens))
+        if options.film:
+            filming = stack.enter_context(closing(Filming(options.film)))
+            companion.frame_listeners.append(_until_it_fails(lambda frame, _: filming.add(frame), stack, live))
     except OSError as error:
         raise unwritable(error.filename, error) from None
-    companion.listeners += [_until_it_fails(recorder, stack, live=not options.video) for recorder in recorders]
+    companion.listeners += [_until_it_fails(recorder, stack, live) for recorder in recorders]
 
 
-def _until_it_fails(recorder: Listener, stack: ExitStack, live: bool) -> Listener:
+def _until_it_fails(recorder: Callable[_P, None], stack: ExitStack, live: bool) -> Callable[_P, None]:
     fault: Exception | None = None
 
-    def listener(moment: Moment) -> None:
+    def listener(*told: _P.args, **named: _P.kwargs) -> None:
         nonlocal fault
         try:
             if not fault:
-                recorder(moment)
+                recorder(*told, **named)
         except (BadInput, DeviceFault) as error:
             fault = error
             if live:
@@ -47,13 +65,13 @@ def _until_it_fails(recorder: Listener, stack: ExitStack, live: bool) -> Listene
     return listener
 
 
-def _logging_moves(path: Path, file: FileIO) -> Listener:
-    whole = 0  # bytes of complete lines
+def _json_lines(path: Path, stack: ExitStack) -> _Write:
+    """A disk that fills leaves only whole lines."""
+    file, whole = stack.enter_context(FileIO(path, "w")), 0
 
-    def listener(moment: Moment) -> None:
+    def write(told: dict[str, Any]) -> None:
         nonlocal whole
-        lines = "".join(json.dumps({"t": round(at, 3), "move": line}) + "\n" for at, line in moment.saved).encode()
-        rest = lines
+        rest = line = f"{json.dumps(told)}\n".encode()
         try:
             while rest:
                 rest = rest[os.write(file.fileno(), rest) :]
@@ -61,14 +79,21 @@ def _logging_moves(path: Path, file: FileIO) -> Listener:
             with suppress(OSError):  # a pipe cannot be cut
                 file.truncate(whole)
             raise unwritable(path, error) from None
-        whole += len(lines)
+        whole += len(line)
+
+    return write
+
+
+def _logging_moves(write: _Write) -> Listener:
+    def listener(moment: Moment) -> None:
+        for at, line in moment.saved:
+            write({"t": round(at, 3), "move": line})
 
     return listener
 
 
 def _saving_screens(folder: Path) -> Listener:
     # Only here, since a video without screens starts sooner without Pillow.
-    from device.app.listeners import on_new_screen
     from device.screens.render import render
 
     last = b""
@@ -81,4 +106,4 @@ def _saving_screens(folder: Path) -> Listener:
             picture.save(png := BytesIO(), "PNG")
             write_whole(folder / f"{round(moment.flow.now * 1000)}.png", png.getvalue())
 
-    return on_new_screen(listener)
+    return listeners.on_new_screen(listener)

@@ -5,17 +5,16 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from device.app.companion import Companion
 from device.app.feed import play_film
 from device.app.options import Options
 from device.app.recording import attach_recording
-from device.dialogue.actions import then
-from device.dialogue.announcements import notice
+from device.dialogue.commands import notice_command
+from device.dialogue.inputs import Command
 from device.dialogue.screen import say
-from device.dialogue.state import Action, Flow
+from device.dialogue.state import Flow
 from device.errors import BadInput, DeviceFault
 from device.files.paths import data_folder, last_good_settings, load_settings, settings_file
 from device.files.presses import read_presses
@@ -29,10 +28,10 @@ log = logging.getLogger(__name__)
 
 def run(
     options: Options,
-    opening: Action,
+    opening: Command,
     resumes: bool,
     done: Callable[[Flow], bool] = lambda _: False,
-    after_video: Action | None = None,
+    after_video: Command | None = None,
 ) -> Flow:
     """Begin with `opening`, and go on until a video ends, a signal comes or a live flow is `done`."""
     video = options.video
@@ -52,8 +51,12 @@ def run(
         if resumes:
             companion.resume(0)
         attach_recording(options, companion, stack)
-        complaints = [partial(_complain, settings_file(options.config))] if mistake else []
-        begin = partial(companion.handle, then(opening, *complaints), 0)
+
+        def begin() -> None:
+            companion.handle(opening, 0)
+            if mistake:
+                companion.handle(_complaint(settings_file(options.config)), 0)
+
         stack.callback(lambda: store.behind and store.flush())  # also after an error
         if frames:
             _show_film(options, companion, settings, stack)
@@ -100,9 +103,9 @@ def _prepare(options: Options, folder: Path | None, stack: ExitStack) -> tuple[S
     return store, settings, mistake
 
 
-def _complain(path: Path | None, flow: Flow) -> Flow:
+def _complaint(path: Path | None) -> Command:
     name = path.name if path and len(path.name) <= 20 and path.name.isascii() else "*.toml"
-    return notice(flow, icon="", text=say("{file} has a mistake", file=name), seconds=8)
+    return notice_command("", say("{file} has a mistake", file=name), seconds=8)
 
 
 def _show_film(options: Options, companion: Companion, settings: Settings, stack: ExitStack) -> None:

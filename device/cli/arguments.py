@@ -16,6 +16,16 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see `{self.prog} --help`)\n")
 
 
+class _Version(argparse.Action):
+    """Looks the version up only when it is asked for, which saves every other command some time."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"guisantes {version('guisantes')}")
+        parser.exit()
+
+
 def _between(low: int, high: int) -> Callable[[str], int]:
     def number(text: str) -> int:
         if not (text.isascii() and text.isdecimal() and len(text) < 10 and low <= int(text) <= high):
@@ -28,6 +38,7 @@ def _between(low: int, high: int) -> Callable[[str], int]:
 def parser() -> argparse.ArgumentParser:
     # No abbreviations: a later flag would break a script that relied on one.
     top = _Parser(prog="guisantes", description="A companion for the card game Guisantes.", allow_abbrev=False)
+    top.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, run: str, about: str, *shared: str) -> Callable[..., argparse.Action]:
@@ -45,6 +56,8 @@ def parser() -> argparse.ArgumentParser:
     add("--web", action="store_true", help="also serve the scoreboard page")
     add("--presses", metavar="FILE", help="with a video: lines such as `12.3 ok`")
     add("--log", type=Path, metavar="FILE", help="write a JSON line for each saved move")
+    add("--transcript", type=Path, metavar="FILE", help="write a JSON line for everything that is spoken")
+    add("--film", type=Path, metavar="OUT", help="save the camera's frames as a video, up to 1000 MB")
     add("--screens", type=Path, metavar="DIR", help="write each distinct screen as a picture")
     add("--service", action="store_true", help="unattended: outlast bad settings, and really switch off")
 

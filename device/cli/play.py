@@ -8,28 +8,20 @@ from dataclasses import fields
 from device.app.options import Options
 from device.app.startup import run
 from device.cli.records import described
-from device.dialogue.actions import start
-from device.dialogue.menus.checks import check_deck, remember_deck
-from device.dialogue.menus.options import first_start
-from device.dialogue.state import Flow, Mode
+from device.dialogue.inputs import Command
+from device.dialogue.state import Mode
 from device.errors import BadInput
 from rules.cards import Face
 from rules.names import parse_names
 from rules.notation import Unreadable
 from rules.refusal import Refused
-from rules.state import FULL_DECK, as_json, new_game
+from rules.state import as_json, new_game
 
 
 def play(arguments: Namespace) -> None:
     names, options = _names(arguments), _options(arguments)
-
-    def opening(flow: Flow) -> Flow:
-        if names:
-            deck = arguments.deck or flow.preferences.deck or FULL_DECK
-            return start(flow, new_game(names, deck, arguments.series or flow.preferences.series))
-        return flow if flow.started else first_start(flow)
-
-    flow = run(options, opening, resumes=not names)
+    new = Command("new_game", {"names": names, "deck": arguments.deck, "series": arguments.series})
+    flow = run(options, new if names else Command("first_start"), resumes=not names)
     if not flow.started and options.video:
         raise BadInput("there is no saved game to resume: start one with --players")
     if flow.started and arguments.json:
@@ -39,7 +31,8 @@ def play(arguments: Namespace) -> None:
 
 
 def deck(arguments: Namespace) -> None:
-    flow = run(_options(arguments), check_deck, False, lambda flow: flow.mode is not Mode.DECK, remember_deck)
+    begin, end = Command("count_deck"), Command("keep_deck")
+    flow = run(_options(arguments), begin, False, lambda flow: flow.mode is not Mode.DECK, end)
     counts = Counter(card.face for card in flow.census.shown)
     print(f"# {counts.total()} cards", *(f"{face} {counts[face]}" for face in Face), sep="\n")
     if weak := flow.census.weak:

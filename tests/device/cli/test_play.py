@@ -5,6 +5,7 @@ import cv2
 
 from device.app.options import Options
 from device.app.startup import run
+from device.dialogue.inputs import Command
 from device.saves.store import Store
 from tests.support.commands import ROOT, refused
 from tests.support.films import Film
@@ -63,7 +64,7 @@ def test_a_disk_that_fills_leaves_whole_lines_and_no_half_pictures(spawn, video,
 def test_the_view_is_the_flags_then_the_devices_then_the_files(video, tmp_path):
     def view(**flags):
         options = Options(str(video), config=tmp_path / "settings", data=tmp_path, **flags)
-        return run(options, lambda flow: flow, resumes=True).preferences.view
+        return run(options, Command("wake"), resumes=True).preferences.view
 
     (tmp_path / "settings").write_text("view = 'Table'")
     assert (view(view="mat"), view()) == ("mat", "table")
