@@ -9,6 +9,8 @@ settings=/etc/guisantes/settings.toml
 unit=/etc/systemd/system/guisantes.service
 polkit=/etc/polkit-1/rules.d/50-guisantes.rules
 modules=/etc/modules-load.d/guisantes.conf
+wifi=/etc/NetworkManager/conf.d/90-guisantes.conf
+journal=/etc/systemd/journald.conf.d/90-guisantes.conf
 command=/usr/local/bin/guisantes
 board='' uninstall='' reboot=''
 
@@ -73,6 +75,12 @@ install_buses() {
     fi
 }
 
+# Both hold from the next boot: to restart NetworkManager would cut off an installation over SSH.
+install_drop_ins() {
+    install -D -m 644 "$source/systemd/wifi.conf" $wifi
+    install -D -m 644 "$source/systemd/journal.conf" $journal
+}
+
 install_service() {
     install -D -m 644 "$source/systemd/guisantes.service" $unit
     install -D -m 644 "$source/systemd/50-guisantes.rules" $polkit
@@ -93,7 +101,7 @@ remove() {
         if booted; then systemctl stop guisantes; fi
         systemctl disable guisantes
     fi
-    rm -rf $home $unit $polkit $modules $command
+    rm -rf $home $unit $polkit $modules $wifi $journal $command
     [ -z "$config" ] || sed -i '/^# guisantes begin/,/^# guisantes end/d' "$config"
     if booted; then systemctl daemon-reload; fi
     echo "Uninstalled. The games in /var/lib/guisantes, their owner and $settings are kept."
@@ -121,6 +129,7 @@ install_packages
 install_program
 install_user
 install_buses
+install_drop_ins
 install_service
 echo "Installed. ${reboot:+Restart the Pi now: sudo reboot. }If the screen stays dark: sudo guisantes doctor"
 echo 'For the scoreboard on a phone, hold the ok button and choose Settings, "Connect a phone".'

@@ -132,6 +132,8 @@ def second_boot():
     until(ready, "it starts")
     print(f"ok  it is ready {int(unit('ActiveEnterTimestampMonotonic')) / 1e6:.0f} s after a cold boot")
     check(saved_before_the_cut, "it is at the same move after the power cut")
+    journal = run("systemd-analyze", "cat-config", "systemd/journald.conf")
+    check(lambda: "\nStorage=persistent" in journal, "journald has the installer's drop-in")
     everything = (*BEFORE_THE_CUT, "the other half")
     lay(camera, "the other half", lambda: has(everything, THEFT, *["end"] * 4), "the cards that stayed count once")
     check(lambda: "Ana 1, Luis 0. Ana wins." in run("guisantes", "history"), "the game ends with its winner", every=5)
