@@ -15,7 +15,6 @@ from device.dialogue.step import step
 from device.dialogue.view import screen
 from device.preferences import Preferences, View
 from device.saves.store import Store
-from device.table.state import Table
 
 if TYPE_CHECKING:  # these load OpenCV
     from vision.geometry import Picture
@@ -112,7 +111,7 @@ class Companion:
             self.store.begin()
         elif flow.timeline is not before.timeline:
             self._unsaved += [(flow.now, line) for line in flow.timeline.lines_since(before.timeline)]
-        if flow.started and _worth_saving(before.table, flow.table):
+        if flow.started and flow.table.worth_saving(before.table):
             self.store.save(flow.table.saved)
             self._retry_at = 0
 
@@ -127,13 +126,3 @@ class Companion:
         if safe == ("disk" in faults):
             return step(flow, replace(flow.surroundings, faults=faults ^ {"disk"}), flow.now)
         return flow, ()
-
-
-def _worth_saving(old: Table, new: Table) -> bool:
-    """A move or new evidence; or an undone card has left, and must count again after a restart."""
-    if new is old:
-        return False
-    if new.timeline is not old.timeline or new.stages[-1].evidence is not old.stages[-1].evidence:
-        return True
-    unflipped = any(piece not in new.line[-1].places for piece in old.lying - new.lying)
-    return not new.game.over and (unflipped or new.waiting != old.waiting)

@@ -10,12 +10,10 @@ from device.dialogue.effects import Began
 from device.dialogue.screen import Icon, Screen, Text, Tune, say
 from device.dialogue.state import Action, Announcement, Dialog, Flow, Mode, Page, Rank, Topic
 from device.dialogue.wording import refusal_screen, step_art
-from device.table import state as tables
 from device.table.ending import Gathering
 from device.table.evidence import Offer
 from device.table.line import Line
-from device.table.mat import handfuls
-from device.table.state import Saved, Table
+from device.table.table import Saved, Table
 from device.table.timeline import Timeline
 from rules.advice import Level
 from rules.moves import Move
@@ -25,7 +23,7 @@ from rules.state import Game
 
 def do(flow: Flow, moves: Sequence[Move]) -> Flow:
     """Make moves that one undo takes back, or say why not."""
-    return _change(flow, lambda table: tables.tell(handfuls.settle(table, flow.now), moves, flow.now))
+    return _change(flow, lambda table: table.told(moves, flow.now))
 
 
 def doing(*moves: Move) -> Action:
@@ -33,18 +31,18 @@ def doing(*moves: Move) -> Action:
 
 
 def making(offer: Offer) -> Action:
-    return lambda flow: _change(flow, lambda table: handfuls.make(table, offer, flow.now))
+    return lambda flow: _change(flow, lambda table: table.accepted(offer, flow.now))
 
 
 def rewriting(change: Callable[[Line], Line]) -> Action:
     """Put earlier moves right."""
-    return partial(_change, change=lambda table: tables.correct(table, change(table.line)))
+    return partial(_change, change=lambda table: table.corrected(change(table.line)))
 
 
 def _change(flow: Flow, change: Callable[[Table], Table]) -> Flow:
     flow = close(flow)
     try:
-        return replace(flow, table=handfuls.review(change(flow.table)))
+        return replace(flow, table=change(flow.table))
     except Refused as refused:
         refusal = Announcement(refusal_screen(flow, refused), Tune.NO, 2, rank=Rank.URGENT)
         return replace(flow, announcements=(refusal,))
@@ -66,17 +64,17 @@ def _travel(flow: Flow, timeline: Timeline, step: int, icon: str, title: Text) -
     told = Announcement(replace(step_art(flow, step), picture=Icon(icon), title=title), Tune.UNDO, 1)
     # Or the robot would make its move again by itself.
     declined: frozenset[Topic] = frozenset(["robot"])
-    return replace(close(flow), table=tables.travel(flow.table, timeline), announcements=(told,), declined=declined)
+    return replace(close(flow), table=flow.table.travelled(timeline), announcements=(told,), declined=declined)
 
 
 def start(flow: Flow, game: Game, robot: Level | None = None) -> Flow:
-    """Begin a game. Cards that lie on the mat are scenery."""
-    flow = _take_up(flow, tables.travel(flow.table, Timeline.of(game, robot)))
+    """Begin a game. Cards that lie there are no part of it."""
+    flow = _take_up(flow, flow.viewing().table.begun(Timeline.of(game, robot)))
     return replace(flow, announcements=(whose_turn(flow, game.turn),)).causing(Began())
 
 
 def resume(flow: Flow, saved: Saved) -> Flow:
-    flow = _take_up(flow, handfuls.review(tables.resume(flow.viewing().table, saved, flow.now)))
+    flow = _take_up(flow, flow.viewing().table.resumed(saved, flow.now))
     how = Screen(Icon("pea"), say("We play on. New game: see the menu"))
     return replace(flow, announcements=() if flow.game.over else (Announcement(how, Tune.TURN, 2),))
 

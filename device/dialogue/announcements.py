@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from device.dialogue.referee import finding_screen
 from device.dialogue.screen import Icon, Screen, Text, Tune, say, strip
 from device.dialogue.state import Announcement, Flow, Rank
 from device.dialogue.wording import ARROW, faces, picture_of, winner_screen
-from device.table.news import Belonged, MegaPeaLost, News, Played, Repair, WentBack, Withdrawn
+from device.table.news import Belonged, Finding, MegaPeaLost, News, Noticed, Played, Repair, WentBack, Withdrawn
 from rules.advice import hint, makes_series
 from rules.cards import VALUES, Face
 from rules.events import GameOver, LastTurn, Missed, Series, TurnBegan
@@ -37,12 +38,20 @@ def take_news(flow: Flow) -> Flow:
         Announcement(_repair(flow, n), Tune.UNDO, _LONG, rank=Rank.REPAIR) for n in news if isinstance(n, Repair)
     ]
     first = [old for old in flow.announcements if old.rank is not Rank.PLAIN]
+    repairs += [_finding(flow, item) for item in news if isinstance(item, Finding)]
     rest = [old for old in flow.announcements if old.rank is Rank.PLAIN and not (repairs and old.until is not None)]
     rest += [announcement for item in news for announcement in _of(flow, item)]
+    if Noticed() in news:
+        flow = flow.causing(Tune.CARD)
     if any(isinstance(item, Played) and isinstance(item.move, Flip) for item in news):
         flow = flow.causing(Tune.CARD)
         rest += _series_alert(flow)
     return replace(flow, announcements=(*[*first, *repairs][-_MOST_WAITING:], *rest[-_MOST_WAITING:]))
+
+
+def _finding(flow: Flow, finding: Finding) -> Announcement:
+    was = flow.game
+    return Announcement(finding_screen(flow, finding), Tune.ASK, 3, lambda game: game == was, Rank.REPAIR)
 
 
 def _repair(flow: Flow, repair: Repair) -> Screen:
@@ -107,7 +116,7 @@ def _series(flow: Flow, series: Series) -> Iterator[Announcement]:
 
 def _series_alert(flow: Flow) -> list[Announcement]:
     was = flow.game
-    if not flow.preferences.series_alert or was.flips_due or flow.player.robot or not makes_series(was, hint(was)):
+    if not flow.help_for(was.turn).hints or was.flips_due or flow.player.robot or not makes_series(was, hint(was)):
         return []
     screen = Screen(Icon("bulb"), say("You can make a series!"))
     return [Announcement(screen, Tune.ASK, _LONG, lambda game: game == was)]

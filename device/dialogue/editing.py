@@ -11,7 +11,6 @@ from device.table import turns
 from device.table.line import Line, Turn
 from device.table.line import turns as all_turns
 from device.table.places import Located
-from device.table.state import travel
 from rules.cards import Card, Face
 from rules.moves import End, FixPlayer, FixStack, Flip, Leave, Move
 from rules.refusal import Reason, Refused
@@ -63,7 +62,7 @@ def renaming(seat: int, name: str) -> Action:
     def action(flow: Flow) -> Flow:
         names = [name if number == seat else player.name for number, player in enumerate(flow.game.players, 1)]
         timeline = flow.timeline.named([player.name for player in new_game(names).players])
-        return flow if timeline is flow.timeline else replace(close(flow), table=travel(flow.table, timeline))
+        return flow if timeline is flow.timeline else replace(close(flow), table=flow.table.travelled(timeline))
 
     return action
 

@@ -8,7 +8,7 @@ from device.table.history import PastGame
 from vision.mat import Sight
 
 Button = Literal["left", "right", "ok", "back"]
-Fault = Literal["camera", "blind", "disk", "button"]  # a blind camera sends pictures that show nothing
+Fault = Literal["camera", "blind", "bright", "disk", "button"]  # a blind camera sends pictures that show nothing
 
 
 @dataclass(frozen=True)

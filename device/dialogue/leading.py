@@ -9,13 +9,8 @@ from device.dialogue.screen import Icon, Keys, Screen, Stacks, Tune, say, say_co
 from device.dialogue.state import Flow, Prompt, Topic
 from device.dialogue.wording import ARROW, MENU, flip_slots, winner_screen
 from device.table import ending
-from device.table.evidence import Passed
-from device.table.mat import handfuls
-from device.table.rows.memory import under_way
-from device.table.state import observe
-from rules.cards import Face
 from rules.engine import play
-from rules.moves import BadLuck, End, FixTable
+from rules.moves import End, FixTable
 
 # Seconds since a card came or left, or a move was made.
 _NUDGE_AFTER = 5.0
@@ -31,17 +26,13 @@ def topic(flow: Flow) -> Topic | None:
     if not flow.running:
         return None
     game, calm = flow.game, flow.now - flow.stirred_at
-    if flow.mat.unread and "unread" not in flow.declined and flow.now - flow.active_at >= _UNREAD_AFTER:
+    if flow.table.unread and "unread" not in flow.declined and flow.now - flow.active_at >= _UNREAD_AFTER:
         return "unread"
-    if calm >= ending.QUIET and "centre" not in flow.declined and ending.may_have_run_out(flow.table):
+    if calm >= ending.QUIET and "centre" not in flow.declined and flow.table.may_be_over:
         return "centre"
     if game.flips_due or not game.centre or not game.on_turn.bad_luck or flow.player.robot or "pea" in flow.declined:
         return None
-    if flow.open_table:  # a pea that is played is seen
-        return None
-    peas = sum(card.face is Face.BAD_LUCK for card in flow.flips)
-    unplayed = peas and not any(isinstance(position.move, BadLuck) for position in flow.table.line[-1:])
-    return "pea" if unplayed and 0 <= calm - _lead_after(flow) < _PEA_ASKED_FOR else None
+    return "pea" if flow.table.pea_to_ask and 0 <= calm - _lead_after(flow) < _PEA_ASKED_FOR else None
 
 
 def prompts(flow: Flow) -> list[Prompt]:
@@ -69,7 +60,7 @@ def _play_pea(flow: Flow, target: Prompt) -> Prompt:
 
 
 def _lead_after(flow: Flow) -> float:
-    return _LEAD_ANYWAY_AFTER if flow.table.handful.pieces or under_way(flow.table.reading) else _LEAD_AFTER
+    return _LEAD_ANYWAY_AFTER if flow.table.busy else _LEAD_AFTER
 
 
 def _idle(flow: Flow) -> Prompt:
@@ -99,7 +90,7 @@ def _flipping(flow: Flow) -> Prompt:
 
 def _pass(flow: Flow) -> Flow:
     """It changes nothing yet, but the next card is likelier to be the next player's."""
-    return replace(flow, table=observe(handfuls.settle(flow.table, flow.now), Passed(flow.now))) if flow.flips else flow
+    return replace(flow, table=flow.table.passed(flow.now)) if flow.flips else flow
 
 
 def _flips_done(flow: Flow) -> Prompt:

@@ -10,7 +10,6 @@ from device.dialogue.menus.hints import hint_page, hint_possible
 from device.dialogue.menus.main import main_menu, scores_page, undo_page
 from device.dialogue.screen import Tune, say
 from device.dialogue.state import Flow, Mode, Prompt
-from device.table.mat import handfuls
 
 # Seconds.
 _DOUBLE_PRESS = 0.6
@@ -36,10 +35,9 @@ def press(flow: Flow, press: Press) -> Flow:
     if button == "ok":
         return _ok(flow, prompt, held, second=flow.now < again_at and shown.kind == "idle")
     if button == "back" and shown.kind == "question":
-        robots = flow.player.robot and not flow.table.shown
-        return replace(
-            flow, table=handfuls.refuse(flow.table), declined=flow.declined | {"robot"} if robots else flow.declined
-        )
+        if flow.offer and flow.offer.robots:
+            flow = replace(flow, declined=flow.declined | {"robot"})
+        return replace(flow, table=flow.table.refused())
     if button == "back" and topic:
         return replace(flow, declined=flow.declined | {topic})
     if len(shown.prompts) > 1:

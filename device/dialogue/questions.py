@@ -9,8 +9,7 @@ from device.dialogue.menus.corrections import correcting_stack
 from device.dialogue.screen import Icon, Keys, Screen, Sides, Tune, say, strip
 from device.dialogue.state import Flow, Prompt
 from device.dialogue.wording import ARROW, CHOOSE, YES_NO, equation, faces, picture_of, spoken_sum
-from device.table.evidence import Claim, Offer
-from device.table.mat.objections import Fault, Objection
+from device.table.evidence import Claim, Fault, Objection, Offer
 from rules.moves import BadLuck, Steal, Swap, points
 
 _FIX = Keys(back=say("back"), more=say("fix"))
@@ -26,8 +25,8 @@ def of_offer(flow: Flow, offer: Offer) -> list[Prompt]:
         return [Prompt(Screen(player, text, art, keys=YES_NO, speech=text), making(offer), Tune.ASK)]
     other = flow.seat(move.seat)
     screen = replace(picture_of(move, player, other), keys=YES_NO)
-    if player.robot and not flow.table.shown and flow.table.waiting and not flow.table.waiting.pieces:
-        asks = offer.needs_ok and not flow.open_table and screen.speech
+    if offer.robots:
+        asks = offer.needs_ok and screen.speech
         speech = say("{text}, if you press OK", text=asks) if asks else screen.speech
         return [Prompt(replace(screen, keys=Keys(say("done"), say("no")), speech=speech), making(offer), Tune.ASK)]
     if isinstance(move, BadLuck):
@@ -35,7 +34,7 @@ def of_offer(flow: Flow, offer: Offer) -> list[Prompt]:
     if isinstance(move, Steal):
         speech = say("Steal this {n} from {name}?", n=move.card.face.points, name=other)
         return [Prompt(replace(screen, title=say("Steal?"), speech=speech), making(offer), Tune.ASK)]
-    if flow.preferences.sums and len(move.give) + len(move.take) > 2:
+    if flow.help_for(offer.seat).sums and len(move.give) + len(move.take) > 2:
         return _totals(flow, offer, move)
     speech = say("Swap {give} for {take}?", give=spoken_sum(points(move.give)), take=spoken_sum(points(move.take)))
     return [Prompt(replace(screen, keys=Keys(say("swap"), say("no")), speech=speech), making(offer), Tune.ASK)]
@@ -81,11 +80,12 @@ def of_objection(flow: Flow, objection: Objection) -> list[Prompt]:
 
 def _sums(flow: Flow, swap: Swap) -> Screen:
     give, take = points(swap.give), points(swap.take)
-    art = Sides(((flow.player, give), (flow.seat(swap.seat), take)), totals=not flow.preferences.sums)
+    sums = flow.help_for(flow.game.turn).sums
+    art = Sides(((flow.player, give), (flow.seat(swap.seat), take)), totals=not sums)
     if not give:
         return Screen(art=art, note=say("Add your own cards"))
     differ = say("The sums differ")
-    return Screen(art=art, note=differ if flow.preferences.sums else equation(give, take), speech=differ)
+    return Screen(art=art, note=differ if sums else equation(give, take), speech=differ)
 
 
 def _mega_pea_won(flow: Flow, offer: Offer) -> list[Prompt]:

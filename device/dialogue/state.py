@@ -8,19 +8,16 @@ from typing import Literal
 from device.dialogue.effects import Effect
 from device.dialogue.inputs import Command, Press, Surroundings
 from device.dialogue.screen import Screen, Seat, Tune
-from device.preferences import Preferences
+from device.preferences import Help, Preferences, View
 from device.table.ending import Gathering
-from device.table.evidence import Offer
+from device.table.evidence import Offer, SeatCard
 from device.table.line import this_turn
-from device.table.mat import view as mat_view
-from device.table.rows import view as table_view
-from device.table.rows.watch import Watch
-from device.table.state import Table
+from device.table.table import Table
 from device.table.timeline import Timeline
+from device.table.views import TABLES, Sighting, table_for
 from rules.cards import Card
 from rules.state import Game, new_game, unnamed
 from vision.mat import Mat
-from vision.spread import Spread
 
 Action = Callable[["Flow"], "Flow"]
 Topic = Literal["unread", "pea", "robot", "centre"]  # what the companion raises by itself
@@ -93,17 +90,16 @@ class Showing:
     sounded: Screen | None = None
 
 
-Input = Mat | Spread | Press | Surroundings | Command | Action | None  # None: only time has passed
+Input = Sighting | Press | Surroundings | Command | Action | None  # None: only time has passed
 
 
 @dataclass(frozen=True)
 class Flow:
-    table: Table = field(default_factory=lambda: Table.of(Timeline.of(new_game(unnamed(2)))))
+    table: Table = field(default_factory=lambda: table_for(Timeline.of(new_game(unnamed(2)))))
     started: bool = False  # until then the table's game is a stand-in
     preferences: Preferences = field(default_factory=Preferences)
     surroundings: Surroundings = field(default_factory=Surroundings)
     gathering: Gathering = field(default_factory=Gathering)
-    watch: Watch = field(default_factory=Watch)  # over an open table
     census: Census = Census()
 
     dialogs: tuple[Dialog, ...] = ()
@@ -128,7 +124,10 @@ class Flow:
 
     @property
     def mat(self) -> Mat:
-        return self.table.mat
+        lying = self.table.lying
+        seats = sorted(piece.seat for piece in lying if isinstance(piece, SeatCard))
+        cards = sorted(piece for piece in lying if isinstance(piece, Card))
+        return Mat(tuple(cards), seats=tuple(seats), unread=self.table.unread)
 
     @property
     def offer(self) -> Offer | None:
@@ -138,6 +137,12 @@ class Flow:
     def flips(self) -> tuple[Card, ...]:
         """This turn's."""
         return this_turn(self.table.line).flips
+
+    @property
+    def quiet(self) -> float:
+        """Seconds without a card, a move or a press; 0 while that proves nothing about the game."""
+        unheeded = self.dialogs or not self.surroundings.faults.isdisjoint(("camera", "blind"))
+        return 0 if unheeded else self.now - max(self.active_at, self.stirred_at)
 
     @property
     def prompt_number(self) -> int:
@@ -162,14 +167,17 @@ class Flow:
     def seat(self, number: int) -> Seat:
         return seat_in(self.game, number, self.timeline.robot is not None)
 
+    def help_for(self, seat: int) -> Help:
+        return self.preferences.help_for(self.game.player(seat).name)
+
     @property
     def open_table(self) -> bool:
         return self.preferences.view == "table" and self.surroundings.camera
 
     def viewing(self) -> "Flow":
-        """With its table read by the view that is chosen. One view's doubts mean nothing to the other."""
-        view = table_view.options if self.open_table else mat_view.options
-        return self if self.table.view is view else replace(self, table=Table.of(self.timeline, view), watch=Watch())
+        """With the table of the view that is chosen. One view's doubts mean nothing to the other."""
+        view: View = "table" if self.open_table else "mat"
+        return self if type(self.table) is TABLES[view] else replace(self, table=table_for(self.timeline, view))
 
     def causing(self, effect: Effect) -> "Flow":
         return replace(self, effects=(*self.effects, effect))

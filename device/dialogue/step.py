@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from device.dialogue import announcements, open_table, view
-from device.dialogue.actions import close, do
+from device.dialogue import announcements, view
+from device.dialogue.actions import close
 from device.dialogue.commands import obey
 from device.dialogue.effects import Effect
 from device.dialogue.inputs import Command, Press, Surroundings
@@ -13,10 +13,10 @@ from device.dialogue.presses import press
 from device.dialogue.screen import Tune, say
 from device.dialogue.state import Flow, Input, Mode, Showing
 from device.table import ending
-from device.table.mat import handfuls
-from rules.moves import End
-from vision.mat import BLIND, Mat
-from vision.spread import Spread
+from device.table.evidence import Offer
+from device.table.views import Sighting
+from rules.advice import robot_move
+from rules.moves import BadLuck, Steal, Swap
 
 # Seconds.
 _BEAT = 0.5  # every timer of a calm table is a multiple of this
@@ -26,68 +26,79 @@ _OPEN_FOR = {Mode.PEEK: 8.0, Mode.MENU: 20.0}  # without a press; the other mode
 _FAULTS = {
     "camera": ("camera", say("No camera. Use the buttons")),
     "blind": ("camera", say("The camera sees nothing: uncover it")),
+    "bright": ("camera", say("Too bright: shade the cards")),
     "disk": ("disk", say("Moves are not being saved")),
     "button": ("button", say("A button is stuck")),
 }
 
 
 def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, ...]]:
-    if happening is None and _nothing_due(flow, now):
-        return replace(flow, now=now, effects=()), ()
-    before = flow = replace(flow, now=now, effects=()).viewing()
-    if flow.table.silence_consents == flow.preferences.always_confirm:
-        flow = replace(flow, table=replace(flow.table, silence_consents=not flow.preferences.always_confirm))
+    earlier, before = flow.now, flow
+    flow = _with_preferences(replace(flow, now=now, effects=()).viewing())
     match happening:
         case None:
             pass
-        case Mat():
-            flow = flow if flow.open_table else _see(flow, happening)
-        case Spread():
-            flow = open_table.see(flow, happening) if flow.open_table else flow
         case Press():
             flow = press(flow, happening)
         case Surroundings():
             flow = _learn(flow, happening)
         case Command():
             flow = obey(replace(flow, active_at=now), happening)
+        case _ if isinstance(happening, Sighting):
+            flow = _see(flow, happening)
         case _:
             flow = happening(replace(flow, active_at=now))
-    flow = open_table.wait(flow) if flow.open_table else flow
-    if flow.timeline is not before.timeline:
-        flow = replace(flow, stirred_at=now)
-    flow = _show(_wait(flow), by_press=isinstance(happening, Press))
+    if flow.started and flow.watching:
+        flow = _stirred(flow, before)
+        table = flow.table.wait(now, flow.quiet)
+        flow = flow if table is flow.table else replace(flow, table=table)
+    if happening is None and flow.table is before.table and not (before.effects or _timer_due(flow, earlier)):
+        return flow, ()
+    flow = _stirred(_wait(_stirred(flow, before)), before)
+    flow = _show(flow, by_press=isinstance(happening, Press))
     return flow, flow.effects
 
 
-def _nothing_due(flow: Flow, now: float) -> bool:
-    """Most steps are ticks of a calm table, on which the only timers run from these moments."""
-    table = flow.table
+def _with_preferences(flow: Flow) -> Flow:
+    table, consents = flow.table, not flow.preferences.always_confirm
+    doing_sums = frozenset(seat for seat in flow.game.seats if flow.help_for(seat).sums)
+    if (table.silence_consents, table.doing_sums) == (consents, doing_sums):
+        return flow
+    return replace(flow, table=replace(table, silence_consents=consents, doing_sums=doing_sums))
+
+
+def _stirred(flow: Flow, before: Flow) -> Flow:
+    moved = flow.timeline is not before.timeline or flow.table.stirred_at > before.table.stirred_at
+    return replace(flow, stirred_at=flow.now) if moved else flow
+
+
+def _timer_due(flow: Flow, since: float) -> bool:
+    """Most steps are ticks of a calm table, on which the only timers run from the last card, move or press."""
     announced = flow.announcements and flow.announcements[0].until
-    if (announced and now >= announced) or flow.open_table or table.leaving or table.news or flow.effects:
-        return False
-    since = (flow.active_at, flow.stirred_at, table.handful.since, *([table.waiting.since] if table.waiting else []))
-    return all((now - moment) // _BEAT == (flow.now - moment) // _BEAT for moment in since)
+    if (announced and flow.now >= announced) or flow.table.news:
+        return True
+    return any((flow.now - at) // _BEAT != (since - at) // _BEAT for at in (flow.active_at, flow.stirred_at))
 
 
-def _see(flow: Flow, mat: Mat) -> Flow:
+def _see(flow: Flow, sighting: Sighting) -> Flow:
+    old, table = flow.table, flow.table.see(sighting, flow.now, counting=flow.started and flow.watching)
+    arrived = table.lying - old.lying
     if flow.mode is Mode.DECK:
-        flow = take_census(flow, mat)
-    old = flow.table
-    table = handfuls.see(old, mat, flow.now, counting=flow.running and flow.watching)
-    arrived = table.lying - old.lying - old.mat.covered
+        flow = take_census(flow, replace(flow, table=table).mat)
     if not flow.running and flow.watching:
         flow = replace(flow, gathering=ending.gather(flow.gathering, table, arrived, flow.now - flow.active_at))
-    flow = replace(flow, table=table, stirred_at=flow.stirred_at if table.lying == old.lying else flow.now)
-    if arrived or (mat.unread and not old.mat.unread):
+    played, flow = table.timeline is not old.timeline, replace(flow, table=table)
+    if arrived or played or (table.unread and not old.unread):
         flow = replace(flow, active_at=flow.now, declined=frozenset())
     if arrived and flow.mode is Mode.PAUSE:
         return flow.causing(Tune.NO)
+    if arrived and flow.running and flow.mode is Mode.AIM:
+        return announcements.notice(flow, "clock", say("Paused: no card counts"))
     if arrived and flow.dialogs and flow.running and flow.watching:
         return replace(close(flow), ok_again_at=flow.now + _STILL_IN_THE_MENU)
-    if flow.started and flow.game.over and ending.is_rematch(flow.gathering):
-        flips = frozenset(flow.gathering.pieces)
+    if flow.started and flow.game.over and (flips := ending.rematch_flips(flow.gathering)):
         flow = rematch(flow)
-        return _see(replace(flow, table=replace(flow.table, lying=flow.table.lying - flips)), mat)
+        return _see(replace(flow, table=table.begun(flow.timeline, flips)), sighting)
     return flow
 
 
@@ -96,7 +107,7 @@ def _learn(flow: Flow, surroundings: Surroundings) -> Flow:
     for fault in sorted(new - old):
         flow = announcements.notice(flow, *_FAULTS[fault])
     if {"camera", "blind"} & (new - old):
-        flow = replace(flow, table=handfuls.refuse(replace(flow.table, mat=BLIND)))
+        flow = replace(flow, table=flow.table.blinded())
     if "disk" in old - new:
         flow = announcements.notice(flow, "tick", say("All is saved again"), Tune.CARD)
     return replace(flow, surroundings=surroundings)
@@ -110,14 +121,20 @@ def _wait(flow: Flow) -> Flow:
     if not flow.running:
         seats = ending.seated(flow.gathering, now - flow.stirred_at) if flow.watching else 0
         return for_seats(seats)(flow) if seats else flow
-    table = handfuls.wait(flow.table, now)
-    if not (flow.announcements or table.news or flow.dialogs or "robot" in flow.declined):
-        table = handfuls.propose_robots_move(table, now, seen=flow.open_table)
-    if table is not flow.table:
-        flow = replace(flow, table=table, stirred_at=flow.stirred_at if table.timeline is flow.timeline else now)
-    if not (flow.dialogs or flow.open_table) and ending.is_over(table, quiet=min(idle, now - flow.stirred_at)):
-        return do(flow, [End()])
-    return flow
+    if ending.is_over(flow.table, flow.quiet):
+        return replace(flow, table=flow.table.ended(now))
+    return _robots_move(flow)
+
+
+def _robots_move(flow: Flow) -> Flow:
+    table, level = flow.table, flow.timeline.robot
+    if not (level and flow.player.robot) or flow.game.flips_due or "robot" in flow.declined:
+        return flow
+    if flow.announcements or flow.dialogs or table.news or table.offer or table.objection:
+        return flow
+    if not isinstance(move := robot_move(flow.game, level), Swap | Steal | BadLuck):
+        return flow
+    return replace(flow, table=table.proposed(Offer(flow.game.turn, move, robots=True), flow.now))
 
 
 def _show(flow: Flow, by_press: bool) -> Flow:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from device.dialogue import leading, questions
 from device.dialogue.screen import ASLEEP, Screen
 from device.dialogue.state import Flow, Prompt, Rank
-from device.table.mat.objections import Objection
+from device.table.evidence import Objection
 
 # Seconds.
 DIM_AFTER = 240.0
@@ -72,5 +72,4 @@ def yielding(flow: Flow) -> frozenset[Rank]:
 
 
 def _objection(flow: Flow) -> Objection | None:
-    shown, heeded = flow.table.shown, max(flow.table.handful.since, flow.active_at)
-    return shown if isinstance(shown, Objection) and flow.now - heeded < _OBJECT_FOR else None
+    return flow.table.objection if flow.now - max(flow.stirred_at, flow.active_at) < _OBJECT_FOR else None

@@ -1,25 +1,26 @@
 """A game as entries: the JSON of each save, and the game that they add up to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields, is_dataclass
 from functools import lru_cache
-from typing import Any, get_args
+from typing import Any
 
 from device.saves.database import Damaged
 from device.saves.packing import Entry
-from device.table.evidence import Claim, Evidence, Offer, SeatCard
+from device.table.evidence import Evidence
 from device.table.line import Position
+from device.table.mat.state import SavedMat
 from device.table.places import ELSEWHERE, Change, Located, Place, Places, held
-from device.table.state import Saved, Waiting
+from device.table.table import Saved
 from device.table.timeline import Step, Timeline
+from device.table.views import SAVED_KINDS
 from rules.cards import LAST_COPY, Card, Face
 from rules.moves import Move
 from rules.notation import parse_card, parse_moves
 from rules.state import Game, Player
 
-# Saved by these names and by the order of their fields, so a field may only be added, last and with a default.
-_KINDS = {kind.__name__: kind for kind in (*get_args(Evidence), Claim, Offer, SeatCard, Waiting)}
+_KINDS = {kind.__name__: kind for kind in SAVED_KINDS}
 
 
 def entry_of(saved: Saved, steps_written: int) -> Entry:
@@ -31,7 +32,7 @@ def entry_of(saved: Saved, steps_written: int) -> Entry:
         "head": timeline.head,
         "undone": timeline.undone,
         "robot": timeline.robot,
-        "open": [_plain(saved.lying), list(map(_moment, saved.evidence)), _plain(saved.waiting), _plain(saved.showing)],
+        **_view_json(saved.of_view),
     }
 
 
@@ -48,8 +49,8 @@ def saved_of(entries: Sequence[Entry]) -> Saved:
     timeline = Timeline(tuple(steps), last["head"], tuple(last["undone"]), last["robot"])
     timeline = timeline.named([player["name"] for player in last["now"]["state"]["players"]])
     if "open" not in last:  # format 1
-        return Saved(timeline, frozenset(_cards(last["spent"])))
-    return Saved(timeline, *_value(last["open"]))
+        return Saved(timeline, SavedMat(frozenset(_cards(last["spent"]))))
+    return Saved(timeline, value_of(last["view"]) if last.get("view") else SavedMat(*value_of(last["open"])))
 
 
 def step_of(step: Entry) -> Step:
@@ -77,6 +78,14 @@ def _step_json(step: Step) -> Entry:
     }
 
 
+def _view_json(value: object) -> Entry:
+    """The mat's value has the key `open`, which every entry of format 2 has."""
+    if not isinstance(value, SavedMat):
+        return {"open": [], "view": plain_of(value)}
+    present, waiting, showing = map(plain_of, (value.present, value.waiting, value.showing))
+    return {"open": [present, list(map(_moment, value.evidence)), waiting, showing]}
+
+
 def _move(line: str, places: Places) -> Change | None:
     if line.startswith("recognise"):
         (card,) = _cards(line.removeprefix("recognise"))
@@ -102,41 +111,46 @@ def _places_of_format_1(holders: list[str], game: Game) -> Places:
     return places
 
 
-def _cards(text: str) -> Iterable[Card]:
-    return [Card(Face(face), int(copy)) for face, copy in (word.split("-") for word in text.split())]
+@lru_cache(maxsize=64)  # most places are the same from one step to the next
+def _cards(text: str) -> tuple[Card, ...]:
+    return tuple(Card(Face(face), int(copy)) for face, copy in (word.split("-") for word in text.split()))
 
 
 @lru_cache(maxsize=128)  # so is each moment of the last round
 def _moment(evidence: tuple[Evidence, ...]) -> Any:
-    return _plain(evidence)
+    return plain_of(evidence)
 
 
-def _plain(value: Any) -> Any:
+def plain_of(value: Any) -> Any:
     """Cards are their text; a tuple is a list; anything else that JSON lacks is an object with its kind as the key."""
     if isinstance(value, Card):
         return str(value)
     if isinstance(value, Move):
         return {"move": str(value)}
     if isinstance(value, frozenset):
-        return {"set": sorted(map(_plain, value), key=str)}
+        return {"set": sorted(map(plain_of, value), key=str)}
     if isinstance(value, tuple):
-        return [_plain(part) for part in value]
+        return [plain_of(part) for part in value]
+    if isinstance(value, complex):
+        return {"spot": [round(value.real, 3), round(value.imag, 3)]}
     if is_dataclass(value):
-        return {type(value).__name__: [_plain(getattr(value, field.name)) for field in fields(value)]}
+        return {type(value).__name__: [plain_of(getattr(value, field.name)) for field in fields(value)]}
     return round(value, 3) if isinstance(value, float) else value
 
 
-def _value(plain: Any) -> Any:
+def value_of(plain: Any) -> Any:
     match plain:
         case str():
             return parse_card(plain)
         case list():
-            return tuple(map(_value, plain))
+            return tuple(map(value_of, plain))
         case {"move": line}:
             return parse_moves(line)[0]
         case {"set": parts}:
-            return frozenset(map(_value, parts))
+            return frozenset(map(value_of, parts))
+        case {"spot": parts}:
+            return complex(*parts)
         case dict():
             ((kind, parts),) = plain.items()
-            return _KINDS[kind](*map(_value, parts))
+            return _KINDS[kind](*map(value_of, parts))
     return plain

@@ -18,7 +18,7 @@ from device.saves.entries import entry_of, saved_of, step_of
 from device.saves.packing import IN_ONE_PIECE, Entry, pack, unpack
 from device.saves.recovery import recover
 from device.table.history import PastGame
-from device.table.state import Saved
+from device.table.table import Saved
 
 _MEMOS = 0  # the number under which remembered choices stand; games count from 1
 _TROUBLE = (sqlite3.Error, Damaged, OSError, UnicodeDecodeError)

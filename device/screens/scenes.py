@@ -10,13 +10,12 @@ from device.dialogue.inputs import Press, Surroundings
 from device.dialogue.menus.checks import aiming, check_deck
 from device.dialogue.menus.options import first_start
 from device.dialogue.menus.phone import phone_page
-from device.dialogue.open_table import referee
 from device.dialogue.state import Flow, Input
 from device.dialogue.step import step
 from device.preferences import Preferences, View
+from device.table import news
 from device.table.history import PastGame
-from device.table.rows.referee import NoSeatCard, Owed, Protected, ThiefKept, Uncashed
-from device.table.state import Saved
+from device.table.table import Saved
 from rules import record
 from rules.advice import Level
 from rules.cards import Card, Face
@@ -40,6 +39,12 @@ _SERIES = (
 )
 _ALMOST = "fix p1 stack 3 g\nfix p1 stack 5 g\nfix p1 stack 6 g\n"
 _FIXES = ("fix p1 stack 2 g", "fix p1 mash 3", "fix turn 2", "fix flips_due 0", "fix flips_due 9", "fix centre 7")
+
+_FINDINGS: tuple[news.Finding, ...] = (
+    *(news.Owed(2, 12), news.Protected(2, Card(Face.R6)), news.ThiefKept(1), news.Uncashed(1, 1)),
+    *(news.GoesBack((Card(Face.G6),) * 5, seat) for seat in (0, 2)),
+    *(news.PrintedTwice(Card(Face.G1)), news.WhoseRow(), news.OutOfPicture(2), news.ShowMash()),
+)
 
 # A record, then what happens, in steps between bars: what lies on the mat, with p2 for a seat card; `?` for a
 # sticker that cannot be read; or lines of the record after `>`.
@@ -84,8 +89,9 @@ def situations(names: str) -> Iterator[Flow]:
         yield after(
             Flow(surroundings=Surroundings(link=link), preferences=Preferences(phone=chosen)), opening(phone_page)
         )
-    for finding in (Owed(2, 12), Protected(2, Card(Face.R6)), ThiefKept(1), Uncashed(1, 1), NoSeatCard(2)):
-        yield referee(_playing(names, ""), finding)
+    for finding in _FINDINGS:
+        flow = _playing(names, "")
+        yield after(replace(flow, table=replace(flow.table, news=(finding,)), announcements=()), None)
     for lines, happenings in _SCENES:
         for happening in happenings:
             yield _happened(_playing(names, lines), happening)
@@ -98,7 +104,7 @@ def situations(names: str) -> Iterator[Flow]:
     yield after(after(sums, check_deck), Mat(unread=True))
     yield from (after(_happened(sums, "g4-01 g1-01 g3-01"), Press("ok")), _happened(sums, ">fix flips_due 0\nflip g1"))
     yield _happened(sums, ">leave p3\nbadluck p3")
-    broken = after(sums, replace(_WORLD, faults=frozenset(("camera", "blind", "disk", "button"))))
+    broken = after(sums, replace(_WORLD, faults=frozenset(("camera", "blind", "bright", "disk", "button"))))
     yield from (broken, after(broken, _WORLD))
 
 

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from device.table.evidence import Piece, SeatCard
-from device.table.line import this_turn
-from device.table.state import Table
-from device.table.turns import never_shown
+from device.table.table import Table
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS, FLIPS, SEAT_COUNTS
 
@@ -24,30 +22,28 @@ class Gathering:
 
 
 def is_over(table: Table, quiet: float) -> bool:
-    """An offer on the screen is given longer. An end that was undone is left to `ok`."""
-    undone = any(table.timeline.steps[at].game.over for at in table.timeline.undone)
-    return not (table.game.centre or undone) and quiet >= (_LONG_QUIET if table.offer else QUIET)
-
-
-def may_have_run_out(table: Table) -> bool:
-    """The cards that the centre should still hold might be ones that were never shown."""
-    game = table.game
-    under_way = game.flips_due if this_turn(table.line).flips else 0
-    return not game.over and 0 < game.centre <= never_shown(table.line) + under_way
+    """An offer on the screen is given longer, and so is a centre that should have cards. An undone end waits for ok."""
+    if quiet < QUIET or any(table.timeline.steps[at].game.over for at in table.timeline.undone):
+        return False
+    if table.game.centre:
+        return quiet >= _LONG_QUIET and table.may_be_over
+    return quiet >= _LONG_QUIET or not table.offer
 
 
 def gather(gathering: Gathering, table: Table, arrived: frozenset[Piece], quiet: float) -> Gathering:
+    if not table.cleared:
+        return Gathering()
     fresh = bool(arrived) and (quiet >= _LONG_QUIET or not gathering.pieces)
     if fresh:
         return Gathering(arrived, quiet >= _LONG_QUIET)
     return Gathering((gathering.pieces | arrived) & table.lying, gathering.after_quiet)
 
 
-def is_rematch(gathering: Gathering) -> bool:
-    """Whether one whole turn has been laid after a quiet minute."""
-    cards = [piece for piece in gathering.pieces if isinstance(piece, Card)]
+def rematch_flips(gathering: Gathering) -> frozenset[Card]:
+    """One whole turn that has been laid after a quiet minute, or nothing."""
+    cards = frozenset(piece for piece in gathering.pieces if isinstance(piece, Card))
     bonuses = sum(card.face is Face.BONUS for card in cards)
-    return gathering.after_quiet and len(cards) in (FLIPS, FLIPS + BONUS_FLIPS * bonuses)
+    return cards if gathering.after_quiet and len(cards) in (FLIPS, FLIPS + BONUS_FLIPS * bonuses) else frozenset()
 
 
 def seated(gathering: Gathering, quiet: float) -> int:

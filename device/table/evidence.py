@@ -1,6 +1,7 @@
 """What happened at the table, as plain data. Times are in seconds."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from rules.cards import Card
 from rules.moves import BadLuck, Move, Steal, Swap
@@ -29,6 +30,28 @@ class Offer:
     needs_ok: bool = False
     doubts: int = 0  # the seat whose mega-pea took a card that has turned up
     unwon: bool = False  # the answer about that mega-pea
+    robots: bool = False  # the robot wants it, and its cards have yet to be moved
+
+
+class Fault(Enum):
+    COUNTED = auto()
+    FLIPS_DUE = auto()
+    PROTECTED = auto()
+    NO_BAD_LUCK = auto()
+    THIRD_PLAYER = auto()
+    SUMS = auto()
+    NOBODY_HAS_IT = auto()
+    OWNED = auto()  # a claim that changes nothing
+
+
+@dataclass(frozen=True)
+class Objection:
+    """Why cards that are shown are no offer."""
+
+    fault: Fault
+    card: Card
+    seat: int = 0  # that card's holder
+    swap: Swap | None = None
 
 
 @dataclass(frozen=True)

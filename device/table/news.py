@@ -42,8 +42,73 @@ class MegaPeaLost:
     seat: int
 
 
+@dataclass(frozen=True)
+class Noticed:
+    """A flip has been seen, and is not yet in the record."""
+
+
+@dataclass(frozen=True)
+class Owed:
+    """A swap is uneven."""
+
+    seat: int
+    points: int
+
+
+@dataclass(frozen=True)
+class Protected:
+    """A protected card has been taken from this seat."""
+
+    seat: int
+    card: Card
+
+
+@dataclass(frozen=True)
+class ThiefKept:
+    """This seat has taken one card for nothing, and its thief still lies there."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Uncashed:
+    """A full row still lies there."""
+
+    seat: int
+    mega_peas: int  # so that the next series is another finding
+
+
+@dataclass(frozen=True)
+class GoesBack:
+    """After an undo or a refusal, these cards belong with this seat."""
+
+    cards: tuple[Card, ...]
+    seat: int  # 0 for the centre
+
+
+@dataclass(frozen=True)
+class PrintedTwice:
+    card: Card
+
+
+@dataclass(frozen=True)
+class WhoseRow:
+    """Only a seat card can tell whose a row is."""
+
+
+@dataclass(frozen=True)
+class OutOfPicture:
+    seat: int
+
+
+@dataclass(frozen=True)
+class ShowMash:
+    """A tie depends on mash that was never seen."""
+
+
 Repair = Belonged | WentBack | Withdrawn | MegaPeaLost
-News = Played | Repair | Event
+Finding = Owed | Protected | ThiefKept | Uncashed | GoesBack | PrintedTwice | WhoseRow | OutOfPicture | ShowMash
+News = Played | Noticed | Repair | Finding | Event
 
 
 def between(old: Line, new: Line) -> Iterator[News]:

@@ -9,8 +9,8 @@ from device.dialogue.state import Flow, seat_in
 from device.dialogue.wording import winner_screen
 from device.screens.language import name_of
 from device.table.history import PastGame
-from device.table.state import Table
 from device.table.timeline import Timeline
+from device.table.views import table_for
 from device.web.words import Wording
 from rules import record
 
@@ -30,7 +30,7 @@ def _game(past: PastGame, words: Wording) -> dict[str, Any]:
     game = past.game
     result, why = say("Not finished"), say_count("{n} card left", "{n} cards left", game.centre)
     if game.over:
-        won = winner_screen(Flow(Table.of(Timeline.of(game, "easy" if past.robot else None))))
+        won = winner_screen(Flow(table_for(Timeline.of(game, "easy" if past.robot else None))))
         result, why = won.title or result, won.note or why
     return {
         "number": past.number,

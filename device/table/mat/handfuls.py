@@ -8,11 +8,10 @@ from device.table.mat import proposals
 from device.table.mat.objections import objection
 from device.table.mat.offers import cards_of, carried_out
 from device.table.mat.proposals import Shown
+from device.table.mat.state import FIRM, Handful, MatState, Waiting, believe, observe
 from device.table.mat.view import memory_of
-from device.table.state import FIRM, Handful, Table, Waiting, believe, observe
-from rules.advice import robot_move
 from rules.cards import Card
-from rules.moves import BadLuck, Steal, Swap
+from rules.moves import BadLuck
 from vision.mat import Mat
 
 # Seconds.
@@ -24,30 +23,30 @@ _RUSH = 2.0
 _MOST_IN_A_RUSH = 13  # a turn with three bonuses; more is somebody tidying
 
 
-def see(table: Table, mat: Mat, now: float, counting: bool = True) -> Table:
+def see(table: MatState, mat: Mat, now: float, counting: bool = True) -> MatState:
     """While not `counting`, whatever comes is scenery."""
     before = table
     if table.leaving and now - table.leaving[0][1] >= _TOGETHER:
         table = _report_leaving(table)
     there: tuple[Piece, ...] = (*map(SeatCard, mat.seats), *mat.cards)
-    known = table.lying | table.mat.covered  # what comes out from under a hand has not arrived
+    known = table.present | table.mat.covered  # what comes out from under a hand has not arrived
     arrived = [piece for piece in there if piece not in known]
-    gone = table.lying.difference(there) if mat.steady else frozenset()
+    gone = table.present.difference(there) if mat.steady else frozenset()
     last_seen: dict[Piece, float] = {card: table.last_seen.get(card, now) for card in mat.fading}
     last_seen |= {piece: table.last_seen.get(piece, now) for piece in (*gone, *dict(table.leaving))}
-    table = replace(table, mat=mat, lying=(table.lying - gone).union(there), last_seen=last_seen)
+    table = replace(table, mat=mat, present=(table.present - gone).union(there), last_seen=last_seen)
     if not counting:
         return replace(table, handful=Handful(), shown=None, leaving=())
     if gone:
         table = _part(replace(table, leaving=(*table.leaving, *((piece, now) for piece in gone))), gone, now)
-    if table.leaving and (arrived or not table.lying):
+    if table.leaving and (arrived or not table.present):
         table = _report_leaving(table)
     if arrived:
         table = _arrive(table, arrived, now)
     return table if table.handful is before.handful and table.stages is before.stages else review(table)
 
 
-def wait(table: Table, now: float) -> Table:
+def wait(table: MatState, now: float) -> MatState:
     if table.leaving and now - table.leaving[0][1] >= _TOGETHER:
         table = review(_report_leaving(table))
     if (handful := table.handful).pieces and not handful.firm and now - handful.since >= FIRM:
@@ -61,7 +60,7 @@ def wait(table: Table, now: float) -> Table:
     return table
 
 
-def review(table: Table) -> Table:
+def review(table: MatState) -> MatState:
     """Work out what the handful amounts to."""
     pieces, stayed, readings = table.handful.pieces, table.handful.stayed, table.stages[-1].readings
     if table.game.over or not any(isinstance(piece, Card) for piece in pieces):
@@ -79,7 +78,7 @@ def review(table: Table) -> Table:
     return replace(table, shown=None if waiting else objection(readings[0], _shown(table, pieces)))
 
 
-def make(table: Table, offer: Offer, now: float) -> Table:
+def make(table: MatState, offer: Offer, now: float) -> MatState:
     """`ok` was pressed for this offer. May raise `Refused`."""
     if not (table.waiting and table.waiting.offer.move == offer.move):
         table = settle(table, now)
@@ -88,42 +87,31 @@ def make(table: Table, offer: Offer, now: float) -> Table:
     return replace(refuse(made), waiting=None)
 
 
-def refuse(table: Table) -> Table:
+def refuse(table: MatState) -> MatState:
     """The offer goes, and its cards are scenery."""
     earlier = table.waiting and isinstance(table.shown, Offer) and table.shown != table.waiting.offer
     waiting = table.waiting if earlier else None
     return replace(table, handful=Handful(), shown=None, waiting=waiting)
 
 
-def propose_robots_move(table: Table, now: float, seen: bool) -> Table:
-    """Somebody moves the robot's cards for it. Where that is `seen`, silence is not needed to tell it."""
-    game, level = table.game, table.timeline.robot
-    if not level or game.turn != len(game.players) or game.flips_due or game.over or table.waiting or table.shown:
-        return table
-    if not isinstance(move := robot_move(game, level), Swap | Steal | BadLuck):
-        return table
-    needs_ok = seen or isinstance(move, BadLuck) or not table.silence_consents
-    return replace(table, waiting=Waiting(Offer(game.turn, move, needs_ok=needs_ok), now))
-
-
-def settle(table: Table, now: float) -> Table:
+def settle(table: MatState, now: float) -> MatState:
     """Play is going on by the buttons. An offer that waits is made first, but not one of the robot's."""
     return consent(table, now) if table.waiting and table.waiting.pieces else replace(table, waiting=None)
 
 
-def consent(table: Table, now: float) -> Table:
+def consent(table: MatState, now: float) -> MatState:
     """Make the offer that waits, unless it needs `ok`."""
     waiting, table = table.waiting, replace(table, waiting=None)
     return observe(table, Made(waiting.offer, True, now)) if waiting and waiting.consented else table
 
 
-def _shown(table: Table, pieces: tuple[Piece, ...]) -> Shown:
+def _shown(table: MatState, pieces: tuple[Piece, ...]) -> Shown:
     seats = [piece.seat for piece in pieces if isinstance(piece, SeatCard) and piece.seat in table.game.seats]
     cards = tuple(piece for piece in pieces if isinstance(piece, Card))
     return Shown(cards, seats[-1] if seats else 0, tuple(card for card in table.mat.cards if card not in cards))
 
 
-def _part(table: Table, gone: frozenset[Piece], now: float) -> Table:
+def _part(table: MatState, gone: frozenset[Piece], now: float) -> MatState:
     handful, offer = table.handful, table.shown
     if gone.isdisjoint(handful.pieces):
         return table
@@ -142,7 +130,7 @@ def _pieces_of(offer: Offer, handful: Handful) -> frozenset[Piece]:
     return frozenset(piece for piece in handful.pieces if isinstance(piece, SeatCard) or piece in cards_of(offer))
 
 
-def _set_aside(table: Table, offer: Offer, left_at: float, now: float) -> Table:
+def _set_aside(table: MatState, offer: Offer, left_at: float, now: float) -> MatState:
     handful, again = table.handful, table.waiting if table.waiting and table.waiting.offer == offer else None
     brief, leftover = left_at - handful.since < FIRM - 0.01, offer.needs_ok and bool(handful.stayed)
     if brief and leftover:
@@ -151,7 +139,7 @@ def _set_aside(table: Table, offer: Offer, left_at: float, now: float) -> Table:
     return replace(table if again else settle(table, now), handful=Handful(), shown=None, waiting=waiting)
 
 
-def _report_leaving(table: Table) -> Table:
+def _report_leaving(table: MatState) -> MatState:
     """Cards that were last seen before others came had left by then, though a hand hid that."""
     pieces = tuple(piece for piece, _ in table.leaving)
     left = Left(pieces, max(table.last_seen[piece] for piece in pieces))
@@ -164,7 +152,7 @@ def _report_leaving(table: Table) -> Table:
     return believe(replace(table, leaving=()), revised(stages, kept, [[left], *later], table.view))
 
 
-def _arrive(table: Table, arrived: list[Piece], now: float) -> Table:
+def _arrive(table: MatState, arrived: list[Piece], now: float) -> MatState:
     places = table.line[-1].places
     new = [piece for piece in arrived if isinstance(piece, Card) and piece not in places]
     rush = tuple((card, at) for card, at in table.rush if now - at <= _RUSH) + tuple((card, now) for card in new)
@@ -183,7 +171,7 @@ def _arrive(table: Table, arrived: list[Piece], now: float) -> Table:
     return observe(table, *(Arrived(piece, now) for piece in ordered))
 
 
-def _beside_flips(table: Table, new: int) -> tuple[Piece, ...]:
+def _beside_flips(table: MatState, new: int) -> tuple[Piece, ...]:
     """Earlier cards turn into scenery as flips come. But one new card among greens may be part of their swap."""
     pieces, counted = table.handful.pieces, memory_of(table.reading).counted
     swapping = new == 1 and counted.isdisjoint(pieces[-1:])
@@ -196,7 +184,7 @@ def _beside_flips(table: Table, new: int) -> tuple[Piece, ...]:
     )
 
 
-def _tidying(table: Table) -> Table:
+def _tidying(table: MatState) -> MatState:
     stages = table.stages
 
     def meant(evidence: Evidence) -> bool:

@@ -1,35 +1,16 @@
 """Why cards that lie on the mat are no offer."""
 
-from dataclasses import dataclass, replace
-from enum import Enum, auto
+from dataclasses import replace
 
+from device.table.evidence import Fault, Objection
 from device.table.explain import Reading
 from device.table.line import this_turn
 from device.table.mat import claims
 from device.table.mat.proposals import Shown, earlier, own_flips
-from rules.cards import Card, Face
+from rules.cards import Face
 from rules.engine import refusal
 from rules.moves import Swap
 from rules.refusal import Reason
-
-
-class Fault(Enum):
-    COUNTED = auto()
-    FLIPS_DUE = auto()
-    PROTECTED = auto()
-    NO_BAD_LUCK = auto()
-    THIRD_PLAYER = auto()
-    SUMS = auto()
-    NOBODY_HAS_IT = auto()
-    OWNED = auto()  # a claim that changes nothing
-
-
-@dataclass(frozen=True)
-class Objection:
-    fault: Fault
-    card: Card
-    seat: int = 0  # that card's holder
-    swap: Swap | None = None
 
 
 def objection(reading: Reading, shown: Shown) -> Objection | None:

@@ -1,45 +1,13 @@
 """What is amiss on an open table that has come to rest."""
 
-from dataclasses import dataclass
-
 from device.table.explain import Reading
+from device.table.news import Finding, Owed, Protected, ThiefKept, Uncashed
 from device.table.rows import trades
 from device.table.rows.memory import lying_boxed, memory_of, values
-from rules.cards import VALUES, Card
+from rules.cards import VALUES
 from rules.row import free
 
 SPEAKS_AFTER = 5.0  # seconds without a card or an arm
-
-
-@dataclass(frozen=True)
-class Owed:
-    seat: int
-    points: int
-
-
-@dataclass(frozen=True)
-class Protected:
-    seat: int  # whose it is
-    card: Card
-
-
-@dataclass(frozen=True)
-class ThiefKept:
-    seat: int
-
-
-@dataclass(frozen=True)
-class Uncashed:
-    seat: int
-    mega_peas: int  # so that the next series is another finding
-
-
-@dataclass(frozen=True)
-class NoSeatCard:
-    seat: int
-
-
-Finding = Owed | Protected | ThiefKept | Uncashed | NoSeatCard
 
 
 def findings(reading: Reading) -> list[Finding]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 from device.table.evidence import Arrived, Evidence, Left, Passed, Waited
 from device.table.explain import settled
+from device.table.mat.state import MatState, believe, observe
+from device.table.news import Finding
 from device.table.rows import ending, referee, view
 from device.table.rows.memory import Memory, Seen
-from device.table.rows.referee import Finding, NoSeatCard
-from device.table.state import Table, believe, observe
 from rules.cards import Face
 from vision.spread import Spread
 
@@ -35,7 +35,7 @@ def changes(watch: Watch, now: float) -> list[Evidence]:
     return [Left(left, now), *came] if left else [*came]
 
 
-def see(table: Table, watch: Watch, evidence: list[Evidence]) -> Table:
+def see(table: MatState, watch: Watch, evidence: list[Evidence]) -> MatState:
     if table.reading.memory is None:  # after an undo or a correction, the cards lie where they lay
         lying = frozenset(Seen(lying.card, lying.seat) for lying in watch.counted.cards)
         table = replace(table, stages=settled(table.line, Memory(lying)))
@@ -45,7 +45,7 @@ def see(table: Table, watch: Watch, evidence: list[Evidence]) -> Table:
     return observe(table, *evidence) if evidence else table
 
 
-def wait(table: Table, watch: Watch, now: float, calm: float) -> tuple[Table, Watch, Finding | None]:
+def wait(table: MatState, watch: Watch, now: float, calm: float) -> tuple[MatState, Watch, Finding | None]:
     """`calm` is the seconds since a card or a press. The finding has been amiss for a while, and is not yet said."""
     if any((due := view.due(reading)) is not None and now >= due for reading in table.stages[-1].readings):
         table = observe(table, Waited(now))
@@ -53,11 +53,12 @@ def wait(table: Table, watch: Watch, now: float, calm: float) -> tuple[Table, Wa
     quiet = max((mark for mark in _QUIETS if calm >= mark), default=0)
     if quiet <= watch.looked_after:
         return table, watch if quiet == watch.looked_after else replace(watch, looked_after=quiet), None
-    if (ends := ending.ends_after(table.line)) and quiet >= ends and not table.timeline.undone:
-        table = observe(table, Passed(now))
-        return believe(table, settled(ending.ended(table.line), table.reading.memory)), watch, None
-    unseated = [NoSeatCard(seat) for seat in table.game.seats if seat not in watch.latest.seats]
-    found = [*unseated[:1], *referee.findings(table.reading)]
+    found = referee.findings(table.reading)
     news = next((finding for finding in found if finding not in watch.said), None)
     said = frozenset(finding for finding in found if finding in watch.said or finding is news)
     return table, replace(watch, said=said, looked_after=quiet), news
+
+
+def ended(table: MatState, now: float) -> MatState:
+    table = observe(table, Passed(now))
+    return believe(table, settled(ending.ended(table.line), table.reading.memory))

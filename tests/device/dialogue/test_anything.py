@@ -36,7 +36,7 @@ def happening(rng, flow, deck):
 
 def way_out(flow):
     """`back` alone must lead to the game."""
-    for _ in range(len(flow.dialogs) + len(flow.announcements) + 5):
+    for _ in range(len(flow.dialogs) + len(flow.announcements) + 12):  # an offer that is made meanwhile adds some
         if view.front(flow).kind == "idle" and not view.asleep(flow):
             return True
         flow, _ = step(flow, Press("back"), flow.now + 0.1)

@@ -5,7 +5,7 @@ import shutil
 
 from device.preferences import Preferences
 from device.table.evidence import Arrived, Claim, Left, Made, Offer, Passed, SeatCard, Told, Waited
-from device.table.state import Waiting
+from device.table.mat.state import SavedMat, Waiting
 from rules import record
 from rules.moves import BadLuck, End
 from tests.device.saves.restarting import restarted
@@ -26,7 +26,7 @@ def test_format_2_opens_whole(samples, tmp_path):
     shutil.copy(samples / "games-2.db", tmp_path / "games.db")
     table = Table(None, folder=tmp_path)
     first = table.companion.store.load(1)
-    assert (first.evidence, first.waiting, first.lying, first.showing) == (EVERY_KIND, WAITING, {TWO}, (SeatCard(1),))
+    assert first.of_view == SavedMat({TWO}, EVERY_KIND, WAITING, (SeatCard(1),))
     assert (first.timeline.robot, len(first.timeline.undone), table.flow.preferences) == ("easy", 1, CHOSEN)
     assert table.game == record.read("players Inés, Luis, Eva\n" + MIDGAME).end
     assert table.wait(15).log == ["steal p2 g4-01"]  # the offer that was waiting

@@ -11,7 +11,7 @@ from device.app.companion import Companion
 from device.dialogue.screen import Icon
 from device.saves.database import Unavailable
 from device.saves.store import Store
-from device.table.state import Saved
+from device.table.table import Saved
 from device.table.timeline import Timeline
 from rules import record
 from rules.state import new_game, unnamed

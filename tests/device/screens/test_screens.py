@@ -59,7 +59,7 @@ def test_the_gallery_misses_no_message_of_the_flow(messages, every_screen):
     flow = {
         message if isinstance(message, str) else message[0]
         for file, message in messages
-        if file.startswith("dialogue/")
+        if file.startswith("dialogue/") and Path(file).stem not in ("commands", "editing", "findings")  # the page's
     }
     assert " | ".join(flow - set().union(*map(used, every_screen))) == ""
 

@@ -267,12 +267,6 @@ def test_a_full_row_is_named_and_loses_its_mega_pea_if_it_is_broken_up(table):
     assert "No mega-pea for Ana after all" in table.spoken
 
 
-def test_a_missing_seat_card_is_asked_for():
-    table = OpenTable()
-    table.seats = (ANA, EVA)
-    assert "Luis, I can't see your seat card" in table.show(seconds=6).spoken
-
-
 def test_twenty_quiet_seconds_end_a_game_that_has_run_out():
     table = OpenTable(deck=6).put(ANA, "g1-01 g2-01 mash-01 g3-01").put(LUIS, "g4-01 g5-01").wait(18)
     assert not table.game.over

@@ -1,4 +1,4 @@
-"""The table as the companion knows it: the game so far, the evidence for its last round, and the mat."""
+"""What is known of the mat: the game so far, the evidence for its last round, and what lies there."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -6,18 +6,16 @@ from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 
 from device.table import news
-from device.table.evidence import Arrived, Evidence, Offer, Piece, Told
+from device.table.evidence import Arrived, Evidence, Objection, Offer, Piece, Told
 from device.table.explain import Reading, Stages, View, explain, revised, settled
 from device.table.line import Line, extend, this_turn
 from device.table.mat import view as mat_view
-from device.table.mat.objections import Objection
-from device.table.news import News
+from device.table.table import Table
 from device.table.timeline import Timeline, common
 from device.table.turns import last_round
 from rules.cards import Card
 from rules.moves import BadLuck, End, Flip, Move, Steal, Swap
 from rules.refusal import Refused
-from rules.state import Game
 from vision.mat import BLIND, Mat
 
 FIRM = 1.0  # seconds; a handful that has lain this long is meant
@@ -49,27 +47,21 @@ class Waiting:
 
 
 @dataclass(frozen=True)
-class Saved:
-    """What outlasts a power cut."""
-
-    timeline: Timeline
-    lying: frozenset[Piece] = frozenset()
+class SavedMat:
+    present: frozenset[Piece] = frozenset()
     evidence: tuple[tuple[Evidence, ...], ...] = ()  # moment by moment
     waiting: Waiting | None = None
     showing: tuple[Piece, ...] = ()  # the handful, without its flips
 
 
 @dataclass(frozen=True)
-class Table:
-    timeline: Timeline
-    stages: Stages
+class MatState(Table):
+    stages: Stages = ()
     view: View = mat_view.options
-    silence_consents: bool = True
     repaired: bool = False  # the timeline's last step is a repair that a card on the mat brought about
-    news: tuple[News, ...] = ()  # until the dialogue takes it
 
     mat: Mat = BLIND
-    lying: frozenset[Piece] = frozenset()  # arrived and not left, as far as the evidence goes
+    present: frozenset[Piece] = frozenset()  # arrived and not left, as far as the evidence goes
     last_seen: Mapping[Piece, float] = field(default_factory=dict)  # of those that are out of sight
     leaving: tuple[tuple[Piece, float], ...] = ()  # with the time when each was missed, until all have gone
     rush: tuple[tuple[Card, float], ...] = ()  # the new cards of the last moments
@@ -77,9 +69,9 @@ class Table:
     shown: Offer | Objection | None = None  # what the handful amounts to
     waiting: Waiting | None = None
 
-    @staticmethod
-    def of(timeline: Timeline, view: View = mat_view.options) -> "Table":
-        return Table(timeline, settled(timeline.line), view)
+    def __post_init__(self) -> None:
+        if not self.stages:
+            object.__setattr__(self, "stages", settled(self.timeline.line))
 
     @property
     def reading(self) -> Reading:
@@ -89,31 +81,22 @@ class Table:
     def line(self) -> Line:
         return self.reading.line
 
-    @property
-    def game(self) -> Game:
-        return self.timeline.now.game
 
-    @property
-    def offer(self) -> Offer | None:
-        """The one that `ok` would make."""
-        return self.shown if isinstance(self.shown, Offer) else self.waiting.offer if self.waiting else None
-
-    @property
-    def saved(self) -> Saved:
-        """With the evidence from the last round's first flip on."""
-        flips = {card for turn in last_round(self.line) for card in turn.flips}
-        moments = (stage.evidence for stage in self.stages[1:])
-        evidence = dropwhile(lambda moment: flips.isdisjoint(_brought(moment)), moments)
-        showing = (piece for piece in self.handful.pieces if piece not in mat_view.memory_of(self.reading).counted)
-        return Saved(self.timeline, self.lying, tuple(evidence), self.waiting, tuple(showing))
+def to_save(table: MatState) -> SavedMat:
+    """With the evidence from the last round's first flip on."""
+    flips = {card for turn in last_round(table.line) for card in turn.flips}
+    moments = (stage.evidence for stage in table.stages[1:])
+    evidence = dropwhile(lambda moment: flips.isdisjoint(_brought(moment)), moments)
+    showing = (piece for piece in table.handful.pieces if piece not in mat_view.memory_of(table.reading).counted)
+    return SavedMat(table.present, tuple(evidence), table.waiting, tuple(showing))
 
 
-def observe(table: Table, *evidence: Evidence) -> Table:
+def observe(table: MatState, *evidence: Evidence) -> MatState:
     """Weigh evidence that came at one moment."""
     return believe(table, explain(table.stages, evidence, table.view))
 
 
-def believe(table: Table, stages: Stages) -> Table:
+def believe(table: MatState, stages: Stages) -> MatState:
     """Write the likeliest reading into the timeline.
 
     A new card is first counted by the old belief, so that to undo the repair which it brought does not lose it.
@@ -149,7 +132,7 @@ def _unrepaired(timeline: Timeline, old: Line, new: Line) -> Line | None:
     return None
 
 
-def tell(table: Table, moves: Sequence[Move], now: float) -> Table:
+def tell(table: MatState, moves: Sequence[Move], now: float) -> MatState:
     """Moves from the buttons or the page. May raise `Refused`."""
     line = extend(table.line, *moves)
     if not all(isinstance(move, Flip | End | Swap | Steal | BadLuck) for move in moves):
@@ -157,7 +140,7 @@ def tell(table: Table, moves: Sequence[Move], now: float) -> Table:
     return observe(table, Told(tuple(moves), table.game.turn, now))
 
 
-def correct(table: Table, line: Line) -> Table:
+def correct(table: MatState, line: Line) -> MatState:
     """Somebody has looked and put things right, so what came before is no longer in doubt."""
     told = tuple(news.between(table.line, line))
     after = travel(table, table.timeline.amended(line))
@@ -165,15 +148,16 @@ def correct(table: Table, line: Line) -> Table:
     return replace(after, news=table.news + told, handful=table.handful, stages=_remembering(after, table))
 
 
-def travel(table: Table, timeline: Timeline) -> Table:
+def travel(table: MatState, timeline: Timeline) -> MatState:
     """Go to another moment or game. The evidence goes, so no repair is made again; what lies there is scenery."""
-    return Table(timeline, settled(timeline.line), table.view, table.silence_consents, mat=table.mat, lying=table.lying)
+    forgotten = replace(table, last_seen={}, leaving=(), rush=(), handful=Handful(), shown=None, waiting=None)
+    return replace(forgotten, timeline=timeline, stages=(), news=(), repaired=False)
 
 
-def resume(table: Table, saved: Saved, now: float) -> Table:
+def resume(table: MatState, saved: SavedMat, now: float) -> MatState:
     """Weigh the saved evidence again, from the earliest turn for which it leads to the same game."""
     waiting = saved.waiting and replace(saved.waiting, since=now)
-    table = replace(travel(table, saved.timeline), lying=table.lying | saved.lying, waiting=waiting)
+    table = replace(table, present=table.present | saved.present, waiting=waiting)
     table = replace(table, handful=Handful(saved.showing, since=now - FIRM))
     # The clock has started again, so the last thing that was seen is taken to be just now.
     later = now - max((piece.at for moment in saved.evidence for piece in moment), default=0)
@@ -192,7 +176,7 @@ def _brought(moment: Sequence[Evidence]) -> list[Piece]:
     return [evidence.piece for evidence in moment if isinstance(evidence, Arrived)]
 
 
-def _remembering(after: Table, before: Table) -> Stages:
+def _remembering(after: MatState, before: MatState) -> Stages:
     same_turn = this_turn(after.line).flips == this_turn(before.line).flips
     mat = isinstance(before.reading.memory, mat_view.Memory)
     return settled(after.line, before.reading.memory if same_turn and mat else None)

@@ -1,0 +1,112 @@
+"""The table when the camera watches only the mat."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import get_args
+
+from device.table.evidence import Claim, Evidence, Objection, Offer, Passed, Piece, SeatCard
+from device.table.line import Line, this_turn
+from device.table.mat import handfuls, state
+from device.table.mat.state import MatState, SavedMat, Waiting
+from device.table.table import Saved, Table
+from device.table.timeline import Timeline
+from device.table.turns import never_shown
+from rules.cards import Card, Face
+from rules.moves import BadLuck, End, FixTable, Move
+from vision.mat import BLIND, Mat
+
+SAVED_KINDS = (*get_args(Evidence), Claim, Offer, SeatCard, Waiting, SavedMat)
+
+
+@dataclass(frozen=True)
+class MatTable(MatState):
+    @staticmethod
+    def of(timeline: Timeline) -> "MatTable":
+        return MatTable(timeline)
+
+    def see(self, sighting: object, now: float, counting: bool) -> Table:
+        if not isinstance(sighting, Mat):
+            return self
+        table = handfuls.see(self, sighting, now, counting and not self.game.over)
+        return table if table.present == self.present else replace(table, stirred_at=now)
+
+    def wait(self, now: float, quiet: float) -> Table:
+        return self if self.game.over else handfuls.wait(self, now)
+
+    def blinded(self) -> Table:
+        return handfuls.refuse(replace(self, mat=BLIND))
+
+    def told(self, moves: Sequence[Move], now: float) -> Table:
+        return handfuls.review(state.tell(handfuls.settle(self, now), moves, now))
+
+    def corrected(self, line: Line) -> Table:
+        return handfuls.review(state.correct(self, line))
+
+    def accepted(self, offer: Offer, now: float) -> Table:
+        return handfuls.review(handfuls.make(self, offer, now))
+
+    def refused(self) -> Table:
+        return handfuls.refuse(self)
+
+    def passed(self, now: float) -> Table:
+        return state.observe(handfuls.settle(self, now), Passed(now))
+
+    def proposed(self, offer: Offer, now: float) -> Table:
+        needs_ok = isinstance(offer.move, BadLuck) or not self.silence_consents
+        return replace(self, waiting=Waiting(replace(offer, needs_ok=needs_ok), now))
+
+    def ended(self, now: float) -> Table:
+        return self.told([FixTable("centre", 0), End()] if self.game.centre else [End()], now)
+
+    def travelled(self, timeline: Timeline) -> Table:
+        return state.travel(self, timeline)
+
+    def begun(self, timeline: Timeline, flips: frozenset[Card] = frozenset()) -> Table:
+        return state.travel(replace(self, present=self.present - flips), timeline)
+
+    def resumed(self, saved: Saved, now: float) -> Table:
+        mat = saved.of_view if isinstance(saved.of_view, SavedMat) else SavedMat()
+        return handfuls.review(state.resume(state.travel(self, saved.timeline), mat, now))
+
+    @property
+    def lying(self) -> frozenset[Piece]:
+        return self.present | self.mat.covered
+
+    @property
+    def offer(self) -> Offer | None:
+        return self.shown if isinstance(self.shown, Offer) else self.waiting.offer if self.waiting else None
+
+    @property
+    def objection(self) -> Objection | None:
+        return self.shown if isinstance(self.shown, Objection) else None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.handful.pieces)
+
+    @property
+    def may_be_over(self) -> bool:
+        under_way = self.game.flips_due if this_turn(self.line).flips else 0
+        return not self.game.over and 0 < self.game.centre <= never_shown(self.line) + under_way
+
+    @property
+    def unread(self) -> bool:
+        return self.mat.unread
+
+    @property
+    def pea_to_ask(self) -> bool:
+        flipped = any(card.face is Face.BAD_LUCK for card in this_turn(self.line).flips)
+        return flipped and not isinstance(self.line[-1].move, BadLuck)
+
+    @property
+    def saved(self) -> Saved:
+        return Saved(self.timeline, state.to_save(self))
+
+    def worth_saving(self, before: Table) -> bool:
+        """A move or new evidence; or an undone card has left, and must count again after a restart."""
+        if self.timeline is not before.timeline or not isinstance(before, MatState):
+            return True
+        if self.stages[-1].evidence is not before.stages[-1].evidence:
+            return True
+        unflipped = any(piece not in self.line[-1].places for piece in before.present - self.present)
+        return not self.game.over and (unflipped or self.waiting != before.waiting)
