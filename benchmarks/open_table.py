@@ -1,82 +1,93 @@
-"""Children who press nothing play on an open table: on sightings, on film, and what a film costs to watch.
+"""Families who have not read the manual play on an open table, and the companion is judged by their own games.
 
-python -m benchmarks.open_table [sightings [GAMES] | films [GAMES] | cost]
+python -m benchmarks.open_table mixed --games 1000       seven habits at random
+python -m benchmarks.open_table each --games 8           every habit alone
+python -m benchmarks.open_table tidy sloppy eager+hasty  named mixes, and habits joined by +
+python -m benchmarks.open_table mixed --games 12 --film  drawn, and read by the real reader
+
+`python -m tests.support.families.harness mixed SEED [film]` tells the story of a game that went wrong.
 """
 
-import math
-import sys
-import tempfile
-import time
+import argparse
+import multiprocessing
+import traceback
+from collections import Counter
+from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
-from timeit import timeit
+from statistics import median
 
 import cv2
+import numpy as np
 
-from benchmarks.peers import with_zxing
-from benchmarks.processes import measured
-from device.demo.open_table_children import Children
-from rules.state import new_game, unnamed
-from tests.support.open_table import HABITS, Outcome, played
-from vision.simulated.open_table import EVENING, WEBCAM, Lens, TableCamera
-from vision.tracking.open_table import TableReader
+from tests.support.families.family import Family
+from tests.support.families.habits import HABITS, habits_of
+from tests.support.families.harness import played
 
-FIRST_SEED = 1000  # the costs of slips were tuned on seeds below it
-LENSES = {"daylight": Lens(), "evening": EVENING, "1080p": WEBCAM}
-SHORT_DECK = 44
+FIRST_SEED = 1000  # the tests and the tuning use seeds below it
 
 
-def report(name: str, outcomes: list[Outcome]) -> None:
-    delays = [delay for outcome in outcomes for delay in outcome.delays]
-    print(
-        f"{name}: {len(outcomes)} games, {sum(outcome.exact for outcome in outcomes)} exactly right,",
-        f"{sum(outcome.mega_peas_right for outcome in outcomes)} with the right mega-peas; {len(delays)} moves,",
-        f"{sum(delay <= 2 for delay in delays) / len(delays):.1%} announced within 2 s,",
-        f"{sum(map(math.isinf, delays))} never; {sum(len(outcome.false) for outcome in outcomes)} not made",
-        flush=True,
+@dataclass
+class Result:
+    seed: int
+    faults: list[str]
+    taken_back: int = 0
+    repairs: int = 0
+    false: int = 0
+    delays: list[tuple[str, float]] = field(default_factory=list)
+    steps: list[float] = field(default_factory=list)
+
+
+def result(name: str, filmed: bool, deck: int, seed: int) -> Result:
+    try:
+        outcome = played(Family(name, seed, deck=deck), filmed)
+    except Exception:  # one crash is one game lost
+        traceback.print_exc()
+        return Result(seed, ["crash", "rows"])
+    session = outcome.session
+    return Result(
+        seed, outcome.faults, session.taken_back, session.repairs, len(outcome.false), outcome.delays, session.steps
     )
 
 
-def sightings(games: int = 1000) -> None:
-    """`games` in which each card is seen, and a fifth as many in which some are not."""
-    for name, habits in HABITS.items():
-        seeds = range(FIRST_SEED, FIRST_SEED + games // (10 if habits.unseen_bonus else 2))
-        report(name, [played(habits, seed) for seed in seeds])
+def report(name: str, results: list[Result]) -> None:
+    games, delays = len(results), [delay for each in results for delay in each.delays]
+    late = Counter(kind for kind, seconds in delays if seconds > 2)
+    steps = [seconds for each in results for seconds in each.steps] or [0]
+    print(
+        f"{name:20} {games:5}",
+        f"{sum(set(each.faults) <= {'rows'} for each in results) / games:7.1%}",
+        f"{sum('rows' not in each.faults for each in results) / games:7.1%}",
+        f"{median(each.taken_back for each in results):10g} {median(each.repairs for each in results):7g}",
+        f"{100 * sum(each.false for each in results) / games:9.1f}",
+        f"{1 - late.total() / max(1, len(delays)):10.1%} {1000 * np.percentile(steps, 99):8.1f}",
+        flush=True,
+    )
+    if wrong := [each for each in results if each.faults or each.false]:
+        seeds = (f"{each.seed} ({', '.join(each.faults or ['false'])})" for each in wrong[:40])
+        print("    wrong:", *seeds, flush=True)
+    if name == "mixed":
+        print("    late:", dict(late), "of", dict(Counter(kind for kind, _ in delays)))
+        had = Counter(habit for each in results for habit in habits_of(name, each.seed))
+        lost = Counter(habit for each in results if each.faults for habit in habits_of(name, each.seed))
+        worst = sorted(lost, key=lambda habit: -lost[habit] / (had[habit] + 2))[:10]
+        print("    games lost, by habit:", ", ".join(f"{habit} {lost[habit]}/{had[habit]}" for habit in worst))
 
 
-def films(games: int = 12) -> None:
-    """Over twelve games, each lens sees tidy and sloppy children, and each number of players."""
-    filmed: dict[str, list[Outcome]] = {name: [] for name in LENSES}
-    for n in range(games):
-        name = list(LENSES)[n // 4 % 3]
-        filmed[name].append(played(HABITS["sloppy" if n % 2 else "tidy"], FIRST_SEED + n, LENSES[name]))
-    for name, outcomes in filmed.items():
-        if outcomes:
-            report(name, outcomes)
-
-
-def cost() -> None:
-    """The reader alone on raw frames. Then the whole command beside the usual loop, which both decode the video."""
-    reader, reading, decoding = TableReader(), 0.0, 0.0
-    with tempfile.TemporaryDirectory() as folder:
-        path = str(Path(folder) / "table.mp4")
-        video = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"mp4v"), 5, Lens().size, isColor=False)
-        children = Children(new_game(unnamed(4), SHORT_DECK), HABITS["sloppy"], FIRST_SEED)
-        for frame in TableCamera(Lens()).film(children.play(quiet=25)):
-            video.write(picture := frame.grey())
-            reading += timeit(partial(reader.look, frame), number=1, timer=time.process_time)
-            decoding += timeit(partial(with_zxing, picture), number=1, timer=time.process_time)
-        video.release()
-        flags = ("--view=table", f"--camera={path}", "--players=4", f"--deck={SHORT_DECK}")
-        _, ours, megabytes = measured("device.cli", "play", *flags)
-        _, peer, _ = measured("benchmarks.peers", "zxing-cpp", path, 1)
-    print(f"raw frames: {reading:.1f} s of CPU; zxing-cpp on each {decoding:.1f} s; ratio {reading / decoding:.2f}")
-    print(f"{children.cards.time:.0f} s of film: {ours:.1f} s of CPU and {megabytes:.0f} MB;", end=" ")
-    print(f"zxing-cpp on each frame {peer:.1f} s; ratio {ours / peer:.2f}")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("names", nargs="*", default=["mixed"])
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
+    parser.add_argument("--deck", type=int, default=123)
+    parser.add_argument("--film", action="store_true")
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+    seeds = range(options.first_seed, options.first_seed + options.games)
+    print(f"{'':20} games  scores    rows taken back repairs false/100 within 2 s p99 (ms)")
+    with multiprocessing.Pool(options.jobs, cv2.setNumThreads, (1,)) as pool:
+        for name in HABITS if options.names == ["each"] else options.names:
+            report(name, pool.map(partial(result, name, options.film, options.deck), seeds, 1))
 
 
 if __name__ == "__main__":
-    cv2.setNumThreads(1)
-    parts = {"sightings": sightings, "films": films, "cost": cost}
-    for part in sys.argv[1:2] or parts:
-        parts[part](*map(int, sys.argv[2:]))
+    main()

@@ -17,9 +17,10 @@ from vision.tag import MODULES, card_of, modules, seat_of
 
 TABLE = 110 + 62j
 CARD, CODE, ARM = 6.2, 2.0, 6.5  # widths
-_STICKER_AT = 1.7  # from the card's middle, both ways
+_STICKER_IN = 1.4  # from the card's edges to the sticker's middle
 _FINE = 63  # pixels a centimetre while a card is drawn, which is 6 a module
 _SKIN, _WOOD, _BACK, _SEAT = (135, 165, 215), (105, 145, 185), (70, 105, 45), (150, 215, 250)  # blue, green, red
+_BOX, _HAIR, _PAPER = (60, 120, 110), (35, 50, 75), (235, 238, 240)
 _GREEN, _RED = (90, 175, 95), (70, 70, 200)
 _SPECIAL = {
     Face.MASH: (70, 190, 205),
@@ -30,28 +31,53 @@ _SPECIAL = {
 
 
 @dataclass(frozen=True, eq=False)
-class Lain:
+class DrawnCard:
     text: str  # of its sticker; empty if it lies face down
     at: complex
     angle: float = 0  # degrees, clockwise
     corner: int = 0  # which has the sticker, clockwise from the top left
+    side: float = CARD
 
     @cached_property
     def turn(self) -> complex:
         return cmath.rect(1, math.radians(self.angle))
 
     @cached_property
+    def sticker(self) -> complex:
+        return self.at + self.turn * (self.side / 2 - _STICKER_IN) * (-1 - 1j) * 1j**self.corner
+
+    @cached_property
     def code(self) -> list[complex]:
         """The corners of its sticker's code."""
-        middle = self.at + self.turn * _STICKER_AT * (-1 - 1j) * 1j**self.corner
-        return [middle + self.turn * CODE / 2 * (-1 - 1j) * 1j**corner for corner in range(4)]
+        return [self.sticker + self.turn * CODE / 2 * (-1 - 1j) * 1j**corner for corner in range(4)]
+
+
+Lain = DrawnCard
+
+
+@dataclass(frozen=True)
+class Cover:
+    """A sheet of paper, or a head."""
+
+    at: complex
+    reach: complex  # half its width and height
+    head: bool = False
+
+    def hides(self, point: complex, margin: float = 0) -> bool:
+        x = abs(point.real - self.at.real) / (self.reach.real + margin)
+        y = abs(point.imag - self.at.imag) / (self.reach.imag + margin)
+        return (math.hypot(x, y) if self.head else max(x, y)) < 1
 
 
 @dataclass(frozen=True)
 class TableScene:
-    cards: tuple[Lain, ...] = ()  # from the bottom up
+    cards: tuple[DrawnCard, ...] = ()  # from the bottom up
     arms: tuple[tuple[complex, complex], ...] = ()  # shoulder and hand
     bump: tuple[complex, float] = (0, 0)  # how far the camera has been pushed, and turned in degrees
+    covers: tuple[Cover, ...] = ()
+    box: tuple[complex, complex] | None = None  # its middle, and half its width and height
+    light: float = 1  # of the usual
+    sun: complex | None = None  # the middle of a patch that is twice as bright
 
 
 @dataclass(frozen=True)
@@ -63,6 +89,13 @@ class Lens:
     blur: float = 0.5  # standard deviation, in pixels
     flicker: float = 0  # share of the light, from frame to frame
     tilt: float = 0.015  # how much narrower the far edge is, on each side
+    view: float = TABLE.real  # centimetres across
+    slant: float = 0  # as `tilt`, for a camera that leans in, so that the table also looks less deep
+    sway: float = 0  # centimetres each way
+    cloth: bool = False
+
+    def swayed(self, bump: tuple[complex, float], time: float) -> tuple[complex, float]:
+        return bump[0] + self.sway * complex(math.sin(2.3 * time), math.sin(1.7 * time) / 2), bump[1]
 
     @property
     def size(self) -> tuple[int, int]:
@@ -89,27 +122,36 @@ class TableCamera:
         self._wood = cv2.resize(
             self._shade(streaks.clip(0, 255).astype(np.uint8)), lens.size, None, 0, 0, cv2.INTER_CUBIC
         )
+        if lens.cloth:
+            y, x = np.mgrid[: round(lens.view * 9 / 16 * 20), : round(lens.view * 20)] // 45 % 2
+            squares = np.asarray((235, 235, 240) - (x + y)[..., None] * np.array((80, 80, 40)), np.uint8)
+            onto = lens.projection((0, 0)) @ np.diag((1 / 20, 1 / 20, 1))
+            self._wood = cv2.warpPerspective(self._shade(squares), onto, lens.size, borderValue=(60, 60, 60))
         lamp = 255 * lens.light * (1 - lens.shadow * np.clip((0.45 - np.linspace(0, 1, width)) * 8, 0, 1))
         self._lamp = self._planes(np.tile(lamp.astype(np.uint8), (height, 1)))
         grain = self._rng.standard_normal((height + 64, width + 64), np.float32) * lens.noise + 128
         self._grain = self._planes(grain.astype(np.uint8))
         self._last: tuple[TableScene, Picture] | None = None
 
-    def shoot(self, scene: TableScene) -> Picture:
+    def shoot(self, scene: TableScene, time: float = 0) -> Picture:
         """One frame: grey, or blue-green-red from a colour camera."""
         if not self._last or self._last[0] != scene:
             self._last = scene, self._draw(scene)
         (width, height), (x, y) = self._lens.size, self._rng.integers(64, size=2)
-        exposure = 1 + self._rng.uniform(-1, 1) * self._lens.flicker
-        return cv2.addWeighted(self._last[1], exposure, self._grain[y : y + height, x : x + width], 1, -128)
+        exposure, picture = scene.light * (1 + self._rng.uniform(-1, 1) * self._lens.flicker), self._last[1]
+        if shift := self._lens.swayed((0, 0), time)[0] * width / self._lens.view:
+            moved = np.array([(1, 0, -shift.real), (0, 1, -shift.imag)])
+            picture = cv2.warpAffine(picture, moved, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        return cv2.addWeighted(picture, exposure, self._grain[y : y + height, x : x + width], 1, -128)
 
     def film(self, beats: Iterable[tuple[float, TableScene]]) -> Iterator[Frame]:
         """Each scene for its seconds. A frame is drawn only if somebody looks at it."""
         for time, scene in shutter(beats, random.Random(int(self._rng.integers(2**32)))):
-            yield Frame(time, cache(partial(self._grey, scene)))
+            yield Frame(time, cache(partial(self.grey, scene, time)))
 
-    def _grey(self, scene: TableScene) -> Picture:
-        return cv2.cvtColor(self.shoot(scene), cv2.COLOR_BGR2GRAY) if self._colour else self.shoot(scene)
+    def grey(self, scene: TableScene, time: float) -> Picture:
+        picture = self.shoot(scene, time)
+        return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) if self._colour else picture
 
     def _planes(self, grey: Picture) -> Picture:
         return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR) if self._colour else grey
@@ -118,13 +160,15 @@ class TableCamera:
         return drawing if self._colour else cv2.cvtColor(drawing, cv2.COLOR_BGR2GRAY)
 
     def _draw(self, scene: TableScene) -> Picture:
-        lens, scale = self._lens, self._lens.width / TABLE.real
+        lens, scale = self._lens, self._lens.width / self._lens.view
         table = self._wood.copy()
         if scene.bump != (0, 0):
             moved = lens.projection(scene.bump) @ np.linalg.inv(lens.projection((0, 0)))
             table = cv2.warpPerspective(table, moved, lens.size, borderMode=cv2.BORDER_REFLECT)
-        for lain in scene.cards:
-            (left, top), card, mask = _seen(lain, lens, scene.bump, self._colour)
+        if scene.box:
+            self._fill(table, Cover(*scene.box), scene, _BOX)
+        for drawn in scene.cards:
+            (left, top), card, mask = _seen(drawn, lens, scene.bump, self._colour)
             part = table[top : top + len(mask), left : left + mask.shape[1]]
             if part.size:
                 cv2.copyTo(card[: len(part), : part.shape[1]], mask[: len(part), : part.shape[1]], part)
@@ -132,7 +176,25 @@ class TableCamera:
         for arm in scene.arms:
             shoulder, hand = lens.quad([*arm, *arm], scene.bump).points[:2].astype(int).tolist()
             cv2.line(table, shoulder, hand, skin, int(ARM * scale))
-        return cv2.multiply(cv2.GaussianBlur(table, (3, 3), lens.blur), self._lamp, scale=1 / 255)
+        for cover in scene.covers:
+            self._fill(table, cover, scene, _HAIR if cover.head else _PAPER)
+        table = cv2.multiply(cv2.GaussianBlur(table, (3, 3), lens.blur), self._lamp, scale=1 / 255)
+        if scene.sun is not None:
+            sunny = self._fill(np.zeros_like(table), Cover(scene.sun, 22 + 12j), scene, (255, 255, 255))
+            table = cv2.add(table, cv2.bitwise_and(table, sunny))
+        return table
+
+    def _fill(self, table: Picture, shape: Cover, scene: TableScene, colour: tuple[int, int, int]) -> Picture:
+        around = (
+            [cmath.rect(1, n * math.tau / 32) for n in range(32)] if shape.head else [1 + 1j, 1j - 1, -1 - 1j, 1 - 1j]
+        )
+        outline = np.array([around]).view(float).reshape(1, -1, 2) * (shape.reach.real, shape.reach.imag)
+        outline = cv2.perspectiveTransform(
+            np.add(outline, (shape.at.real, shape.at.imag)), self._lens.projection(scene.bump)
+        )
+        return cv2.fillConvexPoly(
+            table, outline.astype(np.int32), self._shade(np.array([[colour]], np.uint8)).ravel().tolist()
+        )
 
 
 def shutter(beats: Iterable[tuple[float, TableScene]], rng: random.Random) -> Iterator[tuple[float, TableScene]]:
@@ -148,22 +210,23 @@ def shutter(beats: Iterable[tuple[float, TableScene]], rng: random.Random) -> It
 
 @lru_cache(maxsize=8)
 def _projection(lens: Lens, bump: tuple[complex, float]) -> Picture:
-    (width, height), inset = lens.size, lens.tilt * lens.width
+    (width, height), inset = lens.size, (lens.tilt + lens.slant) * lens.width
+    view, top = lens.view * TABLE / TABLE.real, 2 * lens.slant * height
     turn = cmath.rect(1, math.radians(bump[1]))
-    corners = [TABLE / 2 + bump[0] + (corner - TABLE / 2) * turn for corner in (0, TABLE.real, TABLE, TABLE.imag * 1j)]
+    corners = [view / 2 + bump[0] + (corner - view / 2) * turn for corner in (0, view.real, view, view.imag * 1j)]
     table = np.array([(corner.real, corner.imag) for corner in corners], np.float32)
-    seen = np.array([(inset, 0), (width - inset, 0), (width, height), (0, height)], np.float32)
+    seen = np.array([(inset, top), (width - inset, top), (width, height), (0, height)], np.float32)
     return cv2.getPerspectiveTransform(table, seen)
 
 
 @lru_cache(maxsize=160)
 def _seen(
-    lain: Lain, lens: Lens, bump: tuple[complex, float], colour: bool
+    drawn: DrawnCard, lens: Lens, bump: tuple[complex, float], colour: bool
 ) -> tuple[tuple[int, int], Picture, Picture]:
     """Where a card's box begins in the picture, its pixels there, and which of them are the card's."""
-    face = _face(lain.text, lain.corner)
+    face = _face(drawn.text, drawn.corner, drawn.side)
     face = face if colour else cv2.cvtColor(face, cv2.COLOR_BGR2GRAY)
-    outline = lens.quad([lain.at + lain.turn * CARD / 2 * (-1 - 1j) * 1j**corner for corner in range(4)], bump)
+    outline = lens.quad([drawn.at + drawn.turn * drawn.side / 2 * (-1 - 1j) * 1j**corner for corner in range(4)], bump)
     left, top, right, bottom = outline.box()
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * len(face) - 0.5
     corners = outline.points - np.array((left, top), np.float32)
@@ -174,8 +237,8 @@ def _seen(
     return (left, top), cv2.resize(card, size, interpolation=cv2.INTER_AREA), mask
 
 
-def _face(text: str, corner: int) -> Picture:
-    side, card = round(CARD * _FINE), card_of(text)
+def _face(text: str, corner: int, width: float) -> Picture:
+    side, card = round(width * _FINE), card_of(text)
     colour = _SPECIAL.get(card.face, _GREEN if card.face.green else _RED) if card else _SEAT if text else _BACK
     face = np.full((side, side, 3), colour, np.uint8)
     cv2.rectangle(face, (0, 0), (side - 1, side - 1), (40, 60, 40), 6)
@@ -190,7 +253,7 @@ def _face(text: str, corner: int) -> Picture:
     dark = np.pad(np.array([list(row) for row in modules(text)]), 3)
     module = round(CODE * _FINE / MODULES)
     sticker = np.where(dark, 25, 245).astype(np.uint8).repeat(module, 0).repeat(module, 1)
-    at = (side - len(sticker)) / 2 * (1 + 1j) + towards * _STICKER_AT * _FINE
+    at = (side - len(sticker)) / 2 * (1 + 1j) + towards * (width / 2 - _STICKER_IN) * _FINE
     left, top = round(at.real), round(at.imag)
     face[top : top + len(sticker), left : left + len(sticker)] = sticker[..., None]
     return face

@@ -1,0 +1,313 @@
+"""A family plays one game, by its own rules and habits. It never looks at the companion.
+
+`Family("packed rows+eager", seed=3).play()` yields scenes with their seconds. As it goes, `moves` and `turns` record
+what truly happened, and `doings` what was done to the companion.
+"""
+
+import random
+
+from rules.cards import PRINTED_DECK, numbered
+from tests.support.families import mishaps
+from tests.support.families.habits import habits_of
+from tests.support.families.players import VALUES, Card, Player, swaps
+from tests.support.families.seating import Seating
+from tests.support.families.tabletop import Tabletop
+from vision.simulated.open_table import Lens
+from vision.tag import text_of
+
+
+class Family:
+    def __init__(self, habits, seed, players=None, deck=123):
+        self.seed, self.habits, self.rng = seed, habits_of(habits, seed), random.Random(f"{habits} {seed}")
+        self.players = [Player(seat) for seat in range(1, (players or 2 + seed % 4) + 1)]
+        self.table = Tabletop(Seating(len(self.players), self.habits, self.rng), self.habits, self.rng)
+        self.lens = Lens(
+            view=self.table.seating.view.real,
+            slant=self.rng.uniform(0.06, 0.13) * self.does("tripod"),
+            sway=0.2 * self.does("boom"),
+            cloth=self.does("checked cloth"),
+        )
+        self.series = "row" if self.does("whole row") else "top"
+        self.cards = [Card(str(card.face), text_of(card)) for card in self.rng.sample(numbered(PRINTED_DECK), deck)]
+        for card in self.cards:
+            card.corner = self.rng.randrange(4) * self.does("any way round")
+        if self.does("printed twice"):
+            for face in ("g2", "g3", "g5"):
+                twins = [card for card in self.cards if card.face == face][:2]
+                for card in twins:
+                    card.sticker = twins[0].sticker
+        self.centre = list(self.cards)
+        self.moves = []  # the time at which its last card came to rest, its kind, and the seat and details
+        self.turns = []  # the time at which each ended, its seat, and every player's state in words
+        self.doings = []  # a time, and one of the keys of `harness.DOINGS`
+        self.blind_spells = []  # from when until when the companion could see nothing
+        self.overlooked = []  # players whose full rows nobody has noticed
+        self._late_cards, self._late_thieves = [], []
+
+    def does(self, habit, chance=1):
+        return habit in self.habits and self.rng.random() < chance
+
+    def note(self, kind, *details):
+        self.moves.append((self.table.moved_at, kind, *details))
+
+    def do(self, doing):
+        self.doings.append((self.table.time, doing))
+
+    def pause(self, thinking=False):
+        if thinking and self.does("slow", 0.5):
+            return self.table.wait(self.rng.uniform(3, 10))
+        return self.table.wait(self.rng.uniform(0.2, 0.5) if self.does("hasty") else self.rng.uniform(0.6, 1.4))
+
+    def play(self):
+        trouble = mishaps.Mishaps(self)
+        yield from trouble.before_the_game()
+        player = self.players[0]
+        while self.centre:
+            if not self._late_cards:
+                yield from trouble.before_turn(player)
+            if player in self.overlooked:
+                self.overlooked.remove(player)
+                yield from self._cash(player)
+            yield from trouble.uncover(player)
+            yield from self._flips(player, may_linger=trouble.calm)
+            if not self._late_cards:
+                yield from self._trades(player, [p for p in self._others(player) if trouble.in_reach(p)])
+                yield from self.pause(thinking=True)
+                yield from self.pause()
+            self.turns.append((self.table.time, player.seat, [str(each) for each in self.players]))
+            yield from trouble.after_turn()
+            player = yield from self._next_after(player)
+        yield from self._catch_up()
+        yield from trouble.after_the_game()
+
+    def _others(self, player):
+        others = self.players[player.seat :] + self.players[: player.seat - 1]
+        return [other for other in others if other not in self.overlooked]
+
+    def _next_after(self, player):
+        while (player := self.players[player.seat % len(self.players)]).suffered and self.centre:
+            self.note("missed", player.seat)
+            if (pea := player.suffered.pop()) in self.table.lying:
+                yield from self.table.box([pea], player.seat)
+                yield from self.pause()
+        return player
+
+    # Flipping and placing
+
+    def _flips(self, player, may_linger):
+        table, seat, due, waiting = self.table, player.seat, 4, []
+        at_once = self.does("turned in place")
+        in_hand = not (at_once or self.does("laid out first") or self._late_cards) and self.rng.random() < 0.4
+        while due and self.centre:
+            if self.does("peeking", 0.04):
+                yield from self._peek(seat)
+            card, due = self.centre.pop(), due - 1
+            at = yield from table.draw(seat, len(self.centre))
+            if not in_hand or self._shown_anyway(card):
+                laid_out = self.does("laid out first")
+                yield from table.put(card, table.in_front(card, seat) if laid_out else table.in_centre(card, at), seat)
+                yield from self.pause()
+            self.note("flip", seat, card.sticker)
+            if self._late_cards:
+                yield from self._catch_up()
+            if card.face == "bonus":
+                due += 3
+                yield from table.box([card], seat)
+            elif not card.value:
+                yield from self._keep(player, card)
+            elif at_once and due and self.centre and (not card.red or self.does("green on red")):
+                yield from self._place(card, player, seat)
+            else:
+                waiting.append(card)
+                continue
+            yield from self.pause()
+            if card.face == "thief" and not at_once and self.does("thief at once"):
+                yield from self._steal(player, [other for other in self._others(player) if may_linger])
+        if self.does("fifth card", 0.1) and self.centre:
+            yield from self._peek(seat)
+        yield from self._sort_into_row(player, waiting, in_hand, may_linger)
+
+    def _shown_anyway(self, card):
+        """Whether a card that would never lie face up is shown to the others, in a turn played from the hand."""
+        if card.face == "bonus":
+            return not self.does("unseen bonus", 0.7)
+        hidden = self.does("mash face down") if card.face == "mash" else not card.value and self.does("kept in hand")
+        return hidden and self.rng.random() < 0.6
+
+    def _peek(self, seat):
+        card = self.rng.choice(self.centre)
+        at = yield from self.table.draw(seat, len(self.centre) - 1)
+        yield from self.table.put(card, self.table.in_centre(card, at), seat)
+        yield from self.table.wait(self.rng.uniform(0.6, 2.5))
+        yield from self.table.turn_back(card, seat, len(self.centre))
+        card.shown = False
+        self.note("peek", seat, card.sticker)
+        yield from self.pause()
+
+    def _keep(self, player, card):
+        (player.mash if card.face == "mash" else player.held).append(card)
+        if card.face != "mash" and self.does("kept in hand"):
+            return self.table.pick_up([card], player.seat)
+        return self.table.put(card, self.table.on_pile(card, player.seat, card.face), player.seat)
+
+    def _sort_into_row(self, player, cards, in_hand, may_linger):
+        if not self.does("green on red"):
+            cards.sort(key=lambda card: card.red)
+        if cards and self.does("slow"):
+            yield from self.pause(thinking=True)
+        while cards:
+            card = cards.pop(0)
+            twins = [other for other in cards if other.face == card.face][:1]
+            twins = twins if in_hand and self.does("laid together", 0.5) else []
+            cards = [other for other in cards if other not in twins]
+            completes = all(player.row[value] or value == card.value for value in VALUES)
+            following = self.players[player.seat % len(self.players)]
+            can_wait = may_linger and self.centre and not (cards or twins or completes or following.suffered)
+            if can_wait and following not in self.overlooked and self.does("eager", 0.4):
+                self._late_cards.append((card, player, player.seat))
+                return
+            yield from self._place(card, player, player.seat, last=not cards, beneath=twins)
+            yield from self.pause()
+        yield from self._catch_up()
+        yield from self._cash(player)
+
+    def _catch_up(self):
+        """What the last player had left undone."""
+        while self._late_cards:
+            yield from self._place(*self._late_cards.pop())
+        while self._late_thieves:
+            yield from self.table.box(*self._late_thieves.pop())
+
+    def _place(self, card, player, by, last=False, beneath=()):
+        stack = player.row[card.value]
+        completes = not stack and sum(map(bool, player.row.values())) == 5
+        if last and completes and not beneath and self.does("last card not laid", 0.8):
+            yield from self.table.pick_up([card], by)
+        else:
+            yield from self.table.make_room(player, card.value, by)
+            yield from self.table.put(card, self.table.in_row(card, player.seat, len(stack)), by, beneath)
+        stack += [*beneath, card]
+
+    def carry(self, card, giver, taker, by, last=False):
+        giver.row[card.value].remove(card)
+        return self._place(card, taker, by, last)
+
+    def _cash(self, player):
+        table, completed_at = self.table, self.table.moved_at
+        while player.full:
+            all_laid = all(stack[-1] in table.lying for stack in player.row.values())
+            if all_laid and len(self.centre) > 14 * len(self.players) and self.does("row not cashed", 0.25):
+                self.overlooked.append(player)
+                self.note("overlooked", player.seat)
+                yield from table.wait(self.rng.uniform(1, 8))
+                return
+            self.moves.append((completed_at, "series", player.seat))
+            yield from table.wait(self.rng.uniform(3, 9) if self.does("slow series", 0.4) else 0.5)
+            stacks = [stack[0 if self.series == "row" else -1 :] for stack in player.row.values()]
+            player.mega_peas += 1
+            player.hidden_mega_peas += not table.scene.light and sum(stack[-1].shown for stack in stacks) < 3
+            at_once = self.rng.choice((1, 3, 6))
+            for first in range(0, 6, at_once):
+                yield from table.pick_up([card for s in stacks[first : first + at_once] for card in s], player.seat)
+            for stack, taken in zip(player.row.values(), stacks, strict=True):
+                del stack[-len(taken) :]
+            yield from table.box([card for stack in stacks for card in stack], player.seat)
+            self.note("boxed", player.seat)
+            yield from self.pause()
+            completed_at = table.moved_at
+
+    # Thieves, peas and swaps
+
+    def _trades(self, player, others):
+        if player in self.overlooked:
+            return
+        if player.holds("thief") and self.rng.random() < 0.8:
+            yield from self._steal(player, others)
+        for _ in range(3):
+            others = [other for other in others if other not in self.overlooked and player not in self.overlooked]
+            miscount = self.rng.choice((1, -1)) * self.does("uneven swap", 0.08)
+            choices = swaps(player, others, miscount)
+            if self.does("protected card", 0.08) and (reds := self._swaps_for_a_red(player, others)):
+                choices, miscount = reds, "red"
+            elif self.rng.random() > 0.08:  # otherwise on a whim
+                gains = [player.gain(give, take) for _, give, take in choices]
+                best = max([1, *gains])
+                choices = [swap for swap, gain in zip(choices, gains, strict=True) if gain == best]
+            if not choices or self.rng.random() < 0.3:
+                break
+            yield from self.pause(thinking=True)
+            yield from self._swap(player, *self.rng.choice(choices), "illegal swap" if miscount else "swap")
+        if others and player.holds("badluck") and self.rng.random() < 0.7:
+            yield from self._play_pea(player, max(others, key=lambda other: (other.mega_peas, self.rng.random())))
+
+    def _swaps_for_a_red(self, player, others):
+        wanted = [(other, v) for other in others for v in VALUES if other.row[v] and other.row[v][-1].red]
+        return [(other, give, (v,)) for other, v in wanted for give in player.handfuls().get(v, ()) if len(give) > 1]
+
+    def _swap(self, player, other, give, take, kind):
+        yield from self._exchange(player, other, give, take)
+        self.note(kind, player.seat, other.seat, give, take)
+        yield from self.pause()
+        if not (player.full or other.full) and self.table.scene.light and self.does("swap taken back", 0.2):
+            yield from self.table.wait(self.rng.uniform(3, 5))
+            self.do("undo")
+            yield from self.table.wait(self.rng.uniform(1, 4))
+            yield from self._exchange(player, other, take, give)
+            self.note("swap back", player.seat, other.seat, take, give)
+            yield from self.pause()
+        yield from self._cash(player)
+        yield from self._cash(other)
+
+    def _exchange(self, player, other, give, take):
+        going = [(card, player, other) for card in player.tops(give)]
+        coming = [(card, other, player) for card in other.tops(take)]
+        if self.does("all picked up"):
+            for card, _, _ in going + coming:
+                yield from self.table.pick_up([card], player.seat)
+            yield from self.pause()
+        while going or coming:
+            card, giver, taker = self.rng.choice([side for side in (going, coming) if side]).pop(0)
+            yield from self.carry(card, giver, taker, player.seat, last=not (going or coming))
+            if going or coming:
+                if self.does("rename", 0.15):
+                    self.do("rename")
+                yield from self.pause(thinking=self.rng.random() < 0.2)
+
+    def _steal(self, player, others):
+        table, seat, red = self.table, player.seat, self.does("protected card", 0.4)
+        loot = [(other, stack[-1]) for other in others for stack in other.row.values() if stack]
+        loot = [(other, card) for other, card in loot if card.red == red and not player.row[card.value]]
+        if not loot or player in self.overlooked:
+            return
+        (other, card), thief = self.rng.choice(loot), player.holds("thief")
+        player.held.remove(thief)
+        yield from self.pause(thinking=True)
+        handed, late = self.does("thief handed over"), self.does("thief boxed late", 0.5)
+        first = not (handed or late) and self.rng.random() < 0.5
+        if handed:
+            yield from table.put(thief, table.on_pile(thief, other.seat, "suffered"), seat)
+        elif first:
+            yield from table.box([thief], seat)
+        yield from self.carry(card, other, player, seat, last=True)
+        if late:
+            self._late_thieves.append(([thief], other.seat if handed else seat))
+        elif not first:
+            yield from self.pause()
+            yield from table.box([thief], other.seat if handed else seat)
+        self.note("illegal theft" if red else "theft", seat, other.seat, card.value)
+        yield from self.pause()
+        yield from self._cash(player)
+
+    def _play_pea(self, player, victim):
+        table, pea = self.table, player.holds("badluck")
+        player.held.remove(pea)
+        victim.suffered.append(pea)
+        if self.does("pea waved"):
+            yield from table.pick_up([pea], player.seat)
+            chair = table.chair(victim.seat)
+            yield from table.hold(pea, player.seat, chair.spot(0, chair.row + 6), self.rng.uniform(0.5, 1.5))
+            yield from table.box([pea], player.seat)
+        else:
+            yield from table.put(pea, table.on_pile(pea, victim.seat, "suffered"), player.seat)
+        self.note("pea", player.seat, victim.seat)
+        yield from self.pause()

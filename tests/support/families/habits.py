@@ -1,0 +1,113 @@
+"""What families do who have read the game's leaflet and not our manual.
+
+A family with no habit has seat cards, lays rows near the edge with a gap for each missing value, keeps its piles face
+up beside the seat card, and has the box out of view. It turns cards over in the centre, or takes them straight to
+their place.
+"""
+
+import random
+
+HABITS = {
+    # Rows
+    "deep rows": "The rows lie a hand further in.",
+    "table ends": "Some players sit at the table's ends.",
+    "packed rows": "A row has no gaps, and is slid aside for a new value.",
+    "fanned away": "Each card of a stack lies a little nearer to the centre.",
+    "fanned towards": "Each card of a stack lies a little nearer to its player.",
+    "small cards": "The cards are 55 mm wide.",
+    "large cards": "The cards are 75 mm wide.",
+    "mirrored rows": "Some rows run from 6 down to 1.",
+    "askew": "Cards land up to a centimetre off and 12 degrees askew.",
+    "any way round": "A card's sticker may be in any corner.",
+    "straightening": "Now and then a whole row is pushed along by a few centimetres.",
+    "green on red": "Cards are laid as they come, so a green may land on the same turn's red.",
+    # Seat cards
+    "no seat cards": "They were never printed.",
+    "seat cards aside": "They lie anywhere near their player, any way round.",
+    "seat card moved": "One is picked up and put down again.",
+    # The centre
+    "wide centre": "Backs reach up to the rows.",
+    "turned in place": "Every card is turned over where it lay, and placed at once.",
+    "laid out first": "A turn's cards go in front of their player before they are sorted.",
+    "peeking": "A card is turned over, and back.",
+    "fifth card": "One card too many is turned over, and back.",
+    "unseen bonus": "A bonus goes to the box without being shown.",
+    "laid together": "Two equal cards are laid as one.",
+    # Piles and the box
+    "kept in hand": "Thieves and peas are kept in the hand.",
+    "one pile": "Thieves and peas share a pile.",
+    "mash face down": "Mash lies face down, and is spread out at the end if there is a tie.",
+    "pea waved": "A pea is waved at its victim and boxed.",
+    "thief at once": "A thief is played between two flips.",
+    "thief boxed late": "A thief stays until the next player has flipped.",
+    "thief handed over": "The victim is handed the thief, and boxes it.",
+    "box in view": "The box stands on the table, and its cards lie face up.",
+    "whole row": "By the house rule, a series takes the whole row.",
+    # Hands
+    "all picked up": "A swap's cards are all picked up before any is laid.",
+    "last card not laid": "The card that completes a row goes straight to the box.",
+    "eager": "The next player flips before the last card is placed.",
+    "slow": "Players think for up to 10 seconds.",
+    "hasty": "Players never pause.",
+    "second thoughts": "A card goes to another row, and back.",
+    "fiddling": "A row's card is held for some seconds, or pushed into the centre, and put back.",
+    "slow series": "A full row lies for some seconds before it is boxed.",
+    "a break": "Everybody leaves the table for two minutes.",
+    # Before and after
+    "mixed face up": "Cards lie face up while they are mixed.",
+    "last game's cards": "The rows of the last game still lie there.",
+    "late start": "The companion is started after the first turn.",
+    "swept up": "The table is swept up within seconds.",
+    # The camera
+    "tripod": "The camera leans in.",
+    "boom": "The camera sways.",
+    "bumps": "The camera is knocked.",
+    "checked cloth": "The table has a checked cloth.",
+    "lamps": "A lamp is switched on and off.",
+    "sun": "A patch of sun lies on a row.",
+    "elbows": "An arm lies along a row.",
+    "heads": "A head hides part of a row while others play.",
+    "a drawing": "A sheet of paper lies on a row for minutes.",
+    "blocked": "Something covers the lens for a turn.",
+    "camera off": "The camera is unplugged for a turn.",
+    # Illegal moves
+    "uneven swap": "A swap's sums differ by one, and nobody notices.",
+    "protected card": "A red card is stolen or swapped.",
+    "row not cashed": "A full row is overlooked until its player's next turn.",
+    "printed twice": "Some stickers are on two cards.",
+    # The companion
+    "idle undo": "Somebody presses undo, and perhaps redo, and the cards stay.",
+    "swap taken back": "A swap is undone, and its cards go back.",
+    "rename": "A player is renamed in the middle of a move.",
+    "restart": "The companion is restarted while the family waits.",
+    "power cut": "The companion is off for a turn.",
+}
+_EITHER = (
+    {"fanned away", "fanned towards"},
+    {"small cards", "large cards"},
+    {"no seat cards", "seat cards aside", "seat card moved"},
+    {"turned in place", "laid out first"},
+    {"kept in hand", "one pile"},
+    {"slow", "hasty"},
+    {"tripod", "boom"},
+    {"mixed face up", "late start"},
+    {"last game's cards", "late start"},
+)
+_SLOPPY = {"askew", "any way round", "one pile", "second thoughts", "slow series", "thief boxed late"}
+_SLOPPY |= {"elbows", "bumps", "seat card moved"}
+_UNSEEN = {"unseen bonus", "laid together"}
+MIXES = {"tidy": set(), "sloppy": _SLOPPY, "tidy, unseen": _UNSEEN, "sloppy, unseen": _SLOPPY | _UNSEEN}
+
+
+def habits_of(name, seed):
+    """`name` is a habit, several joined by `+`, one of `MIXES`, or `mixed` for seven at random."""
+    if name == "mixed":
+        rng = random.Random(f"habits {seed}")
+        while True:
+            habits = frozenset(rng.sample(list(HABITS), 7))
+            if all(len(habits & either) < 2 for either in _EITHER):
+                return habits
+    habits = frozenset(MIXES.get(name, name.split("+")))
+    if unknown := habits - HABITS.keys():
+        raise ValueError(f"no such habit: {', '.join(sorted(unknown))}")
+    return habits

@@ -1,0 +1,215 @@
+"""All that a family does besides playing: before the game, between its turns, and after it."""
+
+from tests.support.families.players import Player
+from vision.simulated.open_table import Cover
+
+# What is done to the companion as a blind spell begins, and as it ends.
+_BLIND_SPELLS = {
+    "blocked": ("block", "unblock"),
+    "camera off": ("unplug", "plug in"),
+    "power cut": ("switch off", "switch on"),
+}
+_ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun")
+
+
+class Mishaps:
+    def __init__(self, family):
+        self._family, self._table, self._rng = family, family.table, family.rng
+        # How many cards are left in the centre when each of these happens.
+        self._due = {habit: len(family.centre) * self._rng.uniform(0.25, 0.9) for habit in _ONCE if family.does(habit)}
+        self._blind = None  # since when, and what ends it
+        self._hidden = {}  # for a player whose row is covered: by what, and until when
+
+    @property
+    def calm(self):
+        return not (self._hidden or self._blind)
+
+    def in_reach(self, player):
+        return player not in self._hidden
+
+    def before_the_game(self):
+        family, table = self._family, self._table
+        if family.does("late start"):
+            self._go_blind("start")
+        else:
+            family.do("start")
+        if family.does("last game's cards"):
+            yield from self._clear_the_last_game()
+        if family.does("mixed face up"):
+            yield from self._mix_face_up()
+        table.lay_out_backs(len(family.centre))
+        for card in family.cards:
+            card.shown = False
+        yield from table.wait(self._rng.uniform(2, 5))
+
+    def _clear_the_last_game(self):
+        family, table = self._family, self._table
+        old = [card for card in self._rng.sample(family.cards, min(len(family.cards), 24)) if card.value]
+        players = [Player(player.seat) for player in family.players]
+        for card in sorted(old, key=lambda card: card.value):
+            player = self._rng.choice(players)
+            list(table.make_room(player, card.value, player.seat))  # it happened before the film
+            table.lying[card] = table.in_row(card, player.seat, len(player.row[card.value]))
+            player.row[card.value].append(card)
+        table.time = 0.0
+        table.redraw()
+        yield from table.wait(self._rng.uniform(4, 15))
+        for player in players:
+            for stack in player.row.values():
+                yield from table.pick_up(stack, player.seat)
+            table.lay_out_backs(len(family.centre) * player.seat // len(players))
+            yield from family.pause()
+
+    def _mix_face_up(self):
+        family, table = self._family, self._table
+        table.lay_out_backs(len(family.centre))
+        face_up = self._rng.sample(family.cards, min(len(family.cards), self._rng.randint(6, 16)))
+        for stirs in range(self._rng.randint(2, 5)):
+            for card in self._rng.sample(face_up, len(face_up) // 2) if stirs else face_up:
+                table.lying.pop(card, None)
+                table.lying[card] = table.in_centre(card, self._rng.choice(table.seating.centre))
+            table.redraw()
+            yield from family.pause()
+            for _ in range(3):
+                yield from table.reach(self._anybody().seat, self._rng.choice(table.seating.centre))
+        for card in face_up:
+            yield from table.pick_up([card], self._anybody().seat)
+            yield from table.wait(self._rng.uniform(0, 0.6))
+
+    def before_turn(self, on_turn):
+        family, table, rng, somebody = self._family, self._table, self._rng, self._anybody()
+        chair = table.chair(somebody.seat)
+        for player in [player for player, (_, until) in self._hidden.items() if table.time > until]:
+            yield from self.uncover(player)
+        if family.does("bumps", 0.08):
+            table.change(bump=(complex(rng.uniform(-1.5, 1.5), rng.uniform(-0.6, 0.6)), rng.uniform(-0.7, 0.7)))
+        if family.does("lamps", 0.15) and not self._blind:
+            table.change(light=1.55 - table.scene.light)
+        if family.does("idle undo", 0.1) and family.turns and not self._blind:
+            family.do("undo")
+            yield from table.wait(rng.uniform(1, 8))
+            if rng.random() < 0.5:
+                family.do("redo")
+        if self.in_reach(somebody):
+            yield from self._fidget(somebody, on_turn)
+        if somebody is not on_turn and self.in_reach(somebody):
+            over_the_row = chair.spot(rng.uniform(-12, 12), chair.row - 2)
+            if family.does("heads", 0.3):
+                self._cover(somebody, Cover(over_the_row, 9 + 10j, head=True), rng.uniform(5, 90))
+            elif self._now("a drawing"):
+                yield from table.reach(somebody.seat, over_the_row)
+                self._cover(somebody, Cover(over_the_row, 15 + 10.5j if chair.right.real else 10.5 + 15j), 180)
+                yield from table.wait(rng.uniform(20, 100))  # while it is admired
+        if self._now("sun"):
+            table.change(sun=chair.spot(0, chair.row))
+        if self._now("a break"):
+            yield from table.wait(120)
+        if not self._blind and self._now("restart"):
+            self._go_blind("switch on")
+            family.do("switch off")
+            yield from table.wait(rng.uniform(20, 40))
+            yield from self.after_turn()
+        for habit, (beginning, end) in _BLIND_SPELLS.items():
+            if not self._blind and self._now(habit):
+                self._go_blind(end)
+                family.do(beginning)
+
+    def _fidget(self, player, on_turn):
+        family, table, rng, seat = self._family, self._table, self._rng, player.seat
+        if family.does("seat card moved", 0.08):
+            yield from table.pick_up([card := table.seat_cards[seat]], seat)
+            yield from table.wait(rng.uniform(0.4, 3))
+            yield from table.put(card, table.on_pile(card, seat, "seat"), seat)
+        if family.does("elbows", 0.15):
+            chair, side = table.chair(seat), rng.choice((1, -1))
+            elbow = chair.spot(26 * side, chair.row - 2)
+            table.elbows = (chair.spot(20 * side, -14), elbow), (elbow, chair.spot(-10 * side, chair.row))
+            yield from table.wait(rng.uniform(1, 20))
+            table.elbows = ()
+        if family.does("straightening", 0.2):
+            yield from table.push_row(player)
+        greens = [stack[-1] for stack in player.row.values() if stack and not stack[-1].red]
+        others = [other for other in family.players if other is not player and self.in_reach(other)]
+        if greens and others and family.does("second thoughts", 0.15):
+            card, other = rng.choice(greens), rng.choice(others)
+            for giver, taker in ((player, other), (other, player)):
+                yield from family.carry(card, giver, taker, on_turn.seat)
+                yield from family.pause()
+            family.note("second thoughts", seat, other.seat, card.sticker)
+        if greens and family.does("fiddling", 0.2):
+            card = rng.choice(greens)
+            pushed = rng.random() < 0.5
+            yield from table.put(card, table.in_front(card, seat), seat) if pushed else table.pick_up([card], seat)
+            yield from table.wait(rng.uniform(1, 8))
+            yield from family.carry(card, player, player, seat)
+            family.note("fiddled", seat, card.sticker)
+            yield from family.pause()
+
+    def _cover(self, player, cover, seconds):
+        self._hidden[player] = cover, self._table.time + seconds
+        self._table.change(covers=tuple(cover for cover, _ in self._hidden.values()))
+
+    def uncover(self, player):
+        if self._hidden.pop(player, None):
+            self._table.change(covers=tuple(cover for cover, _ in self._hidden.values()))
+            yield from self._family.pause()
+
+    def _go_blind(self, end):
+        self._blind = self._table.time, end, self._table.scene.light
+        self._table.change(light=0)
+
+    def after_turn(self):
+        family, table = self._family, self._table
+        if self._blind:
+            (since, end, light), self._blind = self._blind, None
+            table.change(light=light)
+            family.blind_spells.append((since, table.time))
+            family.do(end)
+            yield from table.wait(self._rng.uniform(1, 4))
+        for player in family.players:
+            for pile in (*player.row.values(), player.mash):
+                if pile and pile[-1] in table.lying and table.lying[pile[-1]].text:
+                    pile[-1].shown = True
+
+    def after_the_game(self):
+        family, table = self._family, self._table
+        for player in family.players:
+            yield from self.uncover(player)
+        most = max(player.mega_peas for player in family.players)
+        tied = [player for player in family.players if player.mega_peas == most]
+        if family.does("mash face down") and len(tied) > 1:
+            yield from table.wait(self._rng.uniform(3, 8))
+            for player in tied:
+                for card in player.mash[::-1]:
+                    shown = card.shown
+                    yield from table.put(card, table.in_front(card, player.seat), player.seat)
+                    card.shown = shown or len(player.mash) <= 6  # the rest spill into the centre
+            yield from table.wait(4)
+        if family.does("swept up"):
+            yield from table.wait(self._rng.uniform(1, 6))
+            yield from self._sweep_up()
+        yield from table.wait(65)
+
+    def _sweep_up(self):
+        family, table = self._family, self._table
+        family.note("sweeping")
+        for player in self._rng.sample(family.players, len(family.players)):
+            piles = [pile for pile in (*player.row.values(), player.mash, player.held, player.suffered) if pile]
+            to_the_centre, at_once = self._rng.random() < 0.5, self._rng.choice((1, 3, 9))
+            for first in range(0, len(piles), at_once):
+                cards = [card for pile in piles[first : first + at_once] for card in pile]
+                shown = cards[-1].shown
+                if to_the_centre:
+                    yield from table.put(cards[-1], table.in_centre(cards[-1]), player.seat, cards[:-1])
+                else:
+                    yield from table.box(cards, player.seat)
+                cards[-1].shown = shown
+        yield from family.pause()
+        yield from table.pick_up(list(table.lying), 1)
+
+    def _now(self, habit):
+        """Whether it is time for something that happens once in a game."""
+        return len(self._family.centre) < self._due.get(habit, 0) and self._due.pop(habit)
+
+    def _anybody(self):
+        return self._rng.choice(self._family.players)

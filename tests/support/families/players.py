@@ -1,0 +1,87 @@
+"""The family's own idea of the game, from the leaflet. It shares nothing with the companion's rules."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+
+VALUES = range(1, 7)
+
+
+@dataclass(eq=False)
+class Card:
+    face: str  # such as g3, r5 or mash
+    sticker: str
+    corner: int = 0
+    shown: bool = False  # it has lain on top and face up while the camera could see
+
+    @property
+    def value(self):
+        return int(self.face[1]) if len(self.face) == 2 else 0
+
+    @property
+    def red(self):
+        return self.face[0] == "r"
+
+
+@dataclass(eq=False)
+class Player:
+    seat: int
+    row: dict = field(default_factory=lambda: {value: [] for value in VALUES})  # each stack from the bottom up
+    mash: list = field(default_factory=list)
+    held: list = field(default_factory=list)  # thieves and bad-luck peas
+    suffered: list = field(default_factory=list)  # a pea for each turn to miss
+    mega_peas: int = 0
+    hidden_mega_peas: int = 0  # won in a blind spell, mostly with cards that the camera never saw in this row
+
+    @property
+    def full(self):
+        return all(self.row.values())
+
+    def holds(self, face):
+        return next((card for card in reversed(self.held) if card.face == face), None)
+
+    def unprotected(self, value):
+        """From the top down."""
+        cards = []
+        for card in reversed(self.row[value]):
+            if card.red:
+                break
+            cards.append(card)
+        return cards
+
+    def tops(self, values):
+        return [self.row[value][-1 - values[:n].count(value)] for n, value in enumerate(values)]
+
+    def handfuls(self):
+        """The values of up to three unprotected cards, by their sum."""
+        values = [value for value in VALUES for _ in self.unprotected(value)[:2]]
+        sums = {}
+        for handful in sorted({some for count in (1, 2, 3) for some in combinations(values, count)}):
+            sums.setdefault(sum(handful), []).append(handful)
+        return sums
+
+    def gain(self, give, take):
+        """How many more of the six values the row would have."""
+        lost = sum(len(self.row[value]) == give.count(value) for value in set(give))
+        return sum(not self.row[value] for value in set(take)) - lost
+
+    def __str__(self):
+        stacks = " ".join("".join(card.face[0] for card in stack) or "-" for stack in self.row.values())
+        return f"p{self.seat} [{stacks}] mega {self.mega_peas} mash {len(self.mash)}"
+
+
+def swaps(player, others, miscount=0):
+    """Each is the other player, the values given and the values taken."""
+    mine = player.handfuls()
+    return [
+        (other, give, take)
+        for other in others
+        for total, takes in other.handfuls().items()
+        for give in mine.get(total - miscount, ())
+        for take in takes
+        if len(give) + len(take) < 6 and set(give).isdisjoint(take)
+    ]
+
+
+def winners(scores):
+    """The seats with the best of these pairs of mega-peas and mash."""
+    return tuple(seat for seat, score in enumerate(scores, 1) if score == max(scores))

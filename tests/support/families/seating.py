@@ -1,0 +1,104 @@
+"""Who sits where, and where the centre and the box are. Positions are complex numbers, in centimetres."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+# How many sit at the near side, the left end, the far side and the right end, which is clockwise from above.
+_ALONG_THE_SIDES = {
+    2: [(1, 0, 1, 0)],
+    3: [(2, 0, 1, 0), (1, 0, 2, 0)],
+    4: [(2, 0, 2, 0)],
+    5: [(2, 1, 2, 0), (2, 0, 2, 1)],
+}
+_WITH_ENDS = {
+    2: [(0, 1, 0, 1), (1, 1, 0, 0), (0, 0, 1, 1)],
+    3: [(1, 1, 0, 1), (1, 1, 1, 0), (1, 0, 1, 1)],
+    4: [(1, 1, 1, 1), (2, 1, 1, 0)],
+    5: [(2, 1, 1, 1), (1, 1, 2, 1), (2, 1, 2, 0)],
+}
+_RIGHT_HANDS = (1, 1j, -1, -1j)
+_PLAY = 2  # room at each end of a row, for pushing it along
+
+
+@dataclass(frozen=True)
+class Area:
+    middle: complex
+    reach: complex  # half its width and height
+
+    def clear_of(self, other, gap=0):
+        apart, needed = self.middle - other.middle, self.reach + other.reach
+        return abs(apart.real) >= needed.real + gap or abs(apart.imag) >= needed.imag + gap
+
+
+@dataclass(frozen=True)
+class Chair:
+    edge: complex  # the point of the picture's edge that its player faces
+    right: complex  # the direction of that player's right hand
+    row: float  # from the edge to the middle of a stack's first card
+    area: Area  # all that the player's cards may cover
+
+    def spot(self, along, ahead):
+        return self.edge + (along - 1j * ahead) * self.right
+
+
+class Seating:
+    """Chairs are drawn by lot until no two places overlap. A family that does not fit raises the camera."""
+
+    def __init__(self, players, habits, rng):
+        self.card = 5.5 if "small cards" in habits else 7.5 if "large cards" in habits else 6.2
+        self.pitch = self.card + (1.3 if "askew" in habits else rng.uniform(0.5, 1.2))
+        self.piles = self.card / 2 + 2.5  # from the edge to the seat card and the piles beside it
+        narrowest = rng.choice((110, 110, 120, 130))
+        for attempt in range(2000):
+            self.view = min(140, narrowest + attempt // 10 * 2) * (1 + 9j / 16)
+            room = max(0, min(1, 2 - attempt / 200))  # a crowded family keeps closer to the edge
+            self.fan = (3 + 5 * room) * (("fanned away" in habits) - ("fanned towards" in habits))
+            sides = rng.choice((_WITH_ENDS if "table ends" in habits else _ALONG_THE_SIDES)[players])
+            self.chairs = list(self._chairs(sides, habits, room, rng))
+            taken = [chair.area for chair in self.chairs]
+            if not all(one.clear_of(other, 1) for one, other in combinations(taken, 2)):
+                continue
+            self.box = self._box(taken, rng) if "box in view" in habits else None
+            if "box in view" in habits and not self.box:
+                continue
+            self.centre = self._centre([*taken, *filter(None, [self.box])], "wide centre" in habits, rng)
+            if len(self.centre) >= 60:
+                first = rng.randrange(players)
+                self.chairs = self.chairs[first:] + self.chairs[:first]
+                return
+        raise ValueError(f"{players} players with {sorted(habits)} do not fit")
+
+    def _chairs(self, sides, habits, room, rng):
+        half = 3 * self.pitch + _PLAY
+        for count, right in zip(sides, _RIGHT_HANDS, strict=True):
+            length, across = (self.view.real, self.view.imag)[:: 1 if right.real else -1]
+            play = length / 2 - count * half - 1
+            for nth in range(count):
+                along = rng.uniform(-play, play) / 2 if count == 1 else (half + rng.uniform(0, play)) * (1 - 2 * nth)
+                if count == 2 and sides[1] != sides[3]:  # they make room for the one at the end
+                    along = (half + 0.6) * (1 - 2 * nth) + (play - 0.6) * (sides[1] - sides[3]) * right.real
+                edge = self.view / 2 + (along + 1j * across / 2) * right
+                row = self.piles + self.card + 1.8 + max(0, -self.fan)
+                row += rng.uniform(5, 9) * room if "deep rows" in habits else rng.uniform(0, 1)
+                depth = row + self.card / 2 + 1 + max(0, self.fan)
+                reach = complex(half, depth / 2) if right.real else complex(depth / 2, half)
+                yield Chair(edge, right, row, Area(edge - 1j * right * depth / 2, reach))
+
+    def _box(self, taken, rng):
+        reach = self.card * 1.1
+        spots = (Area(self._anywhere(reach + 1, rng), reach * (1 + 1j)) for _ in range(60))
+        free = [box for box in spots if all(box.clear_of(area, 1) for area in taken)]
+        return max(free[:4], key=lambda box: abs(box.middle - self.view / 2), default=None)
+
+    def _centre(self, taken, wide, rng):
+        """Spots at which a back may lie."""
+        reach, across = self.card * 0.6 * (1 + 1j), 0.4 if wide else 0.25
+        spots = (
+            self.view / 2
+            + complex(rng.uniform(-1, 1) * self.view.real * across, rng.uniform(-1, 1) * self.view.imag * across * 0.7)
+            for _ in range(500)
+        )
+        return [at for at in spots if all(Area(at, reach).clear_of(area, -0.5 if wide else 1.5) for area in taken)]
+
+    def _anywhere(self, margin, rng):
+        return complex(rng.uniform(margin, self.view.real - margin), rng.uniform(margin, self.view.imag - margin))

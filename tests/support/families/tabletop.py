@@ -1,0 +1,201 @@
+"""The cards on a family's table, and the hands that move them. Each act yields scenes, with their seconds."""
+
+import cmath
+import math
+from dataclasses import replace
+
+from tests.support.families.players import VALUES, Card
+from vision.simulated.open_table import DrawnCard, TableScene
+from vision.tag import SEAT_MARKS
+
+_BESIDE = {"suffered": -2, "mash": -1, "seat": 0, "badluck": 1, "thief": 2}  # pitches from the middle of a place
+_BACKS = 40  # more look the same
+_PASSING = 0.16  # seconds; no two frames catch a moving card at one spot
+
+
+class Tabletop:
+    def __init__(self, seating, habits, rng):
+        self.seating, self._habits, self._rng = seating, habits, rng
+        self.time = self.moved_at = 0.0  # now, and when a card last came to rest or was picked up
+        self.scene = TableScene(box=seating.box and (seating.box.middle, seating.box.reach))  # without cards or arms
+        self.backs = []
+        self.lying = {}  # how each card is drawn, from the bottom up
+        self.elbows = ()
+        self._drawn = ()
+        self._boxed = []
+        seats = range(1, len(seating.chairs) + 1)
+        self._slots = {seat: {} if "packed rows" in habits else {v: v - 3.5 for v in VALUES} for seat in seats}
+        self._ways = {seat: rng.choice((1, -1, -1)) if "mirrored rows" in habits else 1 for seat in seats}
+        self._pushed = dict.fromkeys(seats, 0)
+        self._fan_step = math.copysign(rng.uniform(1.4, 3), seating.fan)
+        self._piles = {seat: dict(_BESIDE) for seat in seats}
+        self.seat_cards = {} if "no seat cards" in habits else {n: Card("seat", SEAT_MARKS[n - 1]) for n in seats}
+        for seat, card in self.seat_cards.items():
+            if "seat cards aside" in habits:
+                self._piles[seat] = dict(zip(_BESIDE, rng.sample((-2.4, -1.2, 0, 1.2, 2.4), 5), strict=True))
+            self.lying[card] = self.on_pile(card, seat, "seat")
+        self.redraw()
+
+    def chair(self, seat):
+        return self.seating.chairs[seat - 1]
+
+    def redraw(self):
+        self._drawn = (*self.backs, *self.lying.values())
+
+    def change(self, **changes):
+        self.scene = replace(self.scene, **changes)
+
+    # Where a card would lie
+
+    def drawn(self, card, at, angle):
+        return DrawnCard(card.sticker, at, angle, card.corner, self.seating.card)
+
+    def before(self, card, seat, along, ahead):
+        off, askew = (1, 12) if "askew" in self._habits else (0.5, 6)
+        chair, uniform = self.chair(seat), self._rng.uniform
+        at = chair.spot(along + uniform(-off, off) / 2, ahead + uniform(-off, off))
+        return self.drawn(card, at, math.degrees(cmath.phase(chair.right)) + uniform(-askew, askew))
+
+    def on_pile(self, card, seat, pile):
+        pile = "badluck" if pile == "thief" and "one pile" in self._habits else pile
+        drawn = self.before(card, seat, self._piles[seat][pile] * self.seating.pitch, self.seating.piles)
+        if pile == "seat" and "seat cards aside" in self._habits:
+            return replace(drawn, angle=self._rng.uniform(0, 360))
+        return replace(drawn, text="") if pile == "mash" and "mash face down" in self._habits else drawn
+
+    def in_row(self, card, seat, height):
+        fan = math.copysign(min(abs(self._fan_step) * height, abs(self.seating.fan)), self._fan_step)
+        along = self._slots[seat][card.value] * self.seating.pitch * self._ways[seat] + self._pushed[seat]
+        return self.before(card, seat, along, self.chair(seat).row + fan)
+
+    def in_front(self, card, seat):
+        """On the free spot of the centre's side of a row that is nearest to its player."""
+        chair, size = self.chair(seat), self.seating.card
+        ahead = 2 * abs(chair.area.middle - chair.edge) + size / 2 + 0.5
+        for along in (-0.5, 0.5, -1.5, 1.5, -2.5, 2.5):
+            drawn = self.before(card, seat, along * self.seating.pitch, ahead)
+            if self._room_at(drawn.at) > size * 0.95:
+                return drawn
+        return self.in_centre(card)
+
+    def in_centre(self, card, at=None):
+        at = at or max(self._rng.sample(self.seating.centre, 12), key=self._room_at)
+        return self.drawn(card, at, self._rng.uniform(0, 360))
+
+    def _room_at(self, at):
+        return min((abs(at - drawn.at) for drawn in self.lying.values()), default=99)
+
+    # Acts
+
+    def wait(self, seconds, arm=None, carried=None):
+        self.time += seconds
+        scene, arms = self.scene, (*self.elbows, arm) if arm else self.elbows
+        cards = (*self._drawn, carried) if carried else self._drawn
+        yield seconds, TableScene(cards, arms, scene.bump, scene.covers, scene.box, scene.light, scene.sun)
+
+    def arm(self, seat, hand):
+        return self.chair(seat).spot(10, -14), hand
+
+    def reach(self, seat, at):
+        shoulder, _ = self.arm(seat, at)
+        quick = 0.6 if "hasty" in self._habits else 1
+        yield from self.wait(_PASSING * quick, (shoulder, (shoulder + 2 * at) / 3))
+        yield from self.wait(self._rng.uniform(0.2, 0.4) * quick, (shoulder, at))
+
+    def hold(self, card, seat, at, seconds=_PASSING):
+        """Face up at the fingertips, and never quite still."""
+        for _ in range(round(seconds / _PASSING)):
+            near = at + complex(self._rng.gauss(0, 0.6), self._rng.gauss(0, 0.6))
+            shoulder, _ = self.arm(seat, near)
+            hand = near + (shoulder - near) / abs(shoulder - near) * self.seating.card
+            yield from self.wait(_PASSING, (shoulder, hand), self.drawn(card, near, self._rng.uniform(0, 360)))
+
+    def pick_up(self, cards, by):
+        """With one sweep of the hand."""
+        if lying := [card for card in cards if card in self.lying]:
+            for card in lying[:: max(1, len(lying) - 1)]:
+                yield from self.reach(by, self.lying[card].at)
+            for card in lying:
+                del self.lying[card]
+            self.redraw()
+            self.moved_at = self.time
+
+    def put(self, card, drawn, by, beneath=()):
+        came_from = self.lying.get(card)
+        yield from self.pick_up([*beneath, card], by)
+        if came_from and drawn.text and abs(came_from.at - drawn.at) > 12:
+            yield from self.hold(card, by, came_from.at + (drawn.at - came_from.at) * self._rng.uniform(0.3, 0.7))
+        yield from self.reach(by, drawn.at)
+        self.lying |= {other: replace(drawn, text=other.sticker, corner=other.corner) for other in beneath}
+        self.lying[card] = drawn
+        card.shown |= bool(drawn.text and self.scene.light)
+        self.redraw()
+        self.moved_at = self.time
+        yield from self.wait(_PASSING, self.arm(by, drawn.at))
+
+    def lay_out_backs(self, count):
+        spots = self._rng.sample(self.seating.centre, min(count, _BACKS))
+        self.backs = [DrawnCard("", at, self._rng.uniform(0, 90), 0, self.seating.card) for at in spots]
+        self.redraw()
+
+    def draw(self, by, left):
+        """Take a back from the centre, in which `left` cards stay. Returns where it lay."""
+        back = max(self._rng.sample(self.backs, min(8, len(self.backs))), key=lambda b: min(10, self._room_at(b.at)))
+        yield from self.reach(by, back.at)
+        if left < len(self.backs):
+            self.backs.remove(back)
+            self.redraw()
+        return back.at if self._room_at(back.at) > self.seating.card else None
+
+    def turn_back(self, card, by, left):
+        at = self.lying[card].at
+        yield from self.pick_up([card], by)
+        if len(self.backs) < min(left, _BACKS):
+            self.backs.append(DrawnCard("", at, self._rng.uniform(0, 90), 0, self.seating.card))
+            self.redraw()
+
+    def box(self, cards, by):
+        if not (box := self.seating.box):
+            yield from self.pick_up(cards, by)
+            yield from self.wait(0.3, self.arm(by, self.chair(by).spot(8, 2)))
+            return
+        off = self.seating.card * 0.4
+        at = box.middle + complex(self._rng.uniform(-off, off), self._rng.uniform(-off, off))
+        yield from self.pick_up(cards, by)
+        moved_at, shown = self.moved_at, cards[-1].shown
+        yield from self.put(cards[-1], self.in_centre(cards[-1], at), by, cards[:-1])
+        self.moved_at, cards[-1].shown = moved_at, shown  # the box does not show whose it was
+        self._boxed += cards
+        for deep in self._boxed[:-24]:  # nothing of them shows any more
+            self.lying.pop(deep, None)
+        self.redraw()
+
+    def make_room(self, player, value, by):
+        """In a packed row, slide stacks aside or together so that a new value has its place among them."""
+        slots = self._slots[player.seat]
+        if "packed rows" not in self._habits or any(card in self.lying for card in player.row[value]):
+            return
+        values = [v for v in VALUES if v == value or any(card in self.lying for card in player.row[v])]
+        first = min(max(-2.5, slots.get(values[0], min(slots.values(), default=-1.5))), 3.5 - len(values))
+        wanted = {v: first + n for n, v in enumerate(values)}
+        step = self.seating.pitch * self._ways[player.seat]
+        yield from self._slide(player, {v: (wanted[v] - slots[v]) * step for v in values if v != value}, by)
+        self._slots[player.seat] = wanted
+
+    def push_row(self, player):
+        pushed = self._rng.uniform(-2, 2)
+        yield from self._slide(player, dict.fromkeys(VALUES, pushed - self._pushed[player.seat]), player.seat)
+        self._pushed[player.seat] = pushed
+
+    def _slide(self, player, distances, by):
+        """The stack in front goes first, so that none is pushed onto another."""
+        right = self.chair(player.seat).right
+        stacks = [([card for card in player.row[v] if card in self.lying], far) for v, far in distances.items() if far]
+        stacks = [(stack, far) for stack, far in stacks if stack]
+        for stack, far in sorted(stacks, key=lambda s: -(self.lying[s[0][0]].at / right).real * math.copysign(1, s[1])):
+            yield from self.wait(0.25, self.arm(by, self.lying[stack[-1]].at))
+            for card in stack:
+                drawn = self.lying.pop(card)
+                self.lying[card] = replace(drawn, at=drawn.at + far * right)
+            self.redraw()
+            yield from self.wait(0.15, self.arm(by, self.lying[stack[-1]].at))

@@ -1,0 +1,107 @@
+"""Judge a companion's game by the family's own, counting only what a camera could have known."""
+
+import math
+from functools import cached_property
+from itertools import pairwise, product
+
+from tests.support.families.players import winners
+
+_EARLY = {"series": 40, "theft": 15, "swap": 3, "pea": 3}  # seconds: a row is full, by the rules, at the last flip
+_LATE = 120
+
+
+class Outcome:
+    def __init__(self, family, session):
+        self.family, self.session, self.game = family, session, session.companion.flow.game
+        self._pairs = list(zip(family.players, self.game.players, strict=True))
+
+    @property
+    def mega_peas_right(self):
+        return all(0 <= true.mega_peas - told.mega_peas <= true.hidden_mega_peas for true, told in self._pairs)
+
+    @property
+    def mash_right(self):
+        """Mash that never showed may be missing; and if any did not, a guess at an unseen card may be mash."""
+        unseen = sum(not card.shown for player in self.family.players for card in player.mash)
+        return all(
+            sum(card.shown for card in true.mash) <= told.mash <= len(true.mash) + min(1, unseen)
+            for true, told in self._pairs
+        )
+
+    @property
+    def winner_right(self):
+        """The true winners, or those of what could be seen."""
+        players = self.family.players
+        true = [(player.mega_peas, len(player.mash)) for player in players]
+        seen = [(p.mega_peas - p.hidden_mega_peas, sum(card.shown for card in p.mash)) for p in players]
+        return self.game.winners in (winners(true), winners(seen))
+
+    @property
+    def scores_right(self):
+        return self.mega_peas_right and self.mash_right and self.winner_right
+
+    @property
+    def rows_right(self):
+        """A buried card that never showed may be missing."""
+        return all(
+            stack in map("".join, product(*((c.face[0],) if c.shown else (c.face[0], "") for c in true.row[value])))
+            for true, told in self._pairs
+            for value, stack in enumerate(told.row, 1)
+        )
+
+    @property
+    def faults(self):
+        checks = {"over": self.game.over, "mega-peas": self.mega_peas_right, "mash": self.mash_right}
+        checks |= {"winner": self.winner_right or not self.game.over, "rows": self.rows_right}
+        return [name for name, right in checks.items() if not right]
+
+    @property
+    def delays(self):
+        """Each kind of move with the seconds from its last card until it was counted; infinite if it never was."""
+        return self._matched[0]
+
+    @property
+    def false(self):
+        """The times and gists of mega-peas and thefts that were counted and not made."""
+        return [(time, gist) for time, gist in self._matched[1] if gist[0] in ("series", "theft")]
+
+    @cached_property
+    def _matched(self):
+        delays, told = [], list(self.session.told)
+        for time, kind, *details in self.family.moves:
+            if (what := kind.removeprefix("illegal ")) not in _EARLY:
+                continue
+            gist = (what, *details) if what == "series" else (what, *details[1:])
+            blind = any(since <= time <= until for since, until in self.family.blind_spells)
+            early = 600 if "row not cashed" in self.family.habits and what == "series" else _EARLY[what]
+            near = [entry for entry in told if entry[1] == gist and -early < entry[0] - time < _LATE]
+            found = sorted(near, key=lambda entry: abs(entry[0] - time))[:1] or _in_parts(gist, time, told)
+            told = [entry for entry in told if all(entry is not other for other in found)]
+            waved = what == "pea" and "pea waved" in self.family.habits  # only the missed turn shows it
+            if what == kind and not blind and not waved:
+                delays.append((what, found[-1][0] - time if found else math.inf))
+        return delays, told
+
+    def story(self):
+        family, session = self.family, self.session
+        lines = [(time, " ".join(map(str, move))) for time, *move in family.moves]
+        lines += [(time, f"-- p{seat} ends: {' | '.join(state)}") for time, seat, state in family.turns]
+        lines += [(time, f"** {doing}") for time, doing in family.doings]
+        lines += [(time, f"{'':40}> {line}") for time, line in session.record]
+        lines += [(time, f"{'':40}> {tune.name} {words!r}") for time, tune, words in session.said]
+        ends = [
+            f"true {true}\ntold p{true.seat} [{' '.join(stack or '-' for stack in told.row)}]"
+            f" mega {told.mega_peas} mash {told.mash}"
+            for true, told in self._pairs
+        ]
+        lines = [f"{time:7.1f} {line}" for time, line in sorted(lines, key=lambda line: line[0])]
+        return "\n".join([*lines, *ends, f"{sorted(family.habits)}: wrong {self.faults}, false {self.false}"])
+
+
+def _in_parts(gist, time, told):
+    """A long swap whose sums balance halfway is two swaps, to anybody who watches it."""
+    swaps = [entry for entry in told if entry[1][:2] == ("swap", gist[1]) and -25 < entry[0] - time < 2]
+    for first, second in pairwise(swaps):
+        if gist[2:] == tuple(tuple(sorted(first[1][side] + second[1][side])) for side in (2, 3)):
+            return [first, second]
+    return []
