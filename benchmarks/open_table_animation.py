@@ -8,7 +8,7 @@ from functools import partial
 import cv2
 from PIL import Image, ImageDraw, ImageFont
 
-from device.demo.open_table_children import Children, Habits
+from device.demo.children import Children
 from device.dialogue import view
 from device.dialogue.actions import start
 from device.dialogue.state import Flow
@@ -18,7 +18,7 @@ from device.screens.render import render
 from rules.state import Game, new_game
 from vision.simulated.open_table import Lens, TableCamera, shutter
 from vision.sources.frame import frame_of
-from vision.tracking.open_table import TableReader
+from vision.tracking.table_reader import TableReader
 
 SEED, BEFORE, AFTER = 3, 28, 4  # seconds around its first mega-pea
 SPEED = 1.5
@@ -29,7 +29,7 @@ def pictures() -> Iterator[tuple[float, Game, Image.Image]]:
     game = new_game(("Ana", "Luis", "Eva"))
     flow, reader = start(Flow(preferences=Preferences(view="table")), game), TableReader()
     camera, clean = TableCamera(Lens()), TableCamera(Lens(noise=0, shadow=0), colour=True)
-    for time, scene in shutter(Children(game, Habits(), SEED).play(), random.Random(SEED)):
+    for time, scene in shutter(Children(game, SEED).play(), random.Random(SEED)):
         flow, _ = step(flow, reader.look(frame_of(time, camera.shoot(scene))), time)
         table = cv2.resize(clean.shoot(scene), TABLE, interpolation=cv2.INTER_AREA)[..., ::-1]
         picture = Image.new("RGB", (TABLE[0] + PANEL, TABLE[1]), "#20262b")

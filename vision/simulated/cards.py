@@ -25,6 +25,13 @@ _PEAS = ((8, 47), (19, 47), (30, 47), (8, 36), (19, 36), (30, 36))
 
 def face_of(card: Card | str, quiet: int = QUIET_MODULES) -> Picture:
     """In colour. Text in a card's place gives a seat card, a mat's corner or a stranger's code."""
+    face = artwork(card)
+    stick(face, text_of(card) if isinstance(card, Card) else card, (CODE_AT[0] * FINE, CODE_AT[1] * FINE), quiet)
+    return face
+
+
+def artwork(card: Card | str) -> Picture:
+    """A face without its sticker, which has room in the top right corner."""
     colour, label = (30, 130, 240), ""
     if isinstance(card, Card):
         colour = _SPECIALS[card.face][0] if card.face in _SPECIALS else _GREEN if card.face.green else _RED
@@ -38,13 +45,15 @@ def face_of(card: Card | str, quiet: int = QUIET_MODULES) -> Picture:
     cv2.putText(face, label, (40, 185), cv2.FONT_HERSHEY_SIMPLEX, 5, _WHITE, 8, cv2.LINE_AA)
     if isinstance(card, Card) and card.face in _SPECIALS:
         cv2.drawMarker(face, (110, 340), _WHITE, _SPECIALS[card.face][1], 130, 14, cv2.LINE_AA)
-    dark = np.array([list(row) for row in modules(text_of(card) if isinstance(card, Card) else card)])
-    side = (MODULES + 2 * quiet) * FINE
-    sticker: Picture = np.where(np.pad(dark, quiet), 25, 245).astype(np.uint8)
-    sticker = cv2.resize(sticker, (side, side), interpolation=cv2.INTER_NEAREST)
-    left, top = ((at - quiet) * FINE for at in CODE_AT)
-    face[top : top + side, left : left + side] = sticker[..., None]
     return face
+
+
+def stick(face: Picture, text: str, code_at: tuple[int, int], quiet: int) -> None:
+    """Put a sticker on a face, with its code's top left corner at this pixel and a margin of `quiet` modules."""
+    dark = np.pad(np.array([list(row) for row in modules(text)]), quiet)
+    sticker = np.where(dark, 25, 245).repeat(FINE, 0).repeat(FINE, 1)
+    left, top = (at - quiet * FINE for at in code_at)
+    face[top : top + len(sticker), left : left + len(sticker)] = sticker[..., None]
 
 
 def press_thumb(face: Picture, rng: np.random.Generator) -> None:

@@ -10,24 +10,17 @@ from functools import cache, cached_property, lru_cache, partial
 import cv2
 import numpy as np
 
-from rules.cards import Face
 from vision.geometry import Picture, Quad
+from vision.simulated.cards import FINE, SKIN, artwork, stick
 from vision.sources.frame import Frame
-from vision.tag import MODULES, card_of, modules, seat_of
+from vision.tag import MODULES, card_of
 
 TABLE = 110 + 62j
 CARD, CODE, ARM = 6.2, 2.0, 6.5  # widths
 _STICKER_IN = 1.4  # from the card's edges to the sticker's middle
-_FINE = 63  # pixels a centimetre while a card is drawn, which is 6 a module
-_SKIN, _WOOD, _BACK, _SEAT = (135, 165, 215), (105, 145, 185), (70, 105, 45), (150, 215, 250)  # blue, green, red
+_FINE = FINE * MODULES / CODE  # pixels a centimetre while a card is drawn
+_WOOD, _BACK, _PEA, _OUTLINE = (105, 145, 185), (70, 105, 45), (90, 175, 95), (40, 60, 40)  # blue, green, red
 _BOX, _HAIR, _PAPER = (60, 120, 110), (35, 50, 75), (235, 238, 240)
-_GREEN, _RED = (90, 175, 95), (70, 70, 200)
-_SPECIAL = {
-    Face.MASH: (70, 190, 205),
-    Face.THIEF: (95, 70, 70),
-    Face.BAD_LUCK: (150, 80, 120),
-    Face.BONUS: (215, 150, 60),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +165,7 @@ class TableCamera:
             part = table[top : top + len(mask), left : left + mask.shape[1]]
             if part.size:
                 cv2.copyTo(card[: len(part), : part.shape[1]], mask[: len(part), : part.shape[1]], part)
-        skin = self._shade(np.array([[_SKIN]], np.uint8)).ravel().tolist()
+        skin = self._shade(np.array([[SKIN]], np.uint8)).ravel().tolist()
         for arm in scene.arms:
             shoulder, hand = lens.quad([*arm, *arm], scene.bump).points[:2].astype(int).tolist()
             cv2.line(table, shoulder, hand, skin, int(ARM * scale))
@@ -238,22 +231,12 @@ def _seen(
 
 
 def _face(text: str, corner: int, width: float) -> Picture:
-    side, card = round(width * _FINE), card_of(text)
-    colour = _SPECIAL.get(card.face, _GREEN if card.face.green else _RED) if card else _SEAT if text else _BACK
-    face = np.full((side, side, 3), colour, np.uint8)
-    cv2.rectangle(face, (0, 0), (side - 1, side - 1), (40, 60, 40), 6)
-    if not text:
-        return cv2.circle(face, (side // 2, side // 2), side // 6, _GREEN, -1, cv2.LINE_AA)
-    towards = (-1 - 1j) * 1j**corner
-    label = str(card.face.points or card.face[0].upper()) if card else f"p{seat_of(text)}"
-    (wide, high), _ = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, 5, 14)
-    at = complex(side - wide, side + high) / 2 - towards * side / 5
-    ink = (255, 255, 255) if card else (40, 60, 90)
-    cv2.putText(face, label, (int(at.real), int(at.imag)), cv2.FONT_HERSHEY_SIMPLEX, 5, ink, 14, cv2.LINE_AA)
-    dark = np.pad(np.array([list(row) for row in modules(text)]), 3)
-    module = round(CODE * _FINE / MODULES)
-    sticker = np.where(dark, 25, 245).astype(np.uint8).repeat(module, 0).repeat(module, 1)
-    at = (side - len(sticker)) / 2 * (1 + 1j) + towards * (width / 2 - _STICKER_IN) * _FINE
-    left, top = round(at.real), round(at.imag)
-    face[top : top + len(sticker), left : left + len(sticker)] = sticker[..., None]
-    return face
+    side = round(width * _FINE)
+    if text:
+        turned = np.rot90(artwork(card_of(text) or text), 1 - corner)
+        face = cv2.resize(turned, (side, side), interpolation=cv2.INTER_NEAREST)
+        code = (DrawnCard(text, 0, 0, corner, width).code[0] + width / 2 * (1 + 1j)) * _FINE
+        stick(face, text, (round(code.real), round(code.imag)), quiet=3)
+    else:
+        face = cv2.circle(np.full((side, side, 3), _BACK, np.uint8), (side // 2, side // 2), side // 6, _PEA, -1)
+    return cv2.rectangle(face, (0, 0), (side - 1, side - 1), _OUTLINE, 8)

@@ -31,6 +31,7 @@ class Family:
         self.cards = [Card(str(card.face), text_of(card)) for card in self.rng.sample(numbered(PRINTED_DECK), deck)]
         for card in self.cards:
             card.corner = self.rng.randrange(4) * self.does("any way round")
+            card.turned = 90 * self.rng.randrange(4) * self.does("any way round")
         if self.does("printed twice"):
             for face in ("g2", "g3", "g5"):
                 twins = [card for card in self.cards if card.face == face][:2]

@@ -18,7 +18,7 @@ HABITS = {
     "large cards": "The cards are 75 mm wide.",
     "mirrored rows": "Some rows run from 6 down to 1.",
     "askew": "Cards land up to a centimetre off and 12 degrees askew.",
-    "any way round": "A card's sticker may be in any corner.",
+    "any way round": "Cards lie any way up, with their stickers in any corner.",
     "straightening": "Now and then a whole row is pushed along by a few centimetres.",
     "green on red": "Cards are laid as they come, so a green may land on the same turn's red.",
     # Seat cards

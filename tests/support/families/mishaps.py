@@ -93,7 +93,7 @@ class Mishaps:
         if self.in_reach(somebody):
             yield from self._fidget(somebody, on_turn)
         if somebody is not on_turn and self.in_reach(somebody):
-            over_the_row = chair.spot(rng.uniform(-12, 12), chair.row - 2)
+            over_the_row = chair.spot(rng.uniform(-7, 7), chair.row - 4)
             if family.does("heads", 0.3):
                 self._cover(somebody, Cover(over_the_row, 9 + 10j, head=True), rng.uniform(5, 90))
             elif self._now("a drawing"):

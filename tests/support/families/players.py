@@ -10,7 +10,8 @@ VALUES = range(1, 7)
 class Card:
     face: str  # such as g3, r5 or mash
     sticker: str
-    corner: int = 0
+    corner: int = 0  # which has the sticker
+    turned: int = 0  # degrees from upright, when it is laid in a row
     shown: bool = False  # it has lain on top and face up while the camera could see
 
     @property

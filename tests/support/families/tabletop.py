@@ -5,6 +5,7 @@ import math
 from dataclasses import replace
 
 from tests.support.families.players import VALUES, Card
+from tests.support.families.seating import Area
 from vision.simulated.open_table import DrawnCard, TableScene
 from vision.tag import SEAT_MARKS
 
@@ -48,7 +49,7 @@ class Tabletop:
     # Where a card would lie
 
     def drawn(self, card, at, angle):
-        return DrawnCard(card.sticker, at, angle, card.corner, self.seating.card)
+        return DrawnCard(card.sticker, at, angle + card.turned, card.corner, self.seating.card)
 
     def before(self, card, seat, along, ahead):
         off, askew = (1, 12) if "askew" in self._habits else (0.5, 6)
@@ -74,7 +75,9 @@ class Tabletop:
         ahead = 2 * abs(chair.area.middle - chair.edge) + size / 2 + 0.5
         for along in (-0.5, 0.5, -1.5, 1.5, -2.5, 2.5):
             drawn = self.before(card, seat, along * self.seating.pitch, ahead)
-            if self._room_at(drawn.at) > size * 0.95:
+            others = [each.area for each in self.seating.chairs if each is not chair] + [self.seating.box]
+            clear = all(Area(drawn.at, size * (0.5 + 0.5j)).clear_of(area) for area in others if area)
+            if clear and self._room_at(drawn.at) > size * 0.95:
                 return drawn
         return self.in_centre(card)
 
