@@ -65,6 +65,8 @@ class CameraFeed:
             self.reader = self._new_reader()  # in case what it remembers is the cause
             raise
         latest = reader.latest if seen else None
+        for listener in companion.frame_listeners:
+            listener(frame, latest[0] if latest else None)
         if self._blind != (blind := self._blindness.after(frame, latest[0] if latest else None)):
             self._blind = blind
             self._post(partial(companion.report, "blind", blind))
