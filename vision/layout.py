@@ -4,7 +4,9 @@ A spot is a complex number, x + y·j, from the picture's top left corner. Length
 width. A camera that sways or is bumped moves no spot.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from rules.cards import Card
 
@@ -29,3 +31,24 @@ class Layout:
     seat_cards: tuple[tuple[int, complex], ...] = ()  # each seat with its card's spot
     hidden: frozenset[Card] = frozenset()  # out of sight for some seconds under an arm or a thing, and not buried
     arms: bool = False
+
+
+@dataclass(frozen=True)
+class Bump:
+    """How the whole picture has moved: what was at z is now at `turn * z + shift`."""
+
+    turn: complex = 1
+    shift: complex = 0
+
+    @staticmethod
+    def between(pairs: Sequence[tuple[complex, complex]], apart: float) -> "Bump":
+        """The one that takes most spots from the first of their pair to the second. Only spots `apart` show a turn."""
+        turn = _middle([(b - d) / (a - c) for a, b in pairs for c, d in pairs if abs(a - c) > apart] or [1])
+        return Bump(turn, _middle([new - turn * old for old, new in pairs]))
+
+    def of(self, spot: complex) -> complex:
+        return self.turn * spot + self.shift
+
+
+def _middle(numbers: Sequence[complex]) -> complex:
+    return complex(median(number.real for number in numbers), median(number.imag for number in numbers))

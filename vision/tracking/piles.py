@@ -1,27 +1,36 @@
-"""Decide where each sticker on a whole table rests, what covers it, and when it has gone."""
+"""Decide where each sticker on a whole table rests, what buries it, and when it has gone.
 
+Not seeing a sticker proves nothing, since arms, other cards and drawings hide it. So a sticker stays where it last
+rested until it rests somewhere else, or its spot is seen without it.
+
+For example, Ana lays a green 3 on her red 3. The red is no longer read, and stays in the layout as buried. Then Luis
+leans over both, and nothing changes. When his arm has gone and the red is read again where the green lay, the green
+has gone.
+"""
+
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from statistics import median
 from typing import Protocol
 
-from rules.cards import Card, Face
+from rules.cards import LAST_COPY, Card, Face
 from vision.geometry import Code, Quad
-from vision.spread import CENTRE, Lying, Spread
-from vision.tag import card_of, is_sticker, seat_of
-from vision.tracking.places import Places
+from vision.layout import Bump, Layout, Sticker
+from vision.tag import card_of, is_sticker, seat_of, text_of
 
 # Distances are in widths of a code. A card is about three wide.
 _STILL, _RESTS = 0.25, 0.15  # this near for this many seconds: two frames running, at five a second
-_HELD = 1.0  # seconds for which a card at an arm's end is taken to be in the hand
-_GONE = 0.35  # seconds for which its spot must be bare; an arm as bright as the table passes sooner
-_FORGOTTEN = 1.5  # seconds after which a sticker that never rested is forgotten
-_UNCOVERS = 3.0  # seconds for which an arm may hide what a lifted card has uncovered
 _SAME_SPOT = 0.9  # two stickers this near overlap
 _ON_TOP = 1.1  # nearer than the stickers of neighbours in a row can be
 _SAME_PILE = 3.0  # opposite corners of a sloppy stack
 _SHIFTED = 0.1  # further than reading errs
+# Seconds.
+_HELD = 1.0  # for which a card at an arm's end is taken to be in the hand
+_GONE = 0.35  # for which its spot must be bare; an arm as bright as the table passes sooner
+_FORGOTTEN = 1.5  # after which a sticker that never rested is forgotten
+_HIDDEN = 2.0  # out of sight, which is longer than a hand takes to pass
+_AMONG_BACKS = 30.0  # for which a card that has never moved may lie on other cards' backs, which are no bare table
 
 
 class Surface(Protocol):
@@ -40,20 +49,10 @@ class Surface(Protocol):
         """Whether it also shows the table itself."""
 
 
-@dataclass(frozen=True)
-class Bump:
-    """How the whole picture has moved: a pixel at z, as a complex number, is now at `turn * z + shift`."""
-
-    turn: complex
-    shift: complex
-
-    def moved(self, quad: Quad) -> Quad:
-        corners = (self.turn * complex(*corner) + self.shift for corner in quad.corners)
-        return Quad(tuple((corner.real, corner.imag) for corner in corners))
-
-
 @dataclass
 class _Glimpse:
+    """A sticker that has been read, and has not rested yet."""
+
     quad: Quad
     first: float
     last: float
@@ -61,117 +60,149 @@ class _Glimpse:
 
 @dataclass(eq=False)
 class _Rest:
-    text: str
     quad: Quad
-    lying: Lying
-    held: bool = True
-    covers: list["_Rest"] = field(default_factory=list)  # what came to its pile later
+    sticker: Sticker
+    since: float
+    read_at: float
+    moved: bool  # it has rested elsewhere before
+    held: bool  # it may only be carried over this spot
+    covers: list["_Rest"] = field(default_factory=list)  # what came to its stack later
     vacant_since: float = math.inf
 
 
 class Piles:
-    def __init__(self) -> None:
-        self._seats: dict[str, Quad] = {}  # remembered while hidden
-        self._cards: dict[str, _Rest] = {}  # oldest first
-        self._moving: dict[str, _Glimpse] = {}
-        self._lifted: list[tuple[float, _Rest]] = []  # seen elsewhere, but their old spots have not shown yet
-        self._missing = False  # a card is held, or out of sight with no other on it
-        self.places = Places.among([])
+    def __init__(self, width: int = 2304) -> None:
+        """`width` is the picture's, in pixels."""
+        self._to_layout = Bump(100 / width)  # from pixels, undoing every bump so far
+        self._seat_cards: dict[str, tuple[Quad, complex]] = {}  # remembered while hidden
+        self._cards: dict[str, _Rest] = {}  # by the sticker's text, oldest first
+        self._glimpses: dict[str, _Glimpse] = {}
+        self._known: set[str] = set()
+        self._spares: dict[str, str] = {}  # for a sticker that was printed twice, the text that its twin goes by
+        self._unsettled = False
 
     @property
     def resting(self) -> dict[str, Quad]:
-        return self._seats | {text: rest.quad for text, rest in self._cards.items()}
+        seat_cards = {text: quad for text, (quad, _) in self._seat_cards.items()}
+        return seat_cards | {text: rest.quad for text, rest in self._cards.items()}
 
     @property
     def waiting(self) -> bool:
         """Whether the next frames may settle something, although they show no change."""
-        return bool(self._moving) or self._missing
+        return bool(self._glimpses) or self._unsettled
 
     def follow_bump(self, codes: Sequence[Code]) -> Bump | None:
-        """If most stickers have moved as one, it was the camera or the table, and the hidden ones moved too."""
+        """If the stickers have moved as one, it was the camera or the table, and the hidden ones moved too."""
         resting = self.resting
-        pairs = [(resting[code.text], code.quad) for code in codes if code.text in resting]
-        moved = [(old, new) for old, new in pairs if old is not new and old.apart(new) > _SHIFTED]
-        if len(moved) < 2 or 2 * len(moved) <= len(pairs):
+        seen = {code.text: code.quad for code in codes if code.text in resting and code.text not in self._spares}
+        moved = {text for text, quad in seen.items() if not _near(resting[text], quad, _SHIFTED)}
+        if len(moved) < 2 or 2 * len(moved) <= len(seen):
             return None
-        ends = [(complex(*old.centre), complex(*new.centre)) for old, new in pairs]
-        turns = [(b - d) / (a - c) for a, b in ends for c, d in ends if abs(a - c) > _SAME_PILE * pairs[0][0].side]
-        turn = _middle(turns or [1])
-        bump = Bump(turn, _middle([new - turn * old for old, new in ends]))
-        if 2 * sum(new.apart(bump.moved(old)) < _ON_TOP for old, new in moved) <= len(pairs):
+        pairs = [(_middle(resting[text]), _middle(quad)) for text, quad in seen.items()]
+        bump = Bump.between(pairs, _SAME_PILE * max(quad.side for quad in seen.values()))
+        followed = {text for text, quad in seen.items() if _near(quad, _bumped(resting[text], bump), _ON_TOP)}
+        if 2 * len(followed & moved) <= len(seen) or not followed >= seen.keys() - moved:  # a row was slid along
             return None
-        seen = {code.text: code.quad for code in codes}
-
-        def carried(text: str, quad: Quad) -> Quad:
-            quad = bump.moved(quad)
-            return seen[text] if text in seen and quad.apart(seen[text]) < _ON_TOP else quad
-
-        self._seats = {text: carried(text, quad) for text, quad in self._seats.items()}
+        now = {text: seen[text] if text in followed else _bumped(quad, bump) for text, quad in resting.items()}
+        self._seat_cards = {text: (now[text], spot) for text, (_, spot) in self._seat_cards.items()}
         for text, rest in self._cards.items():
-            rest.quad = carried(text, rest.quad)
-        self._find_places()
+            rest.quad = now[text]
+        turn = self._to_layout.turn / bump.turn
+        self._to_layout = Bump(turn, self._to_layout.shift - turn * bump.shift)
         return bump
 
-    def update(self, time: float, codes: Sequence[Code], surface: Surface) -> Spread:
+    def update(self, time: float, codes: Sequence[Code], surface: Surface) -> Layout:
         resting = self.resting
-        seen = {code.text: code.quad for code in codes if code.text in resting or is_sticker(code.text)}
-        # Of a sticker printed twice, the one that is already known counts.
-        still = {code.text for code in codes if (old := resting.get(code.text)) and _near(old, code.quad, _STILL)}
-        rested = self._rested(time, {text: quad for text, quad in seen.items() if text not in still})
-        for text in rested:
-            if card := card_of(text):
-                self._lay(text, card, time, seen)
-        if seats := {text: seen[text] for text in rested if seat_of(text) and not surface.touched(seen[text])}:
-            self._seats |= seats
-            self._find_places()
+        seen = self._told_apart([code for code in codes if code.text in resting or is_sticker(code.text)], surface)
+        moving = {text: quad for text, quad in seen.items() if not _near(resting.get(text), quad, _STILL)}
+        for text in self._rested(time, moving):
+            if seat_of(text):
+                self._seat_cards[text] = seen[text], self._spot(self._glimpses.pop(text).quad)
+            elif text in self._glimpses:
+                self._lay(text, time, seen)
         for text, rest in list(self._cards.items()):
-            if rest.held and (text in seen or rest.covers):
-                if time - rest.lying.since >= _HELD or not surface.touched(rest.quad):
-                    self._put_down(rest, time, still)
-            elif seats and text in seen and rest.lying.seat == CENTRE:
-                self._put_down(rest, time, still)
-            if text in seen or rest.covers or self._hovers(rest, time) or not self._gone(rest, seen, surface):
+            shows = text in seen and text not in moving
+            if shows:
+                rest.read_at = time
+            if rest.held and (rest.covers or (shows and (time - rest.since >= _HELD or not surface.touched(rest.quad)))):
+                rest.held = False
+            if (rest.covers or shows) and rest.sticker.buried != bool(rest.covers):
+                rest.sticker = replace(rest.sticker, buried=bool(rest.covers))
+            if shows or rest.covers or not self._spot_is_empty(rest, time, seen, surface):
                 rest.vacant_since = math.inf
             elif time - (since := min(rest.vacant_since, time)) >= _GONE:
                 self._remove(text)
             else:
                 rest.vacant_since = since
-        self._lifted = [
-            (at, old) for at, old in self._lifted if time - at < _UNCOVERS and not self._gone(old, seen, surface)
-        ]
-        self._missing = any(rest.held or not (text in seen or rest.covers) for text, rest in self._cards.items())
-        cards = tuple(rest.lying for rest in self._cards.values() if not self._hovers(rest, time))
-        return Spread(cards, tuple(self.places.of_seat), surface.arms)
+        unseen = [rest for rest in self._cards.values() if rest.read_at < time and not rest.covers]
+        self._unsettled = any(rest.held for rest in self._cards.values()) or bool(unseen)
+        return Layout(
+            tuple(rest.sticker for rest in self._cards.values() if not rest.held),
+            tuple(sorted((seat_of(text) or 0, spot) for text, (_, spot) in self._seat_cards.items())),
+            frozenset(rest.sticker.card for rest in unseen if time - rest.read_at >= _HIDDEN),
+            surface.arms,
+        )
 
-    def _hovers(self, rest: _Rest, time: float) -> bool:
-        """Whether it is too early to say if a card at an arm's end is being laid in a place, or carried over it."""
-        return rest.held and time - rest.lying.since < _HELD + _RESTS and self.places.seat_at(rest.quad) != CENTRE
+    def _told_apart(self, codes: Sequence[Code], surface: Surface) -> dict[str, Quad]:
+        """A sticker that shows at two spots at once is two cards, and one of them goes by a spare copy number."""
+        quads: dict[str, list[Quad]] = {}
+        for code in codes:
+            if not any(_near(code.quad, other, _ON_TOP) for other in quads.setdefault(code.text, [])):
+                quads[code.text].append(code.quad)
+        seen = {}
+        for text, found in quads.items():
+            if len(found) > 1 and (card := card_of(text)):
+                self._spares[text] = text_of(Card(card.face, LAST_COPY + 1 - card.copy))
+            if text not in self._spares:
+                seen[text] = found[0]
+                continue
+            names = [text, self._spares[text]]
+            for name in names[:]:  # each keeps its name where it rests
+                rest = self._cards.get(name)
+                if rest and (quad := next((quad for quad in found if _near(rest.quad, quad, _ON_TOP)), None)):
+                    seen[name] = quad
+                    found.remove(quad)
+                    names.remove(name)
+            names.sort(key=lambda name: name in self._cards and not self._was_lifted(self._cards[name], surface))
+            seen |= zip(names, found, strict=False)
+        return seen
+
+    def _was_lifted(self, rest: _Rest, surface: Surface) -> bool:
+        return not rest.covers and (surface.touched(rest.quad) or surface.vacant(rest.quad))
 
     def _rested(self, time: float, moving: dict[str, Quad]) -> list[str]:
-        self._moving = {text: old for text, old in self._moving.items() if time - old.last < _FORGOTTEN}
+        self._glimpses = {text: old for text, old in self._glimpses.items() if time - old.last < _FORGOTTEN}
         for text, quad in moving.items():
-            old = self._moving.get(text)
-            self._moving[text] = _Glimpse(quad, old.first if old and _near(old.quad, quad, _STILL) else time, time)
-        return [text for text in moving if time - self._moving[text].first >= _RESTS]
+            old = self._glimpses.get(text)
+            self._glimpses[text] = _Glimpse(quad, old.first if old and _near(old.quad, quad, _STILL) else time, time)
+        return [text for text in moving if time - self._glimpses[text].first >= _RESTS]
 
-    def _lay(self, text: str, card: Card, time: float, seen: dict[str, Quad]) -> None:
-        quad = self._moving.pop(text).quad
+    def _lay(self, text: str, time: float, seen: dict[str, Quad]) -> None:
+        quad, card = self._glimpses.pop(text).quad, card_of(text)
+        assert card
         if old := self._cards.get(text):
             if _near(old.quad, quad, _ON_TOP):  # only nudged
                 old.quad = quad
                 return
-            if all(cover.held for cover in old.covers) and old.vacant_since == math.inf and old.lying.seat != CENTRE:
-                self._lifted.append((time, old))
             self._remove(text)
-        for other, glimpse in list(self._moving.items()):  # one seen for a single frame, and then covered by this
-            below = card_of(other)
-            if below and other not in seen and _near(glimpse.quad, quad, _ON_TOP) and other in self._moving:
-                self._lay(other, below, glimpse.first, seen)
-        new = _Rest(text, quad, Lying(card, CENTRE, time))
+        for other, glimpse in list(self._glimpses.items()):  # one seen for a single frame, and then covered by this
+            if card_of(other) and other not in seen and _near(glimpse.quad, quad, _ON_TOP) and other in self._glimpses:
+                self._lay(other, glimpse.first, seen)
+        x, y = quad.up
+        angle = round(math.degrees(cmath.phase(complex(x, y) * 1j * self._to_layout.turn)))
+        size = round(quad.side * abs(self._to_layout.turn), 2)
+        sticker = Sticker(card, self._spot(quad), size, angle, twin=text in self._spares.values())
+        moved = text in self._known  # a flip is reported at once, also in the hand
+        new = _Rest(quad, sticker, time, time, moved, held=moved)
         for rest in self._cards.values():
-            if _one_pile(rest, new):
+            if _one_stack(rest, new):
                 rest.covers.append(new)
         self._cards[text] = new
+        self._known.add(text)
+
+    def _spot(self, quad: Quad) -> complex:
+        spot = self._to_layout.of(_middle(quad))
+        return complex(round(spot.real, 1), round(spot.imag, 1))
 
     def _remove(self, text: str) -> None:
         gone = self._cards.pop(text)
@@ -179,41 +210,31 @@ class Piles:
             if gone in rest.covers:
                 rest.covers.remove(gone)
 
-    def _put_down(self, rest: _Rest, time: float, still: set[str]) -> None:
-        seat, rest.held = self.places.seat_at(rest.quad), False
-        if seat != CENTRE:
-            earlier = [old for old in self._cards.values() if rest in old.covers and old.text not in still]
-            earlier += [old for _, old in self._lifted if old.text != rest.text and _one_pile(rest, old)]
-            rest.lying = replace(rest.lying, seat=seat, since=time, over=earlier[-1].lying.card if earlier else None)
-            if not earlier:  # a new stack says more of where the row runs
-                self._find_places()
-
-    def _gone(self, rest: _Rest, seen: dict[str, Quad], surface: Surface) -> bool:
-        """For a card that is out of sight, and that no later card covers."""
-        shown = (old for old in self._cards.values() if old.text in seen and old.lying.since < rest.lying.since)
-        uncovered = [old.quad for old in shown if _one_pile(rest, old)]
-        if any(_near(rest.quad, quad, _SAME_SPOT) for quad in uncovered):
-            return not surface.touched(rest.quad)
-        if any(_near(rest.quad, seen[text], _SAME_PILE) for text in self._moving if text in seen):
+    def _spot_is_empty(self, rest: _Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
+        """For a card that is out of sight, and that no later card of its stack covers."""
+        shown = [other for other in self._cards.values() if other.read_at >= time - _RESTS * 2 and other is not rest]
+        if rest.sticker.buried or any(_near(rest.quad, other.quad, _SAME_SPOT) for other in shown):
+            return not surface.touched(rest.quad)  # it went with its top, or another card has its spot
+        if any(_near(rest.quad, seen[text], _SAME_PILE) for text in self._glimpses if text in seen):
             return False  # perhaps a card is just being laid on it
-        # The centre is a heap of backs, and a stack shows its next card: neither looks like the table.
-        return surface.vacant(rest.quad) if uncovered or rest.lying.seat == CENTRE else surface.bare(rest.quad)
-
-    def _find_places(self) -> None:
-        laid = {text: rest.quad for text, rest in self._cards.items() if not rest.held}
-        self.places = Places.among([Code(*entry) for entry in (self._seats | laid).items()], mounted=True)
+        on_a_card = any(_one_stack(rest, other) for other in shown)
+        on_backs = not rest.sticker.card.face.points or (not rest.moved and time - rest.since < _AMONG_BACKS)
+        return surface.vacant(rest.quad) if on_a_card or on_backs or rest.held else surface.bare(rest.quad)
 
 
-def _one_pile(one: _Rest, other: _Rest) -> bool:
+def _one_stack(one: _Rest, other: _Rest) -> bool:
     """Neighbours in a row may have their stickers as near as the corners of one stack, so faces decide."""
-    a, b = one.lying.card.face, other.lying.card.face
-    alike = a.points == b.points and (a is Face.MASH) == (b is Face.MASH)
-    return _near(one.quad, other.quad, _SAME_PILE if alike else _ON_TOP)
+    a, b = one.sticker.card.face, other.sticker.card.face
+    return a.points == b.points and (a is Face.MASH) == (b is Face.MASH) and _near(one.quad, other.quad, _SAME_PILE)
 
 
-def _near(one: Quad, other: Quad, widths: float) -> bool:
-    return one is other or one.apart(other) < widths
+def _near(one: Quad | None, other: Quad, widths: float) -> bool:
+    return one is other or (one is not None and one.apart(other) < widths)
 
 
-def _middle(numbers: Sequence[complex]) -> complex:
-    return complex(median(number.real for number in numbers), median(number.imag for number in numbers))
+def _middle(quad: Quad) -> complex:
+    return complex(*quad.centre)
+
+
+def _bumped(quad: Quad, bump: Bump) -> Quad:
+    return Quad(tuple((spot.real, spot.imag) for spot in (bump.of(complex(*corner)) for corner in quad.corners)))

@@ -8,7 +8,7 @@ from vision.geometry import Picture
 from vision.mat import Bounds
 from vision.reading.stickers import Findings
 from vision.sources.frame import Frame
-from vision.spread import Spread
+from vision.layout import Layout
 from vision.tracking.changes import Watcher, differences, exposure_ratio
 from vision.tracking.piles import Piles
 from vision.tracking.surface import CODES_ACROSS, SeenSurface
@@ -29,7 +29,7 @@ class TableReader:
         self._peek: Picture | None = None  # of the last look, if that left nothing open
         self._seeing: tuple[Watcher, SeenSurface] | None = None
 
-    def look(self, frame: Frame) -> Spread | None:
+    def look(self, frame: Frame) -> Layout | None:
         """None for a frame that was skipped."""
         if frame.time - self.time < _EVERY:
             return None
@@ -38,9 +38,11 @@ class TableReader:
             return None
         peek = _peek(picture)
         if self.latest and self.latest[0].shape != picture.shape:
-            self._seeing, self.piles = None, Piles()
+            self._seeing = None
         elif frame.time - self.time < _AT_REST and self._can_wait(peek):
             return None
+        if not self._seeing:
+            self.piles = Piles(picture.shape[1])
         watcher = self._seeing[0] if self._seeing else Watcher(picture.shape[1] / CODES_ACROSS)
         look = watcher.look(picture, frame.time)
         surface = self._seeing[1] if self._seeing else SeenSurface(picture, look)
@@ -48,9 +50,9 @@ class TableReader:
         if bump := self.piles.follow_bump(look.findings.codes):
             surface.follow(bump)
         surface.look(picture, look, self.piles.resting)
-        spread = self.piles.update(frame.time, look.findings.codes, surface)
-        self._peek = None if spread.arms or self.piles.waiting or look.findings.unread else peek
-        return spread
+        layout = self.piles.update(frame.time, look.findings.codes, surface)
+        self._peek = None if layout.arms or self.piles.waiting or look.findings.unread else peek
+        return layout
 
     def _can_wait(self, peek: Picture) -> bool:
         """If nothing has changed; or for one frame, if an arm has come in, which hides more than it shows."""

@@ -1,0 +1,85 @@
+"""Bring rows and piles to what the table shows, where no legal move explains the difference."""
+
+from collections.abc import Mapping, Sequence
+
+from device.table.comparison.gaps import NOWHERE, Gap
+from device.table.line import Line, extend
+from device.table.places import PILES, Located, stickers
+from rules.cards import VALUES, Card
+from rules.moves import FixPlayer, FixStack, FixTable, PlayerCount
+from rules.row import missing
+
+Stacks = dict[tuple[int, int], str]  # by seat and value
+_MOST_OF_A_SERIES = 5  # values
+
+
+def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
+    """Put each card where the table has it. A series that still lies in its row is left alone, unless it is broken."""
+    places, game = line[-1].places, line[-1].game
+    stacks = {(seat, value): stack for seat in game.seats for value, stack in enumerate(game.player(seat).row, 1)}
+    for seat in game.seats:
+        unboxed = [gap for gap in found if gap.new and (at := places.get(gap.card)) and at.boxed and at.seats[0] == seat]
+        if len({gap.value for gap in unboxed} - {0}) >= _MOST_OF_A_SERIES:
+            if all(gap.now == seat for gap in unboxed):
+                found = [gap for gap in found if gap not in unboxed]
+            else:
+                line = counted(line, seat, "mega_peas", -1)
+    for gap in found:
+        if gap.was and gap.value:
+            stacks[gap.was, gap.value] = without(stacks[gap.was, gap.value], gap.card.face[0])
+    for card, was, now, *_ in found:
+        if card.copy:
+            line = extend(line, Located(card, now), assumed=assumed)
+        if card.face in PILES:
+            line = counted(line, was, PILES[card.face], -1) if was else line
+            line = counted(line, now, PILES[card.face], 1) if now else line
+        elif now and card.face.points:
+            stacks[now, card.face.points] += card.face[0]
+    return with_stacks(drawn(line, sum(gap.new and gap.card not in places for gap in found)), stacks)
+
+
+def cashed(line: Line, seat: int) -> Line:
+    """This row's tops have gone, so it was a series, with cards that were never seen."""
+    lacking = missing(line[-1].game.player(seat).row)
+    return extend(drawn(line, len(lacking)), *(FixStack(seat, value, "g") for value in lacking), assumed=True)
+
+
+def lost_tops(line: Line, found: Sequence[Gap], seat: int) -> list[Gap]:
+    """If every stack of this row has lost a card to nowhere, one of each."""
+    tops = {gap.value: gap for gap in found if gap.missing and gap.was == seat}
+    return list(tops.values()) if tops.keys() >= set(VALUES) - set(missing(line[-1].game.player(seat).row)) else []
+
+
+def drawn(line: Line, count: int) -> Line:
+    """So many cards have left the centre unseen."""
+    centre = line[-1].game.centre
+    return extend(line, FixTable("centre", max(0, centre - count)), assumed=True) if count and centre else line
+
+
+def on_top(line: Line, card: Card) -> Line:
+    """Of a player's equal cards, this one is the next to be played."""
+    seat = line[-1].places[card].seats[0]
+    return line if stickers(line[-1].places, seat, card.face)[-1] == card else extend(line, Located(card, seat))
+
+
+def with_top(line: Line, seat: int, card: Card) -> Line:
+    """A card of this colour is the top of its stack, if the stack has one."""
+    stack, colour = line[-1].game.player(seat).row[card.face.points - 1], card.face[0]
+    return with_stacks(line, {(seat, card.face.points): without(stack, colour) + colour}) if colour in stack else line
+
+
+def with_stacks(line: Line, stacks: Mapping[tuple[int, int], str]) -> Line:
+    """Gaps open first and are filled last, so that no row is complete halfway."""
+    old = {(seat, value): line[-1].game.player(seat).row[value - 1] for seat, value in stacks if seat != NOWHERE}
+    changes = sorted((bool(stacks[key]), not old[key], key) for key in old if old[key] != stacks[key])
+    return extend(line, *(FixStack(*key, stacks[key]) for _, _, key in changes))
+
+
+def counted(line: Line, seat: int, count: PlayerCount, more: int) -> Line:
+    old = getattr(line[-1].game.player(seat), count)
+    return extend(line, FixPlayer(seat, count, new)) if (new := max(0, old + more)) != old else line
+
+
+def without(stack: str, colour: str) -> str:
+    """Less its topmost card of that colour, if it has one."""
+    return "".join(stack.rsplit(colour, 1))

@@ -1,0 +1,100 @@
+"""The cards that have turned up since the game was last settled. Most are flips; `sharing` decides which.
+
+Cards that lay there before, when the game began or a flip was undone, count only if play goes on around them. For
+example, the last game's rows count for nothing if they are swept up, and for the first turns if new cards join them.
+"""
+
+import cmath
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+from device.table.line import Position
+from device.table.open_table.places import Places, owner
+from device.table.open_table.stays import Stay, Stays, by_card, covers
+from rules.cards import Card
+from rules.state import FLIPS
+
+# Seconds.
+_AT_ONCE = 0.7
+_IN_THE_HAND = 12.0  # a card that stays away for longer was put back, or away
+_UNCOVERS = 3.0  # for which an arm may hide what a lifted card has uncovered
+_LAID_AGAIN = 4.0  # a first turn's cards may all be in the hand for this long
+_MIDDLE = 50 + 28j  # of the picture
+_SWEPT = 3  # point cards; fewer are peeked at
+
+
+@dataclass(frozen=True)
+class Flip:
+    """A card that may have been flipped, with its stays from then on."""
+
+    stays: Stays
+    at: float
+    uncovered: bool = False  # it showed where an equal card had just been lifted
+    again: bool = False  # it was turned back, and has been turned over once more
+
+    @property
+    def card(self) -> Card:
+        return self.stays[0].card
+
+
+def flips(position: Position, stays: Stays, places: Places, since: float, now: float) -> list[Flip]:
+    """In the order in which they were flipped."""
+    unknown = [stay for stay in stays if stay.card not in position.places and stay.seat is None]
+    opening = not position.places
+    if opening:
+        unknown, since = _after_mixing(unknown, since, now)
+    found = [flip for card_stays in by_card(unknown).values() for flip in _of_one_card(card_stays, stays)]
+    fresh = [flip for flip in found if flip.at >= since]
+    old = [flip for flip in found if flip.at < since]
+    if len(fresh) < (FLIPS if opening else 1):  # then one that has moved is simply a flip
+        fresh += [Flip(later, later[0].since) for f in old if (later := tuple(s for s in f.stays if s.since >= since))]
+        old = []
+    old = [Flip(flip.stays, since) for flip in old if flip.stays[-1].until > since]
+    start = next((flip.stays[-1].sticker.spot for flip in fresh if flip.card.face.points), _MIDDLE)
+    game = position.game
+    order = {seat: n for n, seat in enumerate((game.turn, *game.others))}
+
+    def when(flip: Flip) -> tuple[float, int, float]:
+        """Cards that turn up together are taken seat by seat, or else clockwise."""
+        sticker = flip.stays[0].sticker
+        clockwise = cmath.phase((sticker.spot - _MIDDLE) / ((start - _MIDDLE) or 1)) % math.tau
+        together = [other.at for other in found if abs(other.at - flip.at) < _AT_ONCE]
+        if flip in old or len(together) > FLIPS:
+            return min([flip.at, *together]), order.get(owner(places, sticker), len(order)), clockwise
+        return flip.at, 0, 0
+
+    ordered = sorted(old, key=when) + sorted(fresh, key=when)
+    times = sorted(flip.at for flip in ordered)
+    return [Flip(flip.stays, at, flip.uncovered, flip.again) for flip, at in zip(ordered, times, strict=True)]
+
+
+def _of_one_card(own: list[Stay], stays: Stays) -> list[Flip]:
+    """One flip; or two, if it was peeked at first."""
+    first, *later = own
+    if later and not first.sticker.buried:
+        away = later[0].since - first.until
+        if away > _IN_THE_HAND or (away > _UNCOVERS and covers(first.sticker, later[0].sticker)):
+            return [Flip((first,), first.since, again=True), *_of_one_card(later, stays)]
+    lifted = (top for top in stays if top.since < first.since and abs(top.until - first.since) < _UNCOVERS)
+    return [Flip(tuple(own), first.since, any(covers(top.sticker, first.sticker) for top in lifted))]
+
+
+def _after_mixing(stays: list[Stay], since: float, now: float) -> tuple[list[Stay], float]:
+    """Drop the cards that were only mixed or cleared away. The time is that before which cards merely lay there."""
+    starts = [stay.since for stay in stays if stay.first]
+    since = max([since, *(at + 0.01 for at in starts if sum(0 <= at - other < _AT_ONCE for other in starts) > FLIPS)])
+    gone = [
+        stay
+        for own in by_card(stays).values()
+        for stay, later in zip(own, [*own[1:], None], strict=True)
+        if stay.card.face.points
+        and (later.since - stay.until > _IN_THE_HAND if later else now - stay.until > _LAID_AGAIN)
+        and not stay.sticker.buried
+    ]
+    series = len(values := Counter(stay.card.face.points for stay in gone)) >= 5 and values.total() <= 7
+    if len(gone) >= _SWEPT and not (series and any(stay.since >= since for stay in gone)):
+        swept_at = sorted(stay.until for stay in gone)[-1]
+        swept_at = max(stay.until for stay in gone if sum(abs(o.until - stay.until) < _IN_THE_HAND for o in gone) > 1) if len(gone) > 3 else swept_at
+        return [stay for stay in stays if stay.until > swept_at + _AT_ONCE and stay.since >= since], since
+    return stays, since

@@ -1,0 +1,106 @@
+"""Learn places from play: mark a stay with a seat once the game and the table agree that it is that player's.
+
+For example, Luis has no place before his first turn. Its cards come to stay at four spots, and one of those fits Ana's
+row better than it fits the other three. So three spots become his place, and the fourth card has been swapped.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from device.table.comparison.gaps import NOWHERE
+from device.table.line import Position
+from device.table.open_table.places import FITS, Place, Places, is_established, misfit, misfits, owner, pile_of
+from device.table.open_table.stays import BOX, Stay, Stays, apart, by_card
+from rules.cards import Card, Face
+
+# Widths of a code.
+_HEAP = 2.5  # cards of different values that lie this near are in no row
+_NEXT_DOOR = 9.0
+_ALONE = 2.5  # the misfit that a card is taken to have with its own place, if it is all there is of that
+
+
+def with_first_spots(stays: Stays, places: Places, seat: int, cards: Collection[Card], until: float) -> Stays:
+    """For a player whose place is hardly known: where these cards of that player's have come to stay."""
+    if is_established(places.get(seat, Place())):
+        return stays
+    others = {other: place for other, place in places.items() if other != seat}
+    own = [stay for stay in stays if stay.card in cards and stay.since <= until and stay.seat is None]
+    own = [stay for stay in own if stay.card.face not in (Face.BONUS, Face.BAD_LUCK) and not _in_a_heap(stay, stays)]
+    latest = frozenset(each[-1].sticker for each in by_card(own).values())
+
+    def belongs(stay: Stay) -> bool:
+        rest = places.get(seat, Place()) | {other for other in latest if other.card != stay.card}
+        ours = min(misfit(rest, stay.sticker), _ALONE + 1) if rest else _ALONE
+        return ours <= min(misfits(others, stay.sticker).values(), default=ours)
+
+    homes = [each[-1] for each in by_card([stay for stay in own if belongs(stay)]).values()]
+    if any(not stay.first and stay.card.face.points for stay in homes):  # so the others still lie where they were turned
+        homes = [stay for stay in homes if not stay.first]
+    return _marked(stays, {stay: seat for stay in homes if stay.card.face.points or stay.lasts})
+
+
+def with_moved_rows(stays: Stays, places: Places, position: Position, until: float) -> Stays:
+    """Cards of one row that lie side by side in no place are that row, laid out afresh."""
+    astray: dict[int, list[Stay]] = {}
+    for stay in _lying(stays, position, until):
+        place = position.places[stay.card]
+        if stay.card.face.points and not (stay.first or place.boxed or owner(places, stay.sticker)):
+            astray.setdefault(place.seats[0], []).append(stay)
+    marks = {}
+    for seat, row in astray.items():
+        for stay in row:
+            if not _in_a_heap(stay, stays) and any(_HEAP < apart(stay.sticker, o.sticker) < _NEXT_DOOR for o in row):
+                marks[stay] = seat
+    return _marked(stays, marks)
+
+
+def with_agreed_spots(stays: Stays, places: Places, position: Position, until: float, fresh: Collection[Card]) -> Stays:
+    """After a turn has been compared with the table. Its own flips, the `fresh`, may still wait in the centre."""
+    marks = {}
+    for stay in _lying(stays, position, until):
+        place, face = position.places[stay.card], stay.card.face
+        seat, found = place.seats[0], owner(places, stay.sticker, place.seats[0])
+        if face in (Face.THIEF, Face.BAD_LUCK) and (place.boxed or stay.first):
+            continue
+        if place.boxed and not stay.first and (found in (BOX, NOWHERE) or _in_a_heap(stay, stays)):
+            marks[stay] = BOX
+        elif seat and face is not Face.BONUS:
+            snug = found == seat and misfit(places[seat], stay.sticker) <= FITS
+            if snug or (found in (seat, NOWHERE) and not place.boxed and not (stay.first and stay.card in fresh)):
+                marks[stay] = seat
+    return _marked(stays, marks)
+
+
+def forgetting(stays: Stays, position: Position, until: float, kept: Collection[Card]) -> Stays:
+    """Drop the stays that had ended by then, but for those that are still of use.
+
+    They are all those of the `kept` cards, the last at each pile of each place, and the last of a card that is missing.
+    """
+    last_of_pile = {(stay.seat, pile_of(stay.card.face)): stay for stay in stays if stay.seat}
+    last_of_card = {stay.card: stay for stay in stays if stay.since <= until}
+    remaining = []
+    for stay in stays:
+        place = position.places.get(stay.card)
+        if stay.card in kept or (stay.until > until and (place or stay.seat is not None or stay.since > until)):
+            remaining.append(stay)
+        elif stay.until > until:  # it was no flip, and lies in no row
+            remaining.append(replace(stay, seat=NOWHERE))
+        elif place and not place.boxed and place.seats[0] and last_of_card[stay.card] is stay:
+            remaining.append(stay)
+        elif stay.seat and last_of_pile[stay.seat, pile_of(stay.card.face)] is stay:
+            remaining.append(replace(stay, sticker=replace(stay.sticker, card=Card(stay.card.face))))
+    return tuple(remaining)
+
+
+def _lying(stays: Stays, position: Position, at: float) -> list[Stay]:
+    return [stay for stay in stays if stay.seat is None and stay.since <= at < stay.until and stay.card in position.places]
+
+
+def _in_a_heap(stay: Stay, stays: Sequence[Stay]) -> bool:
+    near = (other for other in stays if not other.first and other.since <= stay.until and other.until >= stay.since)
+    return len({other.card.face.points for other in near if apart(stay.sticker, other.sticker) < _HEAP}) > 2
+
+
+def _marked(stays: Stays, seats: dict[Stay, int]) -> Stays:
+    by_identity = {id(stay): seat for stay, seat in seats.items()}
+    return tuple(replace(stay, seat=by_identity[id(stay)]) if id(stay) in by_identity else stay for stay in stays)

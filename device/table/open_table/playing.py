@@ -1,0 +1,235 @@
+"""Play one turn as the table shows it: its flips, and between them whatever closes the gaps that open.
+
+The turn is gone through moment by moment. At each, the game is compared with the table, and legal moves are made if
+they close the gaps. The longer a gap lasts the more may be supposed. Once play has gone on, what is left is corrected.
+
+For example, Ana holds a thief in her hand, and Luis's 3 moves to her row. Nothing is made of that, since a 1 and a 2
+may yet go the other way. When Luis flips his first card it was a theft; had she held no thief, it is a correction.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from device.table.comparison import corrections
+from device.table.comparison.closings import TOPS_LEFT, Licence, closed
+from device.table.comparison.gaps import NOWHERE, Gap, Sighting, gaps
+from device.table.line import Line, Position, extend, this_turn
+from device.table.open_table.places import Places
+from device.table.open_table.sharing import Share, flips_due
+from device.table.open_table.sightings import Change, changes, holder_of, sighting
+from device.table.open_table.stays import Stays
+from rules.cards import Card, Face
+from rules.events import Series
+from rules.moves import BadLuck, End, FixTable, Flip, Steal, Swap
+from rules.row import missing
+from rules.state import BONUS_FLIPS
+
+# Seconds.
+AT_REST = 1.4  # a card that is in the hand is laid sooner
+STAYS_AWAY = 4.0  # a row that is picked up to be tidied is laid again sooner
+_KEPT = 12.0  # a thief that has lain this long was not just being taken up from the centre
+_MOST_OF_A_ROW = 4  # values
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What bears on a turn besides its cards. Times are those of the stays."""
+
+    now: float = 0
+    seat_cards: Mapping[int, complex] = field(default_factory=dict)
+    hidden: frozenset[Card] = frozenset()
+    undone_at: float = -1  # what differed then is not made again until play goes on
+    corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value
+    blind_until: float = -60
+    asks: bool = False  # a swap waits for `ok`
+
+
+class Playing:
+    """`line` grows as the turn is played. `later` are the cards of later turns, which say nothing yet."""
+
+    def __init__(self, line: Line, stays: Stays, places: Places, later: Collection[Card], given: Circumstances) -> None:
+        self.line, self.sightings = line, dict[Card, Sighting]()
+        self.flips: list[Card] = []  # those that are still to be made
+        self.offered: Swap | None = None
+        self._changes = sorted(changes(tuple(s for s in stays if s.card.copy and s.card not in later)), key=_time)
+        self._places, self._given, self._at = places, given, float("-inf")
+        self._thieves_gone: set[Card] = set()
+
+    def play(self, share: Share, since: float, until: float) -> None:
+        fresh = {*this_turn(self.line).flips, *(flip.card for flip in share.flips)}
+        self.flips = _with_unseen_bonus([flip.card for flip in share.flips], this_turn(self.line).flips)
+        flipped_at = {flip.card: flip.at for flip in share.flips}
+        moments = sorted({since, *flipped_at.values(), *(c.at for c in self._changes if since < c.at <= until)})
+        for self._at, following in zip(moments, [*moments[1:], max(until, moments[-1])], strict=True):
+            while self._changes and self._changes[0].at <= self._at:
+                self._see(self._changes.pop(0), fresh, since)
+            while self.flips and flipped_at.get(self.flips[0], since) <= self._at and self._may_flip(self.flips[0]):
+                if self.line[-1].game.on_turn.thieves:  # a flip is play going on, after what may have been a theft
+                    self._close(Licence(swaps=False, thieves=bool(self._thieves_gone), anything=True), self._at)
+                self._flip(self.flips.pop(0))
+            self._compare(rest=following - self._at)
+
+    def go_on(self, at: float, next_seat: int | None) -> None:
+        """Play has gone on since that time, so what differed by then will stay so."""
+        while self.flips:
+            self._flip(self.flips.pop(0))
+        self._close(Licence(guesses=True, anything=True), at)
+        self.line = placed(self.line)
+        for seat in self.line[-1].game.seats:
+            tops = corrections.lost_tops(self.line, self.gaps(self.line[-1], at), seat)
+            if len(tops) >= (2 if self._was_blind(tops) else _MOST_OF_A_ROW):
+                self.line = corrections.cashed(self.line, seat)
+        game, found = self.line[-1].game, self.gaps(self.line[-1], at)
+        thieves = game.player(next_seat).thieves if next_seat else 0
+        stolen = [gap for gap in found if gap.moved and gap.now == next_seat and gap.card.face.green][:thieves]
+        found = [gap for gap in found if gap.sure and gap not in stolen]
+        self.line = corrections.corrected(self.line, [*found, *self._piles_astray(at)])
+
+    def try_next_players_theft(self) -> None:
+        """It may come before that player's first flip."""
+        game = self.line[-1].game
+        if game.centre and not game.flips_due and self._thieves_gone:
+            begun = extend(self.line, End())
+            if any(holder_of(begun[-1], thief) == begun[-1].game.turn for thief in self._thieves_gone):
+                self.line = closed(begun, this_turn(begun), self.gaps, Licence(swaps=False, thieves=True)) or self.line
+
+    def gaps(self, position: Position, before: float = float("inf")) -> list[Gap]:
+        """Without those that a correction by hand has made, or that rest on a card that cannot be seen just now."""
+        by_hand, hidden = self._given.corrected_at, self._given.hidden
+        return [
+            gap
+            for gap in gaps(position, self.sightings)
+            if gap.since <= before and not (gap.new and gap.card in hidden)
+            if all(gap.since > by_hand[key] for seat in (gap.was, gap.now) if (key := (seat, gap.value)) in by_hand)
+        ]
+
+    def _see(self, change: Change, fresh: Collection[Card], since: float) -> None:
+        card, position = change.stay.card, self.line[-1]
+        if seen := sighting(change, position, self._places, fresh):
+            self.sightings[card] = seen
+        else:
+            self.sightings.pop(card, None)
+        if card.face is Face.THIEF and change.at >= since and seen and seen.sure:
+            place = position.places.get(card)
+            taken_up = change.stay.first and change.at - change.stay.since < _KEPT
+            if place and not place.boxed and seen.seat != place.seats[0] and (position.game.flips_due or not taken_up):
+                self._thieves_gone.add(card)
+
+    def _may_flip(self, card: Card) -> bool:
+        """The last flip places the turn's cards. If that makes a series, it waits until the table shows it too."""
+        game = self.line[-1].game
+        if game.flips_due != 1 or len(self.flips) > 1:
+            return True
+        if not any(isinstance(event, Series) for event in extend(self.line, Flip(card))[-1].events):
+            return True
+        lying = {card.face.points for card, seen in self.sightings.items() if seen.sure and seen.seat == game.turn}
+        found = self.gaps(self.line[-1])
+        tops = {gap.value for gap in found if gap.missing and gap.was == game.turn and game.on_turn.row[gap.value - 1]}
+        needed = set(missing(game.on_turn.row))
+        return lying >= needed or len(tops) >= min(TOPS_LEFT, 6 - len(needed) or 6) or any(gap.moved for gap in found)
+
+    def _flip(self, card: Card) -> None:
+        """Whatever the game had counted on."""
+        line = self.line
+        if not line[-1].game.centre:
+            line = extend(line, FixTable("centre", 1), assumed=True)
+        if not line[-1].game.flips_due:
+            line = extend(line, FixTable("flips_due", 1), assumed=True)
+        self.line = extend(line, Flip(card), assumed=not card.copy)
+
+    def _compare(self, rest: float) -> None:
+        """`rest` is for how long nothing changes from now on."""
+        self._play_peas()
+        found = [gap for gap in self.gaps(self.line[-1], self._at) if gap.sure]
+        if any(gap.was and gap.since > self._given.undone_at for gap in found):
+            thieves = any(holder_of(self.line[-1], thief) == self.line[-1].game.turn for thief in self._thieves_gone)
+            self._close(Licence(not self.flips, rest >= AT_REST, thieves), self._at)
+            if rest >= STAYS_AWAY:
+                self._cash_unseen()
+        if rest >= AT_REST and found:
+            self._follow_stacks()
+        if not self.line[-1].game.flips_due:
+            self._follow_order()
+
+    def _close(self, licence: Licence, before: float) -> None:
+        self.offered = None
+        while line := closed(self.line, this_turn(self.line), lambda position: self.gaps(position, before), licence):
+            if isinstance(move := line[-1].move, Swap) and self._given.asks and not licence.anything:
+                self.offered = move
+                return
+            if any(isinstance(position.move, Steal) for position in line[len(self.line) :]):
+                self._thieves_gone, licence = set(sorted(self._thieves_gone)[1:]), replace(licence, thieves=False)
+            self.line = line
+
+    def _play_peas(self) -> None:
+        for card, seen in self.sightings.items():
+            if card.face is Face.BAD_LUCK and seen.sure and self._given.undone_at < seen.since <= self._at:
+                game, place = self.line[-1].game, self.line[-1].places.get(card)
+                held = place and not place.boxed and place.seats[0] == game.turn and game.on_turn.bad_luck
+                if held and seen.seat in game.others:
+                    self.line = extend(corrections.on_top(self.line, card), BadLuck(seen.seat))
+
+    def _cash_unseen(self) -> None:
+        """A row's tops have stayed away, and a flip that was not seen may have completed it."""
+        game, found = self.line[-1].game, self.gaps(self.line[-1], self._at)
+        seats = {gap.was for gap in found if gap.missing and gap.was}
+        for seat in sorted(seats):
+            flipping = seat == game.turn and game.flips_due > 0 and bool(this_turn(self.line).flips) and not self.flips
+            line = placed(self.line) if flipping else self.line
+            tops = corrections.lost_tops(line, found, seat)
+            if line[-1].game.player(seat).mega_peas > game.player(seat).mega_peas:
+                self.line = line if len({gap.value for gap in found if gap.missing}) >= TOPS_LEFT else self.line
+            elif (flipping and len(tops) == 5 and len(seats) == 1) or (len(tops) > 1 and self._was_blind(tops)):
+                self.line = corrections.cashed(line, seat)
+
+    def _was_blind(self, tops: Sequence[Gap]) -> bool:
+        return any(abs(gap.since - self._given.blind_until) < STAYS_AWAY for gap in tops)
+
+    def _follow_stacks(self) -> None:
+        """A card shows that lay beneath an equal one, or a series took the other colour than the game thought."""
+        position, found = self.line[-1], self.gaps(self.line[-1], self._at)
+        mended = []
+        for new in (gap for gap in found if gap.new and gap.since > self._given.undone_at):
+            if new.card not in position.places:
+                mended += [new] if new.card not in self.flips else []
+            elif gone := next((g for g in found if g.missing and (g.was, g.value) == (new.now, new.value)), None):
+                mended += [new, gone] if gone not in mended else []
+        self.line = corrections.corrected(self.line, mended) if mended else self.line
+
+    def _follow_order(self) -> None:
+        """The rules put a turn's red above its green, but the card that was laid last is on top."""
+        position, flips = self.line[-1], this_turn(self.line).flips
+        for red in (card for card in flips if card.face.red):
+            seat, value = position.game.turn, red.face.points
+            laid = sorted((seen.since, card) for card, seen in self.sightings.items() if card.face.points == value and seen == (seat, seen.since, True))
+            if red in (card for _, card in laid) and len(laid) > 1 and laid[-1][0] > laid[-2][0]:
+                top = laid[-1][1]
+                if (place := position.places.get(top)) and place.seats[0] == seat and not place.boxed:
+                    self.line = corrections.with_top(self.line, seat, top)
+
+    def _piles_astray(self, before: float) -> list[Gap]:
+        """Mash and thieves that lie plainly in another place than the game has them in."""
+        places, seats = self.line[-1].places, self.line[-1].game.seats
+        return [
+            Gap(card, place.seats[0] if place else NOWHERE, seen.seat, seen.since, True)
+            for card, seen in self.sightings.items()
+            if card.face in (Face.MASH, Face.THIEF) and seen.sure and seen.seat in seats and seen.since <= before
+            if not (place := places.get(card)) or (not place.boxed and place.seats[0] not in (seen.seat, NOWHERE))
+        ]
+
+
+def placed(line: Line) -> Line:
+    """The turn's flips are done, however many seemed due."""
+    return extend(line, FixTable("flips_due", 0), assumed=True) if line[-1].game.flips_due and this_turn(line).flips else line
+
+
+def _with_unseen_bonus(cards: list[Card], earlier: Sequence[Card]) -> list[Card]:
+    """Two cards too many are what a bonus leaves that went to the box unseen."""
+    over = -flips_due([*earlier, *cards])
+    if over < BONUS_FLIPS - 1 or len(cards) <= over:
+        return cards
+    return [*cards[: -over - 1], Card(Face.BONUS), *cards[-over - 1 :]]
+
+
+def _time(change: Change) -> float:
+    return change.at

@@ -1,0 +1,169 @@
+"""Share flips out into turns: where each turn ends, and whose it is.
+
+By the book a turn has four flips, and three more for each bonus, and the players take turns. Each departure from the
+book has a cost, and so has each card that comes to stay in another place than its player's. The cheapest way to share
+the cards out is believed. It is found card by card, keeping the cheapest way to each seat and number of flips due.
+
+For example, three cards land in Ana's place and two in Luis's. By the book the fourth would be Ana's, which costs a
+card in the wrong place, and the fifth is Luis's. That a flip of Ana's went unseen costs less once the fourth has stayed.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from device.table.line import Line, this_turn
+from device.table.open_table.flips import Flip
+from device.table.open_table.places import FITS, Places, misfit, misfits
+from device.table.open_table.stays import BOX, Stay
+from rules.cards import Card, Face
+from rules.state import BONUS_FLIPS, FLIPS, Game
+
+# Costs. Only their order matters, and the comments give it.
+_SHORT = 3.0  # for each flip of a turn that was never seen
+_EXTRA = 3.5  # a fifth card; a sixth adds `_SIXTH`, since six are what an unseen bonus leaves
+_SIXTH = 1.0
+_PEA = 1.5  # a player is passed over while a bad-luck pea is about; under `_EXTRA`
+_OUT_OF_TURN = 4.5  # or while none is; above an unseen bonus
+_PEEKED = 2.5  # a point card that never came to a row was no flip; under `_SHORT`
+_PEEKED_SPECIAL = 3.2  # any other card that went away; they often do
+_NO_FLIP = 6.0  # a card that lies on the table was no flip
+_HOPELESS = 9.0  # dearer than the best way by more than two slips
+# Misfits, in widths of a code.
+_NOWHERE_NEAR = 5.0
+_NO_PLACE_YET = 2.5  # what a seat without a place is taken to have
+# Seconds.
+_STAYED = 12.0  # a card that has lain for so long was not just turned over there
+_PAUSE = 6.0
+
+
+class Share(NamedTuple):
+    seat: int
+    flips: tuple[Flip, ...]
+
+
+class _Way(NamedTuple):
+    cost: float
+    shares: tuple[Share, ...]  # the first goes on with the line's own turn
+    due: int  # below 0 for cards too many
+    begun: bool
+
+
+def shared_out(
+    line: Line, flips: Sequence[Flip], places: Places, seat_cards: Mapping[int, complex], now: float, closed: bool
+) -> tuple[Share, ...]:
+    """The first share belongs to the line's last turn, and is empty if that turn is `closed`."""
+    game, turn = line[-1].game, this_turn(line)
+    due = flips_due(turn.flips) if game.flips_due or not game.centre else min(0, flips_due(turn.flips))
+    ways = [_Way(0, (Share(game.turn, ()),), due, bool(turn.flips) or not game.flips_due)]
+    peas = any(game.player(seat).bad_luck for seat in game.seats)
+    for n, flip in enumerate(flips):
+        wrong, best = _wrong_place(flip, game, places, seat_cards, now), {}
+        hurried = _hurried(flips[n - 1], flips[: n + 1]) if n else 0
+        no_flip = _no_flip(flip, turn.flips)
+        for way in ways:
+            known = any(flip.card == other.card for share in way.shares for other in share.flips)
+            grown = [way._replace(cost=way.cost + (0 if known else no_flip))]
+            if not known:
+                grown += _flipped(way, flip, game, wrong, places, hurried, peas, closed, now)
+            for new in grown:
+                key = new.shares[-1].seat, new.due, new.begun, len(new.shares) > 1
+                if key not in best or new.cost < best[key].cost:
+                    best[key] = new
+        least = min(way.cost for way in best.values())
+        ways = [way for way in best.values() if way.cost <= least + _HOPELESS]
+        peas = peas or flip.card.face is Face.BAD_LUCK
+    return min(ways, key=lambda way: way.cost).shares
+
+
+def flips_due(cards: Sequence[Card]) -> int:
+    """By the book, after these flips of one turn."""
+    return FLIPS + BONUS_FLIPS * sum(card.face is Face.BONUS for card in cards) - len(cards)
+
+
+def _flipped(
+    way: _Way,
+    flip: Flip,
+    game: Game,
+    wrong: Mapping[int, float],
+    places: Places,
+    hurried: float,
+    peas: bool,
+    closed: bool,
+    now: float,
+) -> Iterator[_Way]:
+    """The ways in which this card goes on with the turn, or opens the next."""
+    *before, (seat, own) = way.shares
+    more = BONUS_FLIPS * (flip.card.face is Face.BONUS) - 1
+    if way.begun and (before or not closed):
+        cost = wrong[seat] + (0 if way.due > 0 else _SIXTH if way.due == -1 else _EXTRA)
+        cost += 0 if seat in places else _scattered(flip, own, now)
+        yield _Way(way.cost + cost, (*before, Share(seat, (*own, flip))), way.due + more, True)
+    cost = way.cost + (_SHORT * max(0, way.due) + hurried if way.begun else 0)
+    clockwise = sorted(game.seats, key=lambda other: (other < seat + way.begun, other))
+    passed = 0.0
+    for other in clockwise:
+        misses = way.begun and len(before) < 2 and game.player(other).turns_to_miss > 0
+        turn = _Way(cost + passed + wrong[other] + _PEA * misses, (*way.shares, Share(other, (flip,))), FLIPS + more, True)
+        yield turn
+        passed += 0 if misses else _PEA if peas and not passed else _OUT_OF_TURN if not passed else _PEA
+
+
+def _wrong_place(
+    flip: Flip, game: Game, places: Places, seat_cards: Mapping[int, complex], now: float
+) -> dict[int, float]:
+    """For each seat, the cost of this card being that player's."""
+    face, fits = flip.card.face, dict.fromkeys(game.seats, _NOWHERE_NEAR)
+    if face in (Face.BONUS, Face.BAD_LUCK):  # one goes to the box, and the other to its victim
+        return dict.fromkeys(fits, 0)
+    stayed = False
+    for stay in flip.stays[:3]:
+        found = misfits(places, stay.sticker)
+        if found.get(BOX, FITS) >= FITS:
+            rested = _rested(flip, stay, now)
+            stayed = stayed or rested
+            for seat in fits:
+                off = found.get(seat, _NO_PLACE_YET + _from_seat_card(seat_cards, seat, stay))
+                # Where it was turned over says little: at best it is no worse than a place that is not known.
+                fits[seat] = min(fits[seat], off if rested else off + 0.5 if seat in found and off < FITS else fits[seat])
+    most, weight = (_NOWHERE_NEAR, 1.0) if stayed else (_NO_PLACE_YET + 1, 0.8)
+    weight *= 1 if face.green else 1.3 if face.red else 0.8
+    return {seat: weight * (min(off, most) - min(most, *fits.values())) for seat, off in fits.items()}
+
+
+def _from_seat_card(seat_cards: Mapping[int, complex], seat: int, stay: Stay) -> float:
+    """Seat cards name the places, so it costs something that another player's is much nearer."""
+    away = {other: abs(spot - stay.sticker.spot) for other, spot in seat_cards.items()}
+    return 2.0 if seat in away and away[seat] > 2 * min(away.values()) + stay.sticker.size * 3 else 0
+
+
+def _rested(flip: Flip, stay: Stay, now: float) -> bool:
+    return stay is not flip.stays[0] or min(stay.until, now) - stay.since >= _STAYED * (1 + (len(flip.stays) > 1))
+
+
+def _scattered(flip: Flip, others: Sequence[Flip], now: float) -> float:
+    """While a player has no place yet, the cards of the turn should at least make one row."""
+    homes = [max(each.stays, key=lambda stay: min(stay.until, now) - stay.since) for each in (*others, flip)]
+    row = frozenset(home.sticker for each, home in zip(others, homes, strict=False) if _rested(each, home, now))
+    if not row or not _rested(flip, homes[-1], now) or flip.card.face in (Face.BONUS, Face.BAD_LUCK):
+        return 0
+    return min(2.5, max(0, misfit(row, homes[-1].sticker) - _NO_PLACE_YET))
+
+
+def _hurried(last: Flip, flips: Sequence[Flip]) -> float:
+    """Between two turns there is usually a pause, in which cards are placed. It only breaks ties."""
+    at = flips[-1].at
+    placed = any(last.at < stay.since <= at for flip in flips[-8:] for stay in flip.stays[1:] if stay.card.face.points)
+    return 0.6 * max(0, 1 - (at - last.at) / _PAUSE) + 0.4 * (not placed)
+
+
+def _no_flip(flip: Flip, entered: Sequence[Card]) -> float:
+    """It was peeked at, or lay beneath an equal card, or has been entered by hand."""
+    first, *later = flip.stays
+    if Card(flip.card.face) in entered:
+        return 0
+    if flip.uncovered:
+        return 1.0
+    if first.lasts or (later and flip.card.face.points):
+        return _NO_FLIP
+    lay = min(1, (first.until - first.since) / _PAUSE) / 5  # of two that went away, the shorter look was the peek
+    return (_PEEKED if flip.card.face.points else _PEEKED_SPECIAL + 2 * bool(later)) + lay - flip.again

@@ -1,0 +1,57 @@
+"""Say from the stays whose each card was at each moment of a turn."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from device.table.comparison.gaps import NOWHERE, Sighting
+from device.table.line import Position
+from device.table.open_table.places import FITS, Places, misfits, owner
+from device.table.open_table.stays import Stay, Stays, by_card
+from rules.cards import Card
+
+
+class Change(NamedTuple):
+    at: float
+    stay: Stay
+    begins: bool
+    following: Stay | None  # the card's next stay
+
+
+def changes(stays: Stays) -> Iterator[Change]:
+    """Each stay's beginning and end. What came before a card's oldest stay is forgotten, so that one has always been."""
+    for own in by_card(stays).values():
+        for stay, following in zip(own, [*own[1:], None], strict=True):
+            yield Change(stay.since if stay.first or stay is not own[0] else float("-inf"), stay, True, following)
+            if not stay.lasts and not (following and following.since == stay.until):
+                yield Change(stay.until, stay, False, following)
+
+
+def sighting(change: Change, position: Position, places: Places, fresh: Collection[Card]) -> Sighting | None:
+    """None for a card that went while it was buried. `fresh` are the flips of the turn under way."""
+    at, stay, begins, following = change
+    holder = holder_of(position, stay.card)
+    if not begins:
+        if following and seat_of(following, places, holder):  # it is only in the hand
+            return Sighting(NOWHERE, at, sure=False)
+        return None if stay.sticker.buried else Sighting(NOWHERE, at)
+    seat = seat_of(stay, places, holder)
+    if stay.first and stay.seat is None and seat != holder:
+        snug = seat and misfits(places, stay.sticker)[seat] <= FITS
+        return Sighting(seat if snug else NOWHERE, stay.since, sure=bool(snug) and stay.card not in fresh)
+    return Sighting(seat, stay.since)
+
+
+def seat_of(stay: Stay, places: Places, holder: int) -> int:
+    """In whose place it lies, if in anybody's. Piles lie anywhere, so a pile's card must be plainly another's."""
+    if stay.seat is not None:
+        return max(stay.seat, NOWHERE)
+    seat = max(owner(places, stay.sticker, holder), NOWHERE)
+    if seat and holder and seat != holder and not stay.card.face.points:
+        found = misfits(places, stay.sticker)
+        return seat if found.get(holder, 0) > 1.5 * found[seat] else holder
+    return seat
+
+
+def holder_of(position: Position, card: Card) -> int:
+    place = position.places.get(card)
+    return place.seats[0] if place else NOWHERE

@@ -1,0 +1,81 @@
+"""A stay: one sticker lying at one spot, from one time until another. Stays are all that is remembered of a table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from rules.cards import Card
+from vision.layout import Bump, Layout, Sticker
+
+FOR_EVER = 1e9  # seconds; JSON has no infinity
+BOX = -1  # instead of a seat
+_SAME_SPOT = 1.5  # widths of a code
+_APART = 10.0  # hundredths of the picture; nearer spots say little of how the camera has turned
+
+
+@dataclass(frozen=True)
+class Stay:
+    sticker: Sticker
+    since: float
+    until: float = FOR_EVER
+    first: bool = False  # its card had not been seen before, so it may lie where it was turned over
+    seat: int | None = None  # once play has shown it: in whose place, or `BOX`, or 0 for neither
+
+    @property
+    def card(self) -> Card:
+        return self.sticker.card
+
+    @property
+    def lasts(self) -> bool:
+        return self.until == FOR_EVER
+
+
+Stays = tuple[Stay, ...]  # oldest first
+
+
+def with_layout(stays: Stays, layout: Layout, now: float, flipped: Iterable[Card]) -> Stays:
+    """End the stays of stickers that have gone or moved, and begin those of stickers that have come."""
+    lying, known = {sticker.card: sticker for sticker in layout.stickers}, {*flipped, *(stay.card for stay in stays)}
+    kept = []
+    for stay in stays:
+        sticker = lying.get(stay.card)
+        if not stay.lasts:
+            kept.append(stay)
+        elif sticker and (sticker is stay.sticker or apart(sticker, stay.sticker) < _SAME_SPOT):
+            del lying[stay.card]
+            kept.append(stay if sticker.buried == stay.sticker.buried else replace(stay, sticker=sticker))
+        else:
+            kept.append(replace(stay, until=now))
+    return (*kept, *(Stay(sticker, now, first=card not in known) for card, sticker in lying.items()))
+
+
+def after_restart(stays: Stays, layout: Layout) -> Stays:
+    """The camera may have been moved meanwhile, and it has forgotten what is buried."""
+    lying = {sticker.card: sticker.spot for sticker in layout.stickers}
+    pairs = [(stay.sticker.spot, lying[stay.card]) for stay in stays if stay.lasts and stay.card in lying]
+    bump = Bump.between(pairs, _APART) if pairs else Bump()
+    if 2 * sum(abs(bump.of(old) - new) < 1 for old, new in pairs) <= max(len(pairs), 4):
+        bump = Bump()
+    moved = [replace(stay, sticker=replace(stay.sticker, spot=bump.of(stay.sticker.spot))) for stay in stays]
+    return tuple(
+        replace(stay, sticker=replace(stay.sticker, buried=True))
+        if stay.lasts and stay.card not in lying and any(covers(top, stay.sticker) for top in layout.stickers)
+        else stay
+        for stay in moved
+    )
+
+
+def by_card(stays: Sequence[Stay]) -> dict[Card, list[Stay]]:
+    cards: dict[Card, list[Stay]] = {}
+    for stay in stays:
+        cards.setdefault(stay.card, []).append(stay)
+    return cards
+
+
+def apart(one: Sticker, other: Sticker) -> float:
+    """In widths of a code."""
+    return abs(one.spot - other.spot) / one.size
+
+
+def covers(top: Sticker, other: Sticker) -> bool:
+    """Whether they could be of one stack."""
+    return top.card.face.points == other.card.face.points and apart(top, other) < 2 * _SAME_SPOT
