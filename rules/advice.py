@@ -30,7 +30,7 @@ def hint(game: Game) -> tuple[Move, ...]:
         return ()
     if plan := series_plan(game):
         return tuple(plan)
-    move = None if game.flips_due else _best_trade(game, _filled, thefts=True) or _bad_luck(game)
+    move = None if game.flips_due else _best_trade(game, _stacks_filled, thefts=True) or _bad_luck(game)
     return (move,) if move else ()
 
 
@@ -42,7 +42,7 @@ def makes_series(game: Game, moves: tuple[Move, ...]) -> bool:
 def robot_move(game: Game, level: Level) -> Move | None:
     """The robot's next move once its flips are done; None to end its turn."""
     if level == "easy":
-        return _best_trade(game, _filled, thefts=True) or _bad_luck(game)
+        return _best_trade(game, _stacks_filled, thefts=True) or _bad_luck(game)
     # Swaps keep a row's sum, and a series costs 21. So only thefts gain for good, and a 6 gains most.
     if game.on_turn.thieves and (move := _towards_stealing(game, max(VALUES))):
         return move
@@ -59,7 +59,7 @@ def useful_swaps(game: Game) -> list[Swap]:
     """Those that fill the row more, the fullest first, and of those the ones with fewest cards."""
     rows = rows_of(game)
     gains = {
-        trade: _filled(traded(rows, trade, game.series == "row")[0], 0) - _filled(rows, 0)
+        trade: _stacks_filled(traded(rows, trade, game.series == "row")[0], 0) - _stacks_filled(rows, 0)
         for trade in trades(rows, thefts=False, swaps=True)
     }
     best = sorted(gains, key=lambda trade: (-gains[trade], len(trade.give) + len(trade.take)))
@@ -95,7 +95,7 @@ def _best_trade(game: Game, worth: Callable[[Rows, int], float], thefts: bool) -
     return best.move(game) if best else None
 
 
-def _filled(rows: Rows, series_given: int) -> float:
+def _stacks_filled(rows: Rows, series_given: int) -> float:
     return sum(map(bool, rows[0])) - series_given
 
 
@@ -103,5 +103,5 @@ def _lead(rows: Rows, series_given: int) -> float:
     """Hoard small cards: rivals are left with gaps, few cards to swap, and little to steal."""
     rivals = sum(map(bool, chain(*rows[1:]))) + series_given * _SERIES_GIVEN
     exposed = [value for value in VALUES if free(rows[0])[value - 1]] or [0]
-    own = _OWN_STACK * _filled(rows, 0) + _OWN_CARD * len("".join(rows[0]))
+    own = _OWN_STACK * _stacks_filled(rows, 0) + _OWN_CARD * len("".join(rows[0]))
     return own - _EXPOSED * fmean(exposed) - rivals / (len(rows) - 1)

@@ -53,6 +53,7 @@ def green(value: int) -> Card:
 
 
 def _deck(greens: tuple[int, ...], reds: int) -> dict[Face, int]:
+    """So many greens of each value, so many reds of every value, and the box's 21 mash and five of each other card."""
     return dict(zip(Face, (*greens, *[reds] * 6, 21, 5, 5, 5), strict=True))
 
 

@@ -17,7 +17,7 @@ def apply(game: Game, move: Move) -> tuple[Game, list[Event]]:
     if game.over and not _allowed_when_over(move):
         raise Refused(Reason.OVER)
     events: list[Event] = []
-    after = _settle(_make(game, move, events), events)
+    after = _place_and_box(_make(game, move, events), events)
     if game.centre and not after.centre and not after.over:
         events.append(LastTurn())
     return after, events
@@ -47,7 +47,7 @@ def _make(game: Game, move: Move, events: list[Event]) -> Game:
             return _flip(game, card.face)
         case Steal(seat, card):
             _check_other(game, seat)
-            game = _box(game, "thieves", Reason.NO_THIEF)
+            game = _use_held(game, "thieves", Reason.NO_THIEF)
             return _trade(game, seat, (), (card,))
         case Swap(seat, give, take):
             _check_flips_done(game)
@@ -60,7 +60,7 @@ def _make(game: Game, move: Move, events: list[Event]) -> Game:
             return traded
         case BadLuck(seat):
             _check_other(game, seat)
-            game = _box(game, "bad_luck", Reason.NO_BAD_LUCK)
+            game = _use_held(game, "bad_luck", Reason.NO_BAD_LUCK)
             return game.with_player(seat, turns_to_miss=game.player(seat).turns_to_miss + 1)
         case End():
             _check_flips_done(game)
@@ -95,7 +95,7 @@ def _owe(game: Game, flips: int) -> Game:
     return replace(game, flips_due=due, flips_short=game.flips_short + flips - due)
 
 
-def _box(game: Game, count: str, reason: Reason) -> Game:
+def _use_held(game: Game, count: str, reason: Reason) -> Game:
     held = getattr(game.on_turn, count)
     if not held:
         raise Refused(reason, game.turn)
@@ -127,7 +127,7 @@ def _leave(game: Game, seat: int, events: list[Event]) -> Game:
     if len(game.seats) <= 2:
         raise Refused(Reason.TOO_FEW_STAY)
     game = game.with_player(seat, left=True)
-    return _next_turn(_settle(replace(game, flips_due=0), events), events) if seat == game.turn else game
+    return _next_turn(_place_and_box(replace(game, flips_due=0), events), events) if seat == game.turn else game
 
 
 def _fix_table(game: Game, move: FixTable) -> Game:
@@ -145,7 +145,7 @@ def _fix_table(game: Game, move: FixTable) -> Game:
     return _owe(game, game.flips_due)
 
 
-def _settle(game: Game, events: list[Event]) -> Game:
+def _place_and_box(game: Game, events: list[Event]) -> Game:
     """Place the turn's cards once its flips are done, then box every series on the table."""
     if game.unplaced and not game.flips_due:
         row = game.on_turn.row

@@ -1,4 +1,11 @@
-"""Search for thefts and swaps that complete a series. Only rows and held thieves are looked at."""
+"""Search for thefts and swaps that complete a series. Only rows and held thieves are looked at.
+
+The search tries short plans before long ones, and plans without thieves first. Say that Ana has 2, 4, 4, 5 and 6, and
+Luis 1 and 3. She lacks 1 and 3, her second 4 is spare, and the sums agree: the plan is `swap p2 4 for 1+3`.
+
+Swaps never change a row's sum. So most branches can be given up at once, because the spare cards and the thieves
+together cannot pay for what is missing.
+"""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -13,7 +20,8 @@ from rules.state import Game
 MOST_A_SIDE = 3
 MOST_SWAPS = 2
 
-Side = tuple[int, ...]
+Side = tuple[int, ...]  # the values of the cards that one player hands over
+Counts = tuple[int, ...]  # how many greens there are of each value from 1 to 6
 Rows = tuple[Row, ...]  # the player on turn first, then the others clockwise
 
 
@@ -63,9 +71,9 @@ def series_plan(game: Game) -> list[Steal | Swap]:
 
 def trades(rows: Rows, thefts: bool, swaps: bool) -> Iterator[Trade]:
     for other in range(1, len(rows)):
-        theirs = _capped(rows[other])
+        theirs = _tradable(rows[other])
         if swaps:
-            yield from (Trade(other, *sides) for sides in _swaps(_capped(rows[0]), theirs))
+            yield from (Trade(other, *sides) for sides in _swaps(_tradable(rows[0]), theirs))
         if thefts:
             yield from (Trade(other, (), (value,)) for value in VALUES if theirs[value - 1])
 
@@ -83,7 +91,7 @@ def _finishers(rows: Rows, swaps: int) -> Iterator[Trade]:
     """A trade that completes the row by itself, from each player who offers one."""
     wanted = missing(rows[0])
     for other in range(1, len(rows)):
-        theirs = _capped(rows[other])
+        theirs = _tradable(rows[other])
         if not all(theirs[value - 1] for value in wanted):
             continue
         if not swaps:
@@ -93,6 +101,7 @@ def _finishers(rows: Rows, swaps: int) -> Iterator[Trade]:
 
 
 def _hopeless(rows: Rows, thefts: int, swaps: int, whole_row: bool) -> bool:
+    """Whether so many thefts and swaps certainly cannot complete the first row."""
     wanted = missing(rows[0])
     if len(wanted) > thefts + swaps * MOST_A_SIDE:
         return True
@@ -111,7 +120,8 @@ def _hopeless(rows: Rows, thefts: int, swaps: int, whole_row: bool) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _capped(row: Row) -> Side:
+def _tradable(row: Row) -> Counts:
+    """The free greens, up to as many of a value as one side of a swap can hold."""
     return tuple(min(count, MOST_A_SIDE) for count in free(row))
 
 
@@ -120,7 +130,7 @@ def _spare_counts(row: Row) -> Iterator[int]:
 
 
 @lru_cache(maxsize=4096)
-def _spare(row: Row) -> Side:
+def _spare(row: Row) -> Counts:
     """How many greens of each value can go without leaving a gap."""
     return tuple(min(count, MOST_A_SIDE) for count in _spare_counts(row))
 
@@ -131,7 +141,7 @@ def _spare_sum(row: Row) -> int:
 
 
 @cache
-def _sides(counts: Side) -> dict[int, list[Side]]:
+def _sides(counts: Counts) -> dict[int, list[Side]]:
     """By sum, the sides that these greens can make, shortest first."""
     by_sum: dict[int, list[Side]] = {}
     values = [value for value in VALUES if counts[value - 1]]
@@ -143,7 +153,7 @@ def _sides(counts: Side) -> dict[int, list[Side]]:
 
 
 @lru_cache(maxsize=4096)
-def _swaps(mine: Side, theirs: Side) -> list[tuple[Side, Side]]:
+def _swaps(mine: Counts, theirs: Counts) -> list[tuple[Side, Side]]:
     """Shortest first. A value on both sides would cancel out, so such swaps are left out."""
     offered = _sides(theirs)
     pairs = [
@@ -157,7 +167,7 @@ def _swaps(mine: Side, theirs: Side) -> list[tuple[Side, Side]]:
 
 
 @lru_cache(maxsize=4096)
-def _finishing_swap(spare: Side, theirs: Side, wanted: Side) -> tuple[Side, Side] | None:
+def _finishing_swap(spare: Counts, theirs: Counts, wanted: Side) -> tuple[Side, Side] | None:
     gives = _sides(spare)
     for total, takes in _sides(theirs).items():
         if total in gives:

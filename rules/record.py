@@ -22,7 +22,6 @@ class BadRecord(Exception):
 
     def __init__(self, line: int, cause: Exception) -> None:
         super().__init__(f"line {line}: {'against the rules: ' if isinstance(cause, Refused) else ''}{cause}")
-        self.line = line
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from device.errors import BadInput
-from device.files.table import rows_of
+from device.files.columns import entries_in
 from device.files.text import name_of, on_line
 from rules.cards import LAST_COPY, Face
 from rules.notation import Unreadable, parse_card, parse_number, quote
@@ -16,7 +16,7 @@ _TOTAL = re.compile(r"((grand |sub)?tota\w+|summ?[ae]?|somm?[ae]?|(ins)?gesamt\w
 def read_deck_list(source: str | Path) -> dict[Face, int]:
     """Lines such as `g1 12`; also as a spreadsheet saves two columns, with headings and a total."""
     counts: dict[Face, int] = {}
-    for number, line in rows_of(source, _meant_as_row):
+    for number, line in entries_in(source, _meant_as_entry):
         with on_line(source, number):
             match _words(line):
                 case ["format", version]:
@@ -44,7 +44,7 @@ def _words(line: str) -> list[str]:
     return words[::-1] if len(words) == 2 and words[0].isdecimal() else words
 
 
-def _meant_as_row(line: str) -> bool:
+def _meant_as_entry(line: str) -> bool:
     """It starts with a face, or is a word and a count: a misspelt face must not pass for a title."""
     words = _words(line) or [""]
     return words[0] in list(Face) or (len(words) == 2 and bool(re.fullmatch("-?[0-9]{1,3}", words[1])))

@@ -5,10 +5,10 @@ import pytest
 
 from benchmarks.robots import win_rate
 from rules import record
-from rules.advice import hint, makes_series
+from rules.advice import hint, makes_series, robot_move, useful_swaps
 from rules.cards import green
 from rules.engine import play
-from rules.moves import FixTable, Steal, Swap
+from rules.moves import FixPlayer, FixTable, Steal, Swap
 from rules.row import free
 from tests.support.policies import at_random, clever, easy
 
@@ -54,6 +54,24 @@ def test_a_series_is_found_exactly_when_brute_force_finds_one():
     assert 50 < sum(found) < 250
 
 
+@pytest.mark.parametrize(
+    ("rows", "thieves", "moves"),
+    [
+        (("- - ggg g g g", "g g"), 1, 1),  # one swap, and the thief is spared
+        (("- - - g ggg g", "g - - g", "- g g"), 0, 2),  # a swap with each rival
+        (("- - g g g g", "g", "- g"), 2, 2),  # a theft from each
+    ],
+)
+def test_the_plan_is_the_shortest_that_spares_thieves(rows, thieves, moves):
+    game = position(*rows, thieves=thieves)
+    assert makes_series(game, hint(game)) and len(hint(game)) == moves
+    assert makes_series(game, (robot_move(game, "clever"),)) == (moves == 1)
+
+
+def test_no_swap_is_advised_that_gives_a_rival_a_series_for_one_more_stack():
+    assert hint(position("- - - g - -", "gg g gg - g g")) == ()
+
+
 def test_it_frees_a_protected_card_by_handing_over_a_series():
     game = position("- r r ggg r r", "gr ggg g - g g", thieves=1)
     assert [str(move) for move in hint(game)] == ["swap p2 4 for 2+2", "steal p2 1"]
@@ -69,6 +87,38 @@ def test_otherwise_a_useful_move_or_none(rows, advice):
 def test_with_flips_due_only_a_theft_is_advised():
     game = play(position("g g g g g -", "- - - - - g", thieves=1), FixTable("flips_due", 2))
     assert [str(move) for move in hint(game)] == ["steal p2 6"]
+    assert hint(play(position("- - gg g g g", "g g"), FixTable("flips_due", 2))) == ()
+
+
+def test_bad_luck_goes_to_the_leader_and_is_kept_once_no_turn_follows():
+    game = play(position("-", "-", "-"), FixPlayer(1, "bad_luck", 1), FixPlayer(2, "mash", 5))
+    game = play(game, FixPlayer(3, "mega_peas", 1))
+    assert [str(move) for move in hint(game)] == ["badluck p3"]
+    assert hint(play(game, FixTable("centre", 0))) == ()
+
+
+def test_the_easy_robot_steals_what_it_lacks():
+    assert str(robot_move(position("g", "g g", thieves=1), "easy")) == "steal p2 2"
+
+
+def test_useful_swaps_are_those_that_fill_the_row_the_fullest_first():
+    assert useful_swaps(position("g - g", "- - - g")) == []
+    game = position("- - - - - g", "g g g g - g")
+    assert [str(move) for move in useful_swaps(game)] == ["swap p2 6 for 1+2+3", "swap p2 6 for 2+4"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "centre", "move"),
+    [
+        (("-", "g - - - - g"), 50, "steal p2 6"),
+        (("- - - - - g", "- g - g"), 50, "swap p2 6 for 2+4"),  # to steal the 6 back
+        (("-", "g - g"), 50, "None"),  # the thief waits for a 6
+        (("-", "g - g"), 7, "steal p2 3"),  # it may get no other chance
+    ],
+)
+def test_the_clever_robot_keeps_its_thief_for_a_six(rows, centre, move):
+    game = play(position(*rows, thieves=1), FixTable("centre", centre))
+    assert str(robot_move(game, "clever")) == move
 
 
 def test_robots_play_legally_to_the_end_and_beat_chance():

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from rules import record
 from rules.names import parse_names, write_names
+from rules.notation import Unreadable
 from rules.refusal import Refused
 from rules.state import new_game
 
@@ -45,6 +46,17 @@ def test_what_only_looks_like_and_or_a_quote(name):
 @pytest.mark.parametrize("names", ["Ana, Tom y Eva", "Ana; Tom, «Eva»", "=Ana, 'Eva'", "Ana, Ana", "Ana, \u200d"])
 def test_a_record_from_the_first_release_keeps_its_players(names):
     assert players(EXPORTED.format(names)) == names.split(", ")
+
+
+def test_a_number_stands_for_players_without_names():
+    assert parse_names("3") == ["Player 1", "Player 2", "Player 3"]
+    assert parse_names("3 y 4") == ["3", "4"]
+
+
+def test_where_no_comment_may_follow_a_hash_needs_quotes():
+    assert parse_names('Ana, "#2"', comments=False) == ["Ana", "#2"]
+    with pytest.raises(Unreadable, match="must stand in double quotes"):
+        parse_names("Ana, #2", comments=False)
 
 
 def test_an_exported_name_that_was_invisible_gets_its_seats():

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules import record
-from rules.notation import Unreadable
+from rules.notation import Unreadable, parse_moves
 from rules.state import new_game, unnamed
 from tests.support.policies import at_random, simulate
 
@@ -28,6 +28,28 @@ def test_a_record_round_trips(played):
     moves, end = tuple(move for move, _ in played), played[-1][1]
     start = new_game(unnamed(len(end.players)))
     assert record.read(record.write(start, moves)) == record.Record(start, moves, end)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "flip g3-07",
+        "flip mash",
+        "swap p2 4 for 1+g3-07",
+        "steal p2 r1",
+        "fix p1 stack 3 ggr",
+        "fix p1 stack 3 -",
+        "fix p1 mash 2",
+        "fix turn 2",
+        "leave p3",
+    ],
+)
+def test_a_move_is_written_as_it_was_read(line):
+    assert [str(move) for move in parse_moves(line)] == [line]
+
+
+def test_a_turn_may_be_given_as_a_seat():
+    assert parse_moves("fix turn p2") == parse_moves("fix turn 2")
 
 
 @given(st.lists(names, min_size=2, max_size=5))
@@ -64,7 +86,8 @@ def test_how_it_is_typed_changes_nothing(tidy, typed):
         ("fix p1 peas 3", "mega_peas"),
         ("fix centre " + "9" * 5000, "not a whole number"),
         ("fix centre ²", "not a whole number"),
-        ("deck 100", "before the first move"),
+        ("deck 100", "`deck` may stand only once, before the first move"),
+        ("end now", "cannot read this `end`: write it like `end`"),
     ],
 )
 def test_what_cannot_be_read_is_named_with_its_line(line, cause):
@@ -78,13 +101,18 @@ def test_what_cannot_be_read_is_named_with_its_line(line, cause):
     [
         ("format 2\n" + GAME, "not format 2"),
         ("flip g1", "must come before the moves"),
-        ("# nothing", "players"),
+        ("# nothing", "line 1: the record is empty of players"),
         ("players Ana", "2 to 5 players, not 1"),
+        ("players 6", "2 to 5 players, not 6"),
+        ("players A, B\nplayers C, D", "line 2: `players` may stand only once"),
+        ("players A, B\nend", "line 2: against the rules: p1 must first flip 4 more"),
+        ("players Ana, " + "x" * 61, "p2 needs a name of 1 to 60"),
+        ("players Ana, L\x1buis", "p2 needs a name"),
         ("players Ana,,Eva", "p2 needs a name"),
         ('players "Ana, Luis', "must be closed"),
         ("players A, B\n" + "fix turn 1\n" * 20_001, "at most 20000 moves"),
     ],
-    ids=range(7),
+    ids=range(12),
 )
 def test_bad_headings_and_limits(text, cause):
     with pytest.raises(record.BadRecord, match=cause):

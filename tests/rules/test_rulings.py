@@ -1,8 +1,10 @@
 import pytest
 
 from rules import record
-from rules.engine import apply
+from rules.cards import green
+from rules.engine import apply, refusal
 from rules.events import GameOver, LastTurn, Missed, Series, TurnBegan
+from rules.moves import FixPlayer, Swap
 from rules.notation import parse_moves
 from rules.refusal import Reason
 from rules.state import as_json
@@ -116,6 +118,47 @@ def test_corrections_change_what_they_name():
 def test_a_player_who_leaves_is_passed_over():
     assert after("flip g1; leave p1").turn == 2
     assert after(f"leave p2; {MASHES}; end").turn == 3
+    assert row(after("flip g1; leave p1"), 1) == "g - - - - -"
+
+
+@pytest.mark.parametrize(("ending", "turn"), [("end", 1), ("leave p1", 2)])
+def test_a_reopened_game_goes_on_with_its_last_player_unless_they_left(ending, turn):
+    assert after(f"fix centre 0; {ending}; fix centre 3").turn == turn
+
+
+def test_a_missed_turn_goes_to_the_next_player_clockwise():
+    assert after("flip badluck mash mash mash; badluck p2; end").turn == 3
+
+
+@pytest.mark.parametrize(
+    ("lines", "short"),
+    [
+        ("deck 3", 1),
+        (f"{MASHES}; end", 0),
+        (f"deck 5; {MASHES}; end", 3),
+        ("deck 3; flip bonus", 4),
+        ("deck 3; fix flips_due 3", 0),
+    ],
+)
+def test_flips_that_the_centre_had_no_cards_for_are_counted(lines, short):
+    assert after(lines).flips_short == short
+
+
+def test_the_limits_themselves_are_allowed():
+    game = after("deck 999; fix p1 mash 999")
+    assert (game.centre, game.on_turn.mash) == (999, 999)
+
+
+@pytest.mark.parametrize(
+    ("move", "reason"),
+    [(Swap(2, (), (green(1),)), Reason.EMPTY_SIDE), (FixPlayer(1, "mash", -1), Reason.OUT_OF_RANGE)],
+)
+def test_moves_that_no_record_can_spell_are_refused_too(move, reason):
+    assert refusal(after(laid(2, "g") + MASHES), move).reason is reason
+
+
+def test_only_a_player_who_left_is_marked_so_in_json():
+    assert [player.get("left") for player in as_json(after("leave p2"))["players"]] == [None, True, None]
 
 
 @pytest.mark.parametrize(
@@ -141,6 +184,11 @@ def test_a_player_who_leaves_is_passed_over():
         ("deck 2; fix flips_due 3", Reason.BEYOND_CENTRE),
         ("fix p1 mash 1000", Reason.OUT_OF_RANGE),
         ("deck 0", Reason.DECK_SIZE),
+        ("deck 1000", Reason.DECK_SIZE),
+        ("fix p0 mash 1", Reason.NO_SEAT),
+        (laid(2, "r") + "flip thief; steal p2 1", Reason.PROTECTED),
+        (laid(2, "gg") + "flip thief; steal p2 1; steal p2 1", Reason.NO_THIEF),
+        ("flip badluck; badluck p2; badluck p3", Reason.NO_BAD_LUCK),
     ],
 )
 def test_refusals_say_why(lines, reason):

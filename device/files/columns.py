@@ -14,17 +14,17 @@ _ERROR_CELL = re.compile(
 )
 
 
-def rows_of(
-    source: str | Path, meant_as_row: Callable[[str], bool], may_be_empty: bool = False
+def entries_in(
+    source: str | Path, meant_as_entry: Callable[[str], bool], may_be_empty: bool = False
 ) -> Iterator[tuple[int, str]]:
     """The numbered lines, without comments, quotes and empty cells at their ends.
 
-    Titles and headings are left out: the lines above the first that is `meant_as_row`, and their repeats further
+    Titles and headings are left out: the lines above the first that is `meant_as_entry`, and their repeats further
     down. A file without such a line has no headings, unless it is one line that names two columns. Further
     columns, if the heading names them, are notes.
     """
     lines = list(_lines(source, may_be_empty))
-    first = next((at for at, (_, line) in enumerate(lines) if meant_as_row(_bare(line))), None)
+    first = next((at for at, (_, line) in enumerate(lines) if meant_as_entry(_bare(line))), None)
     if first is None:
         first = int(len(lines) == 1 and bool(re.fullmatch(r"[^,;\t]+[,;\t][^,;\t]+", lines[0][1])))
     headings = [_bare(line).replace(" ", "") for _, line in lines[:first]]
