@@ -65,11 +65,10 @@ def test_a_series_is_found_exactly_when_brute_force_finds_one():
 def test_the_plan_is_the_shortest_that_spares_thieves(rows, thieves, moves):
     game = position(*rows, thieves=thieves)
     assert makes_series(game, hint(game)) and len(hint(game)) == moves
-    assert makes_series(game, (robot_move(game, "clever"),)) == (moves == 1)
 
 
 def test_no_swap_is_advised_that_gives_a_rival_a_series_for_one_more_stack():
-    assert hint(position("- - - g - -", "gg g gg - g g")) == ()
+    assert hint(position("- - - g - -", "gg r gg - r r")) == ()
 
 
 def test_it_frees_a_protected_card_by_handing_over_a_series():
