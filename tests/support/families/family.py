@@ -17,7 +17,9 @@ from vision.tag import text_of
 
 
 class Family:
-    def __init__(self, habits, seed, players=None, deck=123):
+    def __init__(self, habits, seed, players=None, deck=123, keen=1):
+        """A family shows its occasional habits `keen` times as often, which suits a short game."""
+        self._keen, self.habits_shown = keen, set()
         self.seed, self.habits, self.rng = seed, habits_of(habits, seed), random.Random(f"{habits} {seed}")
         self.players = [Player(seat) for seat in range(1, (players or 2 + seed % 4) + 1)]
         self.table = Tabletop(Seating(len(self.players), self.habits, self.rng), self.habits, self.rng)
@@ -40,13 +42,16 @@ class Family:
         self.centre = list(self.cards)
         self.moves = []  # the time at which its last card came to rest, its kind, and the seat and details
         self.turns = []  # the time at which each ended, its seat, and every player's state in words
+        self.in_view = []  # as each turn ended, the top cards of the rows that the camera could see
         self.doings = []  # a time, and one of the keys of `harness.DOINGS`
         self.blind_spells = []  # from when until when the companion could see nothing
         self.overlooked = []  # players whose full rows nobody has noticed
         self._late_cards, self._late_thieves = [], []
 
     def does(self, habit, chance=1):
-        return habit in self.habits and self.rng.random() < chance
+        if does := habit in self.habits and self.rng.random() < chance * self._keen:
+            self.habits_shown.add(habit)
+        return does
 
     def note(self, kind, *details):
         self.moves.append((self.table.moved_at, kind, *details))
@@ -76,6 +81,7 @@ class Family:
                 yield from self.pause(thinking=True)
                 yield from self.pause()
             self.turns.append((self.table.time, player.seat, [str(each) for each in self.players]))
+            self.in_view.append({each.seat: each.tops_in_words for each in self.players if trouble.shows(each)})
             yield from trouble.after_turn()
             player = yield from self._next_after(player)
         yield from self._catch_up()

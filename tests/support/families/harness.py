@@ -77,6 +77,7 @@ class Session:
     )  # the time and the gist of each swap, theft, pea and series that it counted
     said: list = field(default_factory=list)  # the time, the tune and the words of each screen that sounded
     record: list = field(default_factory=list)  # the time and the text of each line, `undo` among them
+    games: list = field(default_factory=list)  # each with the time from which it held
     steps: list = field(default_factory=list)  # seconds of CPU
     taken_back: int = 0
     repairs: int = 0
@@ -93,6 +94,7 @@ class Session:
         moment = self.companion.moment
         if moment.flow.timeline is not before.timeline:
             lines = moment.flow.timeline.lines_since(before.timeline)
+            self.games.append((time, moment.flow.game))
             self.record += [(time, line) for line in lines]
             old, new = _gists(before), _gists(moment.flow)
             self.told += [(time, gist) for gist in (new - old).elements()]

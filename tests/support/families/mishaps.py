@@ -27,6 +27,9 @@ class Mishaps:
     def in_reach(self, player):
         return player not in self._hidden
 
+    def shows(self, player):
+        return self.in_reach(player) and not self._blind and player not in self._family.overlooked
+
     def before_the_game(self):
         family, table = self._family, self._table
         if family.does("late start"):

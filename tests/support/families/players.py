@@ -37,6 +37,10 @@ class Player:
     def full(self):
         return all(self.row.values())
 
+    @property
+    def tops_in_words(self):
+        return tuple(stack[-1].face[0] if stack else "" for stack in self.row.values())
+
     def holds(self, face):
         return next((card for card in reversed(self.held) if card.face == face), None)
 

@@ -56,6 +56,18 @@ class Outcome:
         return [name for name, right in checks.items() if not right]
 
     @property
+    def stale_rows(self):
+        """The times and seats at which a row had lain in plain view for a whole turn, and the game had it otherwise."""
+        family, stale = self.family, []
+        for (time, on_turn, _), (before, now) in zip(family.turns[1:], pairwise(family.in_view), strict=True):
+            game = next((game for since, game in reversed(self.session.games) if since <= time), self.session.game)
+            for seat, tops in now.items():
+                told = tuple(stack[-1:] for stack in game.player(seat).row)
+                if seat != on_turn and before.get(seat) == tops != told:
+                    stale.append((round(time), seat))
+        return stale
+
+    @property
     def delays(self):
         """Each kind of move with the seconds from its last card until it was counted; infinite if it never was."""
         return self._matched[0]
@@ -95,7 +107,13 @@ class Outcome:
             for true, told in self._pairs
         ]
         lines = [f"{time:7.1f} {line}" for time, line in sorted(lines, key=lambda line: line[0])]
-        return "\n".join([*lines, *ends, f"{sorted(family.habits)}: wrong {self.faults}, false {self.false}"])
+        return "\n".join(
+            [
+                *lines,
+                *ends,
+                f"{sorted(family.habits)}: wrong {self.faults}, false {self.false}, stale {self.stale_rows}",
+            ]
+        )
 
 
 def _in_parts(gist, time, told):
