@@ -10,7 +10,7 @@ from vision.geometry import Code, Picture, Quad
 from vision.mat import THUMBNAIL, Bounds, Sight
 from vision.reading import codebook, grid
 from vision.reading.locate import halved
-from vision.reading.stickers import Findings, survey
+from vision.reading.stickers import Findings, find_blurred, survey
 from vision.tag import MODULES, card_of, is_sticker
 
 # Each lies a little before the point where drawn stickers begin to be missed, when all else is good.
@@ -25,6 +25,7 @@ _CLEAR = 10.3  # proof; a whole sticker has over 10.8 even in the evening, and m
 
 def check(picture: Picture) -> Sight:
     survey(picture, findings := Findings())
+    find_blurred(picture, findings)
     return sight(picture, findings, bounded=False)
 
 

@@ -55,7 +55,9 @@ class Children:
         to_place: list[Card] = []
         while self.game.flips_due:
             card = self._deck.pop()
-            yield from self._put(card, DrawnCard(text_of(card), spots[len(to_place) % len(spots)], self._rng.uniform(0, 360)))
+            yield from self._put(
+                card, DrawnCard(text_of(card), spots[len(to_place) % len(spots)], self._rng.uniform(0, 360))
+            )
             if card.face.points:
                 to_place.append(card)
             else:

@@ -28,6 +28,7 @@ _LABEL_EDGE = np.ones((13, 13), np.uint8)  # how far from a label's white the ca
 _WHITE = 0.8  # of the whitest near by; 0.85 let glare split more labels
 _LARGEST_LABEL = 100  # across its corners; a larger white area is the table, or a card's rim
 _WHOLE_LABEL = 0.45  # of its parallelogram is white, even under a thumb
+_PRINTED = 0.025  # ink as a share of the paper, in the box around a label; a cloth's white checks have less
 _CODE_OF_LABEL = 0.76  # between a quiet zone of four modules and one that was cut to two
 
 
@@ -85,11 +86,13 @@ def labels(layers: Layers | None, least: float) -> list[Quad]:
     """Where codes would lie on white squares, whose edges outlast a thumb or glare that breaks up the ink."""
     if not layers:
         return []
-    paper, _, shrink, origin = layers
+    paper, ink, shrink, origin = layers
     found = []
     white = cv2.compare(paper, cv2.convertScaleAbs(cv2.dilate(paper, _LABEL_EDGE), alpha=_WHITE), cv2.CMP_GT)
     for contour in _contours(white, 2 * max(least / shrink, _SMALLEST)):  # both are half a code
-        if max(cv2.boundingRect(contour)[2:]) > _LARGEST_LABEL:
+        x, y, wide, high = cv2.boundingRect(contour)
+        box = x, y, x + wide, y + high
+        if max(wide, high) > _LARGEST_LABEL or cv2.mean(cut(ink, box))[0] < _PRINTED * cv2.mean(cut(paper, box))[0]:
             continue
         corners = _enclosing(contour)
         if cv2.contourArea(contour) >= _WHOLE_LABEL * cv2.contourArea(corners.astype(np.float32)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from math import dist
+from math import dist, inf
 
 from vision.geometry import Box, Code, Picture, Quad, cut
 from vision.reading import recognise
@@ -18,6 +18,7 @@ _FRAGMENT = 0.45  # of a sticker's side: a thumb leaves more than this, and a pe
 _TINIEST = 17  # pixels: a code at 0.8 pixels a module
 _WITHIN = 0.55  # sides from a square's middle: its edge, and an outline's error
 _MOST_PATCHES = 400  # a whole deck with its art; a busy picture must not stall the table
+_MOST_BLOTS = 12
 _LARGEST = 85  # pixels of the shrunk picture; a larger patch is a pattern, or is found at the next shrink
 # Of `recognise.promise`. The six hard kinds stay above 0.035; noise and blur together take a sticker down to 0.02.
 _WORTH_A_FIT = 0.012
@@ -28,6 +29,9 @@ _NEVER_ART = 0.075  # which spares asking the neighbours
 _ART = 0.5  # of the promise of the sticker beside it; peas have a third, and a sticker under a thumb over two thirds
 _SAME_CARD = 2.3  # sides from a sticker to the far corner's art
 _LIKE_A_STICKER = 0.52  # nearly all hard stickers fit better, and 9 in 10 bits of card art stay under 0.4
+# What the steps cost, in about milliseconds of a desktop's core. Counted and not timed, so a film always reads alike.
+_GLANCE, _FIT, _NAMING, _SEARCH, _DECODERS, _MEGAPIXEL = 0.1, 0.5, 2.5, 3.0, 3.0, 6.0
+_OVERDRAFT = 15.0  # for the cheap steps, so that one stubborn patch cannot keep a clean sticker waiting
 
 
 @dataclass
@@ -36,6 +40,8 @@ class Findings:
     unread: list[Quad] = field(default_factory=list)  # like stickers, but not readable
     searches: int = field(default=30, compare=False)  # that may still fail; each takes about 3 ms
     patient: bool = field(default=False, compare=False)
+    budget: float = field(default=inf, compare=False)  # what further steps may cost
+    postponed: list[Quad] = field(default_factory=list, compare=False)  # patches for which that was too little
 
     def add(self, codes: Iterable[Code]) -> bool:
         """Whether any was new."""
@@ -63,6 +69,7 @@ def find_stickers(picture: Picture, findings: Findings, side: float | None = Non
     for shrink in (shrink_for(side),) if side else _ANY_SIZE:
         read, searches = len(findings.codes), findings.searches
         layers = layers_of(picture, shrink, box)
+        findings.budget -= _MEGAPIXEL * layers.ink.size / 1e6 if layers else 0
         found = patches(layers, least, (code.quad for code in findings.codes))
         read_patches(picture, [patch for patch in found if patch.side < _LARGEST * shrink], findings)
         if findings.patient or len(findings.codes) == read or findings.searches < searches:  # the ink may be in scraps
@@ -70,14 +77,19 @@ def find_stickers(picture: Picture, findings: Findings, side: float | None = Non
 
 
 def survey(picture: Picture, findings: Findings, side: float | None = None, box: Box | None = None) -> None:
-    """The same with more patience, and also for stickers that are held up to the lens, or show no detail."""
+    """The same with more patience, and also for stickers that are held up to the lens."""
     findings.patient = True
     find_stickers(picture, findings, side, box)
     if side:
         find_stickers(picture, findings, 2 * side, box)
     elif not box:  # with no size to go by, a decoder finds what is very large or bent
         findings.add(zxing(picture))
-    for blot in blots(picture, side or USUAL_SIDE, box):
+
+
+def find_blurred(picture: Picture, findings: Findings, side: float | None = None, box: Box | None = None) -> None:
+    """Add the stickers that show no detail. Many squares that look like them are a checked cloth."""
+    found = blots(picture, side or USUAL_SIDE, box)
+    for blot in found if len(found) <= _MOST_BLOTS else ():
         if not findings.knows(blot):
             read_patch(picture, blot, findings, likely=recognise.is_blot(picture, blot))
 
@@ -96,17 +108,28 @@ def read_patch(picture: Picture, patch: Quad, findings: Findings, likely: bool =
 
     `likely` means that it looked like a sticker a moment ago.
     """
-    if findings.explains(patch) or (promise := 1 if likely else recognise.promise(picture, patch)) < _WORTH_A_FIT:
+    if findings.explains(patch):
+        return
+    if findings.budget < -_OVERDRAFT:
+        findings.postponed.append(patch)
+        return
+    findings.budget -= _GLANCE
+    if (promise := 1 if likely else recognise.promise(picture, patch)) < _WORTH_A_FIT:
         return
     if promise < _NEVER_ART and any(_is_art_of(picture, code, patch, promise) for code in findings.codes):
         return
     best = recognise.by_outline(picture, patch)
+    findings.budget -= _FIT + (_NAMING if best.likeness and not best.text else 0)
     if not best.text and (promise >= _WORTH_A_SEARCH[findings.patient] or best.likeness):
         if (crop := cut(picture, box := patch.box(MARGIN))).size:
             findings.add(Code(code.text, code.quad.shifted(*box[:2])) for code in zxing(crop))
         unplaced = not best.is_placed and not findings.explains(patch) and findings.searches > 0
         if unplaced and (likely or best.likeness or recognise.contrast(picture, patch) >= _CRISP[findings.patient]):
+            if findings.budget <= 0:
+                findings.postponed.append(patch)
+                return
             found = recognise.by_search(picture, patch, findings.patient)
+            findings.budget -= _SEARCH * (1 + findings.patient) + (3 * _NAMING if found.likeness else 0)
             best = max(best, found, key=lambda tried: (bool(tried.text), tried.likeness))
             findings.searches -= not best.text
     if best.text:
@@ -114,6 +137,7 @@ def read_patch(picture: Picture, patch: Quad, findings: Findings, likely: bool =
     elif not findings.knows(best.quad) and (
         best.likeness >= _LIKE_A_STICKER or (likely and _is_blurred(picture, patch))
     ):
+        findings.budget -= _DECODERS
         crop = straightened(picture, best.quad, side=4 * MODULES, sharpen=2)
         texts = (code.text for decoder in (zxing, zbar) for code in decoded(decoder, crop, best.quad))
         if text := next(texts, ""):
@@ -138,6 +162,3 @@ def _is_blurred(picture: Picture, patch: Quad) -> bool:
 
 def _part_of(whole: Quad, patch: Quad) -> bool:
     return whole.apart(patch) < _WITHIN and patch.side < 1.6 * whole.side
-
-
-Reading = Findings  # its old name, which goes once nothing imports it

@@ -1,8 +1,19 @@
-"""Follow codes from frame to frame, reading only where something has changed."""
+"""Follow codes from frame to frame, reading only where something has changed.
+
+Most of a table looks the same as a moment ago. So a sticker that was read is only checked against how it looked, and
+new ones are searched for only where two thumbnails differ. Each look has a budget, which is spent in this order: on
+what has just changed, on patches left over from earlier looks, on stickers that lie unread, and on a patient survey
+of the places that changed in the last few seconds, piece by piece. What is left undone waits for the next frame.
+
+For example, a hand lays a card beside ten others. The ten are confirmed for next to nothing. The box around the arm is
+searched, and the new sticker is read from its outline. Had it been half covered, it would have been tried five more
+times, on the mean of ever more frames, and then left alone until its pixels change.
+"""
 
 import math
 from collections import deque
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -10,8 +21,9 @@ import numpy as np
 from vision.geometry import Box, Code, Picture, Quad, cut
 from vision.reading.locate import halved
 from vision.reading.recognise import again
-from vision.reading.stickers import USUAL_SIDE, Findings, find_stickers, read_patch, survey
+from vision.reading.stickers import USUAL_SIDE, Findings, find_blurred, find_stickers, read_patch, survey
 from vision.tag import is_ours
+from vision.tracking.sway import Sway, without_rim
 from vision.tracking.unread import Unread
 
 THUMB = 8  # at 1/16, one code exchanged for another goes unnoticed
@@ -23,12 +35,16 @@ _AROUND = 0.7  # sides around a change: a hand may uncover only the last corner 
 _SURVEY_EVERY = {True: 3.0, False: 6.0}  # seconds between patient looks at what has changed, by whether all is calm
 _SURVEY_ALL_EVERY = 20.0  # and at everything; together they take about a tenth of the reader's time
 _SIZE_KEPT = 10.0  # seconds without any code, after which the camera may have been moved to another height
+_BUDGET = {True: 12.0, False: 30.0}  # for a look, see `Findings`; by whether it is of a whole table, where nobody waits
+_FIRST_BUDGET = 150.0  # for the first, since what lies there already should be known at once
+_PIECE = 640  # pixels: the most that is surveyed in one go, across and down
 _KEPT_BYTES = 8_000_000  # more than the largest frame
 
 
 @dataclass(frozen=True)
 class Look:
     time: float
+    picture: Picture  # without the camera's sway
     findings: Findings
     thumb: Picture
     changed: Picture | None  # a mask on the thumbnail; None if the view is calm
@@ -54,32 +70,53 @@ class _Known:
 
 
 class Watcher:
-    def __init__(self, side: float = 0) -> None:
+    def __init__(self, side: float = 0, whole_table: bool = False) -> None:
         """`side` is a sticker's likely width in pixels; the stickers that are read correct it."""
         cv2.setNumThreads(1)  # the pictures are small: more threads only spin
         # Freeing one large block makes glibc keep freed frames, rather than fault in new pages for each.
         np.empty(_KEPT_BYTES, np.uint8)
+        self._whole_table, self._sway = whole_table, Sway() if whole_table else None
         self._known: list[_Known] = []
+        self._postponed: list[Quad] = []
+        self._to_survey: list[Box | None] = []  # None is the whole picture
         self._unread: list[Unread] = []
         self._thumb: Picture | None = None
         self._sides = deque([side] if side else [], maxlen=9)  # a card held up to the lens must not set the size
         self._surveyed: Picture | None = None  # the thumbnail at the last survey
         self._read_at = self._surveyed_at = self._surveyed_all_at = -math.inf
 
+    @property
+    def has_work_left(self) -> bool:
+        """Whether another look may find more, although nothing changes."""
+        return bool(self._postponed) or not all(unread.given_up for unread in self._unread)
+
     def look(self, picture: Picture, time: float) -> Look:
         height, width = picture.shape
         # Linear resizing reads a quarter of the pixels, which is plenty.
         quarter = cv2.resize(picture, (width // 4, height // 4), interpolation=cv2.INTER_LINEAR)
+        if self._sway:
+            picture, quarter = self._sway.steadied(picture, quarter, time)
         thumb = halved(quarter)
-        changed = None if self._thumb is None else _changes(self._thumb, thumb)
+        changed = None if self._thumb is None else self._changes(self._thumb, thumb)
         kept = [known for known in self._known if known.still_there(quarter)]
-        look = Look(time, Findings([known.code for known in kept]), thumb, changed)
+        budget = _FIRST_BUDGET if self._thumb is None else _BUDGET[self._whole_table]
+        look = Look(time, picture, Findings([known.code for known in kept], budget=budget), thumb, changed)
         others, side = [known.code for known in self._known if known not in kept], self._side
 
         lost = [code.quad for code in others if not _found_again(picture, code, look.findings)]
-        others += self._retry_unread(picture, look)
-        _read_changes(picture, look, lost, side)
-        self._survey(picture, look, side)
+        calm = [unread for unread in self._unread if look.calm_around(unread.quad, 0)]
+        look.findings.unread += [unread.quad for unread in calm]  # so that no search tries them again
+        _read_changes(look, lost, side)
+        for unread in self._unread:
+            if unread not in calm and not look.findings.knows(unread.quad):
+                read_patch(picture, unread.quad, look.findings, likely=True)
+        self._catch_up(look)
+        for unread in calm:
+            if unread.quad in look.findings.unread:
+                look.findings.unread.remove(unread.quad)
+                others += unread.retry(picture, look.findings)  # what adding up frames reads is known to lie still
+        self._survey(look, side)
+        self._postponed = look.findings.postponed
 
         if look.findings.codes or self._thumb is None:
             self._read_at = time
@@ -97,27 +134,40 @@ class Watcher:
         """0 if any size must be looked for."""
         return sorted(self._sides)[len(self._sides) // 3] if self._sides else 0
 
-    def _retry_unread(self, picture: Picture, look: Look) -> list[Code]:
-        """Gives the codes that were read by adding up frames, which are known to lie still."""
-        lying = []
-        for unread in self._unread:
-            if not look.calm_around(unread.quad, 0):
-                read_patch(picture, unread.quad, look.findings, likely=True)
-            elif not look.findings.knows(unread.quad):
-                lying += unread.retry(picture, look.findings)
-        return lying
+    def _catch_up(self, look: Look) -> None:
+        """Postponed patches whose place has changed since were found afresh, or are gone."""
+        for patch in self._postponed:
+            if look.calm_around(patch, 0) and not look.findings.knows(patch):
+                read_patch(look.picture, patch, look.findings)
 
-    def _survey(self, picture: Picture, look: Look, side: float) -> None:
+    def _survey(self, look: Look, side: float) -> None:
         """What a look at the changes missed must not stay lost."""
+        if not self._to_survey:
+            self._plan_survey(look, side)
+        while self._to_survey and look.findings.budget > 0:
+            survey(look.picture, look.findings, side, box := self._to_survey.pop())
+            if not self._whole_table:  # where it would take a cloth's checks for blurred stickers
+                find_blurred(look.picture, look.findings, side, box)
+
+    def _plan_survey(self, look: Look, side: float) -> None:
+        height, width = look.picture.shape
         if self._surveyed is None or look.time - self._surveyed_all_at >= _SURVEY_ALL_EVERY:
-            survey(picture, look.findings, side)
+            self._to_survey = [*_pieces((0, 0, width, height), side)] if side and self._whole_table else [None]
             self._surveyed_all_at = look.time
         elif look.time - self._surveyed_at >= _SURVEY_EVERY[look.changed is None]:
-            for box in _boxes(_changes(self._surveyed, look.thumb), side):
-                survey(picture, look.findings, side, box)
+            boxes = _boxes(self._changes(self._surveyed, look.thumb), side)
+            self._to_survey = [piece for box in boxes for piece in _pieces(box, side)]
         else:
             return
         self._surveyed, self._surveyed_at = look.thumb, look.time
+
+    def _changes(self, before: Picture, now: Picture) -> Picture | None:
+        changed = differences(before, now, exposure_ratio(before, now))
+        changed = without_rim(changed) if self._sway else changed
+        if not cv2.countNonZero(changed):
+            return None
+        changed = cv2.threshold(cv2.blur(changed, (3, 3)), 70, 255, cv2.THRESH_BINARY)[1]  # three of nine pixels
+        return changed if cv2.countNonZero(changed) else None
 
     def _remember(self, findings: Findings, before: list[Code], quarter: Picture) -> None:
         for n in range(len(self._known), len(findings.codes)):
@@ -149,8 +199,8 @@ def _found_again(picture: Picture, code: Code, findings: Findings) -> bool:
     return bool(found)
 
 
-def _read_changes(picture: Picture, look: Look, lost: list[Quad], side: float) -> None:
-    boxes = _boxes(look.changed, side)
+def _read_changes(look: Look, lost: list[Quad], side: float) -> None:
+    picture, boxes = look.picture, _boxes(look.changed, side)
     for box in boxes:
         find_stickers(picture, look.findings, side, box)
     for quad in lost:
@@ -160,12 +210,17 @@ def _read_changes(picture: Picture, look: Look, lost: list[Quad], side: float) -
             read_patch(picture, quad, look.findings)
 
 
-def _changes(before: Picture, now: Picture) -> Picture | None:
-    changed = differences(before, now, exposure_ratio(before, now))
-    if not cv2.countNonZero(changed):
-        return None
-    changed = cv2.threshold(cv2.blur(changed, (3, 3)), 70, 255, cv2.THRESH_BINARY)[1]  # three of nine pixels
-    return changed if cv2.countNonZero(changed) else None
+def _pieces(box: Box, side: float) -> list[Box]:
+    """They overlap by a turned sticker with its margin, so that each lies whole in one of them."""
+    left, top, right, bottom = box
+    across, down = (
+        list(pairwise(np.linspace(start, end, math.ceil((end - start) / _PIECE) + 1).astype(int).tolist()))
+        for start, end in ((left, right), (top, bottom))
+    )
+    overlap = round(2 * (side or USUAL_SIDE))
+    return [
+        (x, y, min(right, x_end + overlap), min(bottom, y_end + overlap)) for x, x_end in across for y, y_end in down
+    ]
 
 
 def _boxes(changed: Picture | None, side: float) -> list[Box]:

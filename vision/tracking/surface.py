@@ -1,4 +1,14 @@
-"""Tell arms from the table, and a spot that is bare from one that is only covered."""
+"""Tell arms from the table, and a spot that is bare from one that is only covered.
+
+Two thumbnails are remembered: the usual view, with its cards, and the table without them. Whatever differs from the
+usual view, and is more than its cards can explain, is a cover. A cover that has moved lately is an arm. One that keeps
+still joins the usual view, unless it hides a sticker: then it stays a cover for as long as it lies there.
+
+A spot is bare only on evidence: it looks as the table did there, or as the table does near by. Time alone proves
+nothing. For example, a drawing is pushed over a row. It is an arm for three seconds and then only a cover, and the
+row's spots are neither vacant nor bare. When it is taken away with one of the cards, that card's spot shows the wood's
+grain again, and is bare at once.
+"""
 
 import math
 from collections.abc import Iterable
@@ -9,36 +19,42 @@ import numpy as np
 from vision.geometry import Picture, Quad, cut
 from vision.tracking.changes import THUMB, Look, exposure_ratio
 from vision.tracking.piles import Bump
+from vision.tracking.sway import RIM, without_rim
 
 CODES_ACROSS = 55  # a view 110 cm wide, which is assumed until a sticker has been read
 # In grey an arm can be as bright as the table, so whatever exceeds the picture's own noise counts.
 _FLOOR, _NOISES = 0.025, 5  # a share of the brightness, and the usual difference between two frames
 _CARD_REACH = 2.9  # widths of a code, from a sticker to its card's far corner
-_ARM_AT_EDGE, _ARM_ANYWHERE = 4, 25  # squares the size of a code, of which a card covers ten
+_COVER_AT_EDGE, _COVER_ANYWHERE = 4, 14  # squares the size of a code, of which a card covers ten
 _EVERYTHING = 0.4  # of the picture: more than arms cover, so the light or the camera has changed
 _LEARNT_AFTER = 1.5  # seconds still; by then a card's sticker has been read, and its spot is left out
-_PART_OF_THE_TABLE = 12.0  # seconds still, after which it is a glass or a sleeve's shadow rather than an arm
-_HIDING_FOR = 60.0  # instead, if it hides a card
-_SAME_LIGHT = 0.12  # share by which a bare spot may be lighter or darker than it was
-_VACANT_IS_BARE = 6.0  # seconds, for a spot that no longer looks as it did before its card came
-_NEVER_SEEN_BARE = 0.3  # instead, for one that has always had a card on or beside it
-_MARGIN_LIGHTER, _SPECKLED = 1.25, 0.1  # a sticker's white margin against its code, and the code's own contrast
+_PAUSED = 0.5  # seconds still, after which a cover is examined
+_ARM_FOR = {True: 12.0, False: 3.0}  # seconds still, by whether it reaches the edge: a child thinks, a box just stands
+_SAME_PATTERN = 0.8  # correlation of a pattern with itself in another light
+_OUTLINE_GONE = 0.5  # share of an outline's steepness that is left, at most, once the thing has been taken away
+_SAME_LIGHT = 0.08  # share by which a plain spot may be lighter or darker than it was
+_NEAR_BY = 8  # widths of a code, within which the table is taken to be lit alike
+_PATTERN_VARIES = 0.4  # of its own contrast, from one place of a cloth or a plank to the most similar other
+_UNLIKE_THE_REST_FOR = 3.0  # seconds, after which a busy spot that was never seen is a cloth that does not repeat
+_BUSY = 0.08  # spread over mean
+_MARGIN_LIGHTER, _SPECKLED = 1.15, 0.1  # a sticker's white margin against its code, and the code's own contrast
+_FINE = 0.45  # mean step from module to module over their spread; a cloth's checks have half of that
 _OPEN, _CLOSE = np.ones((3, 3), np.uint8), np.ones((5, 5), np.uint8)
 _STRAIGHT = np.array([(3, 3), (24, 3), (24, 24), (3, 24)], np.float32) - 0.5
 
 
 class SeenSurface:
-    """All but `_picture` are thumbnails."""
+    """All its pictures are thumbnails."""
 
-    def __init__(self, picture: Picture, look: Look) -> None:
+    def __init__(self, look: Look) -> None:
         self.arms = False
-        self._picture, self._look, self._last = picture, look, _smoothed(look.thumb)
-        self._usual = self._last  # the table with its cards, without arms
-        self._table = np.zeros_like(look.thumb)  # and without cards; 0 where it has never been seen
-        self._moved_at = np.full(look.thumb.shape, look.time, np.float32)
-        self._arm = np.zeros_like(look.thumb)
-        self._noise, self._learnt_at = 0.0, look.time
-        self._vacant_since: dict[Quad, tuple[float, float]] = {}  # and when that was last so
+        self._look, self._last = look, _smoothed(look.thumb)
+        self._usual = self._last
+        self._table = np.zeros_like(look.thumb)  # 0 where it has never been seen
+        self._moved_at = np.full(look.thumb.shape, look.time - _LEARNT_AFTER, np.float32)
+        self._arms = self._covers = self._cards = np.zeros_like(look.thumb)  # masks; arms are covers too
+        self._noise, self._grain, self._learnt_at = 0.0, 0.0, look.time - _LEARNT_AFTER / 2
+        self._in_view: set[Quad] = set()  # resting stickers that have been read ever since they were last uncovered
 
     def follow(self, bump: Bump) -> None:
         turn, shift = bump.turn, bump.shift / THUMB
@@ -48,119 +64,182 @@ class SeenSurface:
         self._table = np.where(known == 255, cv2.warpAffine(self._table, moved, size), 0).astype(np.uint8)
         self._usual = np.zeros_like(self._usual)  # so that it is all new, and is taken afresh
 
-    def look(self, picture: Picture, look: Look, resting: dict[str, Quad]) -> None:
-        self._picture, self._look = picture, look
+    def look(self, look: Look, resting: Iterable[Quad]) -> None:
+        self._look = look
         thumb, time = _smoothed(look.thumb), look.time
         difference = _difference(self._last, thumb)
         calmest = np.sort(difference[::5, ::5], axis=None, kind="stable")[: difference.size // 25 * 4 // 5]
-        self._noise = _FLOOR * cv2.mean(thumb)[0] + _NOISES * float(calmest.mean()) + 1
+        self._grain = float(calmest.mean())
+        self._noise = _FLOOR * cv2.mean(thumb)[0] + _NOISES * self._grain + 1
         moved, self._last = self._beyond_noise(difference), thumb
-        if stirred := cv2.countNonZero(moved):
+        if cv2.countNonZero(moved):
             self._moved_at[moved > 0] = time
         elif not self.arms and time - self._learnt_at < _LEARNT_AFTER and self._usual.any():
             return
-        seen = {code.text: code.quad for code in look.findings.codes}
-        cards = self._discs([*resting.values(), *seen.values()])
-        strange = self._beyond_noise(_difference(self._usual, thumb))
-        if cv2.countNonZero(strange) > _EVERYTHING * strange.size:
-            self.arms, self._arm = True, np.full_like(thumb, 255)
-            if stirred > _EVERYTHING * strange.size / 4:
-                return
-            strange[:] = 0
-        side = next((quad.side for quad in resting.values()), picture.shape[1] / CODES_ACROSS) / THUMB
-        self._arm = self._arms_in(strange, cards, side, [quad for text, quad in resting.items() if text not in seen])
-        self.arms = bool(cv2.countNonZero(self._arm))
-        if self.arms:  # the part behind it keeps up with the light
-            usual = cv2.convertScaleAbs(self._usual, alpha=exposure_ratio(self._usual, thumb))
-            self._usual = np.where(self._arm, usual, thumb)
-        else:
-            self._usual = thumb
+        read, resting = [code.quad for code in look.findings.codes], set(resting)
+        shown = _among(resting, read)
+        self._cards = self._discs({*resting, *read})
+        self._in_view &= shown
+        side = next((quad.side for quad in resting), look.picture.shape[1] / CODES_ACROSS) / THUMB
+        self._find_covers(side, resting - shown)
+        self._in_view |= {quad for quad in shown - self._in_view if not self.touched(quad)}
+        # The part behind a cover keeps up with the light.
+        behind = cv2.convertScaleAbs(self._usual, alpha=exposure_ratio(self._usual, thumb))
+        self._usual = cv2.copyTo(behind, self._covers, thumb.copy())
         if time - self._learnt_at >= _LEARNT_AFTER:
-            self._learn(cards)
+            self._learnt_at = time
+            as_at_first = cv2.convertScaleAbs(thumb, alpha=1 / _brightening(self._table, thumb)).clip(1)
+            self._table = np.where(self._open_table(), as_at_first, self._table)
 
     def touched(self, quad: Quad) -> bool:
-        return self.arms and bool(cut(self._arm, quad.box(0.3), THUMB).any())
+        return self.arms and bool(cut(self._arms, quad.box(0.3), THUMB).any())
 
     def vacant(self, quad: Quad) -> bool:
-        height, width = self._picture.shape
-        x, y = quad.centre
-        if not (quad.side < x < width - quad.side and quad.side < y < height - quad.side):
-            return False
-        if self.touched(quad):
-            return False
-        return all(quad.apart(unread) > 0.5 for unread in self._look.findings.unread) and not self._like_a_sticker(quad)
+        return self._shows_no_sticker(quad) and (not self._is_covered(quad) or self._shows_the_table(quad))
 
     def bare(self, quad: Quad) -> bool:
-        time = self._look.time
-        if not self.vacant(quad):
-            self._vacant_since.pop(quad, None)
+        return self._shows_no_sticker(quad) and self._shows_the_table(quad)
+
+    def _is_covered(self, quad: Quad) -> bool:
+        return bool(cut(self._covers, quad.box(), THUMB).any())
+
+    def _shows_no_sticker(self, quad: Quad) -> bool:
+        height, width = self._look.picture.shape
+        x, y = quad.centre
+        if self.touched(quad) or not (quad.side < x < width - quad.side and quad.side < y < height - quad.side):
             return False
-        self._vacant_since = {spot: times for spot, times in self._vacant_since.items() if time - times[1] < 1}
-        since = self._vacant_since.get(quad, (time, time))[0]
-        self._vacant_since[quad] = since, time
-        before, now = (cut(thumb, quad.box(0.1), THUMB).astype(np.float32) for thumb in (self._table, self._last))
-        if not before.all():
-            return time - since >= (_VACANT_IS_BARE if self.arms else _NEVER_SEEN_BARE)
-        ratio = float(now.mean() / before.mean())
-        same_light = abs(ratio / _ratio(self._table, self._last) - 1) < _SAME_LIGHT
-        if same_light and float((now - ratio * before).std()) < self._noise:
+        unread = any(quad.apart(patch) < 0.5 for patch in self._look.findings.unread)
+        return not unread and not _is_like_a_sticker(self._look.picture, quad)
+
+    def _shows_the_table(self, quad: Quad) -> bool:
+        box, covered = quad.box(0.15), self._is_covered(quad)
+        before, now = (cut(thumb, box, THUMB).astype(np.float32) for thumb in (self._table, self._last))
+        tolerance = 1 + self._grain + _PATTERN_VARIES * float(now.std())
+        if known := bool(before.all()):
+            ratio = float(now.mean() / before.mean())
+            plainly_same = not covered and abs(ratio / _brightening(self._table, self._last) - 1) < _SAME_LIGHT
+            has_pattern = min(now.std(), ratio * before.std()) > 1.5 * tolerance
+            if (plainly_same or has_pattern) and (now - ratio * before).std() < tolerance:
+                return True
+        if self._nearest_match(quad, now) < tolerance:
             return True
-        return time - since >= (_HIDING_FOR if self.arms else _VACANT_IS_BARE)
+        still_for = self._look.time - float(cut(self._moved_at, box, THUMB).max())
+        on_a_card = any(code.quad.apart(quad) < _CARD_REACH for code in self._look.findings.codes)
+        busy = bool(now.std() > _BUSY * now.mean())
+        return busy and not (known or covered or on_a_card) and still_for > _UNLIKE_THE_REST_FOR
+
+    def _nearest_match(self, quad: Quad, spot: Picture) -> float:
+        """By how many grey levels a spot differs from the most similar piece of the open table around it."""
+        around = quad.box(_NEAR_BY)
+        errors = cv2.matchTemplate(cut(self._last, around, THUMB).astype(np.float32), spot, cv2.TM_SQDIFF)
+        table = cut(self._open_table(), around, THUMB).astype(np.uint8)
+        whole = cv2.erode(table, np.ones(spot.shape, np.uint8), anchor=(0, 0))[: len(errors), : errors.shape[1]]
+        return math.sqrt(max(0, errors[whole > 0].min(initial=math.inf)) / spot.size)
+
+    def _open_table(self) -> Picture:
+        """A mask of where neither a card nor a cover can be."""
+        return np.asarray((self._moved_at <= self._look.time - _LEARNT_AFTER) & ((self._cards | self._covers) == 0))
+
+    def _find_covers(self, side: float, hidden: set[Quad]) -> None:
+        strange = self._beyond_noise(_difference(self._usual, self._last))
+        arms, covers = np.zeros_like(strange), np.zeros_like(strange)
+        if cv2.countNonZero(strange) > _EVERYTHING * strange.size:
+            # While any code is read, it was the light or a bump. If none is, the lens may be covered.
+            stirring = np.count_nonzero(self._moved_at == np.float32(self._look.time)) > _EVERYTHING * strange.size / 4
+            arms[:] = 255 * stirring
+            covers[:] = 255 * (stirring or (bool(hidden) and not self._look.findings.codes and self._is_featureless()))
+        else:
+            for blob, at_edge in self._large_blobs(strange, side):
+                still_for = self._look.time - float(self._moved_at[blob].max())
+                hides = sum(bool(cut(blob, quad.box(-0.3), THUMB).any()) for quad in hidden)
+                if still_for >= _PAUSED and (self._is_light(blob, hides) or self._has_left(blob)):
+                    continue
+                if still_for < _ARM_FOR[at_edge]:
+                    arms[blob] = 255
+                if still_for < _ARM_FOR[at_edge] or hides:
+                    covers[blob] = 255
+        self._arms, self._covers = cv2.dilate(arms, _OPEN), cv2.dilate(covers, _OPEN)
+        self.arms = bool(cv2.countNonZero(arms))
+
+    def _large_blobs(self, strange: Picture, side: float) -> Iterable[tuple[Picture, bool]]:
+        """The mask of each change that no card explains, and whether it reaches the picture's edge."""
+        if not cv2.countNonZero(strange):
+            return
+        height, width = strange.shape
+        joined = cv2.morphologyEx(strange, cv2.MORPH_CLOSE, _CLOSE)
+        for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            left, top, wide, high = cv2.boundingRect(outline)
+            at_edge = min(left, top, width - left - wide, height - top - high) <= RIM
+            least = (_COVER_AT_EDGE if at_edge else _COVER_ANYWHERE) * side**2
+            if wide * high >= least:
+                blob = cv2.drawContours(np.zeros_like(strange), [outline], 0, (255,), cv2.FILLED)
+                if cv2.countNonZero(cv2.subtract(blob, self._cards)) >= least:
+                    yield blob > 0, at_edge
+
+    def _is_light(self, blob: Picture, hides: int) -> bool:
+        """Sun or shade leaves stickers readable, and the table's pattern as it was."""
+        if sum(bool(cut(blob, quad.box(), THUMB).all()) for quad in self._in_view) > hides:
+            return True
+        inside = cv2.erode(blob.astype(np.uint8), _CLOSE) > 0
+        before, now = (_detail(thumb)[inside] for thumb in (self._usual, self._last))
+        return bool(before @ now > _SAME_PATTERN * math.sqrt((before @ before) * (now @ now)))
+
+    def _has_left(self, blob: Picture) -> bool:
+        """Whether it is the place of a thing that had joined the usual view: its outline was there, and now is not."""
+        outline = cv2.morphologyEx(blob.astype(np.uint8), cv2.MORPH_GRADIENT, _OPEN)
+        before, now = (
+            cv2.mean(cv2.morphologyEx(thumb, cv2.MORPH_GRADIENT, _OPEN), outline)[0]
+            for thumb in (self._usual, self._last)
+        )
+        return now < _OUTLINE_GONE * before
+
+    def _is_featureless(self) -> bool:
+        before, now = (cv2.norm(_detail(thumb), cv2.NORM_L1) for thumb in (self._usual, self._last))
+        return now < _OUTLINE_GONE * before
 
     def _beyond_noise(self, difference: Picture) -> Picture:
-        return cv2.morphologyEx(
-            cv2.threshold(difference, self._noise, 255, cv2.THRESH_BINARY)[1], cv2.MORPH_OPEN, _OPEN
-        )
+        beyond = cv2.threshold(difference, self._noise, 255, cv2.THRESH_BINARY)[1]
+        return cv2.morphologyEx(without_rim(beyond), cv2.MORPH_OPEN, _OPEN)
 
     def _discs(self, stickers: Iterable[Quad]) -> Picture:
         """Wherever these stickers' cards may reach."""
-        mask = np.zeros_like(self._arm)
+        mask = np.zeros_like(self._last)
         for quad in stickers:
             x, y = quad.centre
             cv2.circle(mask, (round(x / THUMB), round(y / THUMB)), math.ceil(_CARD_REACH * quad.side / THUMB), 255, -1)
         return mask
 
-    def _arms_in(self, strange: Picture, cards: Picture, side: float, hidden: list[Quad]) -> Picture:
-        """An arm is a change that no card explains, and that comes in from the edge or is large."""
-        arms = np.zeros_like(strange)
-        if not cv2.countNonZero(strange):
-            return arms
-        height, width = strange.shape
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(strange, cv2.MORPH_CLOSE, _CLOSE))
-        for label in range(1, count):
-            left, top, wide, high, area = stats[label].tolist()
-            at_edge = not left or not top or left + wide == width or top + high == height
-            least = (_ARM_AT_EDGE if at_edge else _ARM_ANYWHERE) * side**2
-            if area < least or np.count_nonzero((blob := labels == label) & (cards == 0)) < least:
-                continue
-            hides = any(cut(blob, quad.box(-0.3), THUMB).any() for quad in hidden)
-            if self._look.time - self._moved_at[blob].max() < (_HIDING_FOR if hides else _PART_OF_THE_TABLE):
-                arms[blob] = 255
-        return cv2.dilate(arms, _OPEN)
 
-    def _learn(self, cards: Picture) -> None:
-        self._learnt_at = self._look.time
-        plain = (self._moved_at <= self._learnt_at - _LEARNT_AFTER) & (cards == 0) & (self._arm == 0)
-        ratio = _ratio(self._table, self._last)  # it keeps the exposure that it began with
-        self._table = np.where(plain, cv2.convertScaleAbs(self._last, alpha=1 / ratio).clip(1), self._table)
+def _among(resting: set[Quad], read: list[Quad]) -> set[Quad]:
+    """The resting stickers at whose spots one is read."""
+    others = set(read) - resting
+    return resting.intersection(read) | {quad for quad in resting for other in others if quad.apart(other) < 0.25}
 
-    def _like_a_sticker(self, quad: Quad) -> bool:
-        """Speckled, with a white margin on two sides or more: a failed read is not a bare spot."""
-        straight = cv2.warpPerspective(self._picture, cv2.getPerspectiveTransform(quad.points, _STRAIGHT), (27, 27))
-        mean, spread = (float(number[0, 0]) for number in cv2.meanStdDev(straight[3:24, 3:24]))
-        margins = (straight[:2], straight[-2:], straight[:, :2], straight[:, -2:])
-        return spread > _SPECKLED * mean and sum(cv2.mean(edge)[0] > _MARGIN_LIGHTER * mean for edge in margins) >= 2
+
+def _is_like_a_sticker(picture: Picture, quad: Quad) -> bool:
+    """Finely speckled, with a white margin on two sides or more: a failed read is not a bare spot."""
+    straight = cv2.warpPerspective(picture, cv2.getPerspectiveTransform(quad.points, _STRAIGHT), (27, 27))
+    code = straight[3:24, 3:24]
+    mean, spread = (float(number[0, 0]) for number in cv2.meanStdDev(code))
+    step = min(cv2.norm(lines[1:], lines[:-1], cv2.NORM_L1) for lines in (code, code.T)) / code[1:].size
+    margins = (straight[:2], straight[-2:], straight[:, :2], straight[:, -2:])
+    framed = sum(cv2.mean(edge)[0] > _MARGIN_LIGHTER * mean for edge in margins) >= 2
+    return framed and spread > _SPECKLED * mean and step > _FINE * spread
 
 
 def _smoothed(thumb: Picture) -> Picture:
     return cv2.GaussianBlur(thumb, (3, 3), 0)
 
 
+def _detail(thumb: Picture) -> Picture:
+    return np.asarray(thumb.astype(np.float32) - cv2.blur(thumb, (5, 5)))
+
+
 def _difference(before: Picture, now: Picture) -> Picture:
     return cv2.absdiff(now, cv2.convertScaleAbs(before, alpha=exposure_ratio(before, now)))
 
 
-def _ratio(table: Picture, now: Picture) -> float:
+def _brightening(table: Picture, now: Picture) -> float:
     """How much brighter the picture is than the table as it is remembered."""
     table, now = table[2::7, 2::7], now[2::7, 2::7]
     known = table > 0

@@ -43,15 +43,15 @@ class TableReader:
             return None
         if not self._seeing:
             self.piles = Piles(picture.shape[1])
-        watcher = self._seeing[0] if self._seeing else Watcher(picture.shape[1] / CODES_ACROSS)
+        watcher = self._seeing[0] if self._seeing else Watcher(picture.shape[1] / CODES_ACROSS, whole_table=True)
         look = watcher.look(picture, frame.time)
-        surface = self._seeing[1] if self._seeing else SeenSurface(picture, look)
-        self._seeing, self.latest, self.time = (watcher, surface), (picture, look.findings), frame.time
+        surface = self._seeing[1] if self._seeing else SeenSurface(look)
+        self._seeing, self.latest, self.time = (watcher, surface), (look.picture, look.findings), frame.time
         if bump := self.piles.follow_bump(look.findings.codes):
             surface.follow(bump)
-        surface.look(picture, look, self.piles.resting)
+        surface.look(look, self.piles.resting.values())
         layout = self.piles.update(frame.time, look.findings.codes, surface)
-        self._peek = None if layout.arms or self.piles.waiting or look.findings.unread else peek
+        self._peek = None if layout.arms or self.piles.waiting or watcher.has_work_left else peek
         return layout
 
     def _can_wait(self, peek: Picture) -> bool:
