@@ -114,7 +114,7 @@ class Family:
                 laid_out = self.does("laid out first")
                 yield from table.put(card, table.in_front(card, seat) if laid_out else table.in_centre(card, at), seat)
                 yield from self.pause()
-            self.note("flip", seat, card.sticker)
+            self.moves.append((table.time, "flip", seat, card.sticker))
             if self._late_cards:
                 yield from self._catch_up()
             if card.face == "bonus":
