@@ -51,9 +51,10 @@ def artwork(card: Card | str) -> Picture:
 def stick(face: Picture, text: str, code_at: tuple[int, int], quiet: int) -> None:
     """Put a sticker on a face, with its code's top left corner at this pixel and a margin of `quiet` modules."""
     dark = np.pad(np.array([list(row) for row in modules(text)]), quiet)
-    sticker = np.where(dark, 25, 245).repeat(FINE, 0).repeat(FINE, 1)
+    side = (MODULES + 2 * quiet) * FINE  # a stranger's code may have more modules, which are then smaller
+    sticker = cv2.resize(np.where(dark, 25, 245).astype(np.uint8), (side, side), interpolation=cv2.INTER_NEAREST)
     left, top = (at - quiet * FINE for at in code_at)
-    face[top : top + len(sticker), left : left + len(sticker)] = sticker[..., None]
+    face[top : top + side, left : left + side] = sticker[..., None]
 
 
 def press_thumb(face: Picture, rng: np.random.Generator) -> None:
