@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from device.dialogue.actions import resume
-from device.dialogue.announcements import notice
+from device.dialogue.commands import notice_command
 from device.dialogue.effects import Began, Effect, Reopen, Request
 from device.dialogue.inputs import Fault, Surroundings
 from device.dialogue.screen import Screen, Tune, say
@@ -28,7 +28,7 @@ class Moment:
     flow: Flow
     effects: tuple[Effect, ...] = ()
     saved: tuple[tuple[float, str], ...] = ()  # lines of the record that have just become safe, with their times
-    cause: Input = None
+    inputs: tuple[Input, ...] = (None,)  # that led here
 
     @cached_property
     def screen(self) -> Screen:
@@ -96,10 +96,12 @@ class Companion:
                 before = flow = resume(flow, saved)
                 self.store.save(saved)  # which makes it the game played last
         self._write(before, flow, Began() in effects)
-        flow, more = self._flush(flow)
+        for news in (of_the_disk := self._flush(flow)):
+            flow, more = step(flow, news, now)
+            effects += more
         saved_lines = () if self.store.behind else tuple(self._unsaved)
         del self._unsaved[: len(saved_lines)]
-        self.moment = Moment(flow, effects + more, saved_lines, happening)
+        self.moment = Moment(flow, effects, saved_lines, (happening, *of_the_disk))
         for listener in self.listeners:
             listener(self.moment)
 
@@ -115,14 +117,14 @@ class Companion:
             self.store.save(flow.table.saved)
             self._retry_at = 0
 
-    def _flush(self, flow: Flow) -> tuple[Flow, tuple[Effect, ...]]:
+    def _flush(self, flow: Flow) -> list[Input]:
+        """Write what waits. Returns what the flow must be told of it."""
         if not (self.store.behind or self.store.recovered) or flow.now < self._retry_at:
-            return flow, ()
+            return []
         safe, faults = self.store.flush(), flow.surroundings.faults
         self._retry_at = 0 if safe else flow.now + _RETRY_SAVING
-        if self.store.recovered:
-            self.store.recovered = False
-            flow, _ = step(flow, partial(notice, icon="disk", text=say("Saved games were repaired")), flow.now)
+        news: list[Input] = [notice_command("disk", say("Saved games were repaired"))] if self.store.recovered else []
+        self.store.recovered = False
         if safe == ("disk" in faults):
-            return step(flow, replace(flow.surroundings, faults=faults ^ {"disk"}), flow.now)
-        return flow, ()
+            news.append(replace(flow.surroundings, faults=faults ^ {"disk"}))
+        return news

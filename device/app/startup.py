@@ -19,6 +19,7 @@ from device.errors import BadInput, DeviceFault
 from device.files.paths import data_folder, last_good_settings, load_settings, settings_file
 from device.files.presses import read_presses
 from device.files.settings import Settings
+from device.logbook.keeper import keep_logbooks
 from device.saves.database import Newer
 from device.saves.store import Store
 from vision.sources.files import BadPicture, film
@@ -50,6 +51,8 @@ def run(
         )
         if resumes:
             companion.resume(0)
+        if folder or not video:
+            keep_logbooks(companion)
         attach_recording(options, companion, stack)
 
         def begin() -> None:

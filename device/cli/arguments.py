@@ -66,10 +66,15 @@ def parser() -> argparse.ArgumentParser:
     add("--port", type=_between(0, 65535), default=0, metavar="N", help="default: any free port")
     add("--no-browser", action="store_true", help="only print the address")
 
-    command("replay", "records.replay", "check a record, and show where it ends", "record", "--json")
+    command("replay", "records.replay", "check a record or play a report, and show where it ends", "record", "--json")
     command("hint", "records.hint", "suggest a play for the player on turn", "record", "--json")
     add = command("export", "records.export", "print a saved game as a record", "--data")
     add("--game", type=_between(1, 10**9), metavar="N", help="its number in `history`; default: the latest")
+    about = "write one game, as it was seen and pressed, into a file to send"
+    add = command("report", "reports.report", about, "--config", "--data")
+    add("zip", type=Path, metavar="OUT.zip")
+    add("--game", type=_between(1, 10**9), metavar="N", help="its number in `history`; default: the latest")
+    add("--remark", default="", metavar="TEXT", help="what went wrong, in your words")
     command("history", "records.history", "list past games and wins", "--data", "--json")
 
     add = command("scan", "pictures.scan", "list the stickers in pictures", "--json")

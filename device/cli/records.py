@@ -3,7 +3,8 @@
 import json
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 
 from device.dialogue.menus.history import wins
 from device.errors import BadInput
@@ -16,7 +17,12 @@ from rules.state import Game, as_json
 
 
 def replay(arguments: Namespace) -> None:
-    game = _read(arguments.record)
+    if _is_report(Path(arguments.record)):
+        from device.cli.reports import replayed  # a record needs none of the companion
+
+        game = replayed(Path(arguments.record))
+    else:
+        game = _read(arguments.record)
     print(json.dumps(as_json(game)) if arguments.json else "\n".join(described(game)))
 
 
@@ -73,6 +79,15 @@ def described(game: Game) -> Iterator[str]:
 def _outcome(game: Game) -> str:
     names = [game.player(seat).name for seat in game.winners]
     return f"{names[0]} wins." if len(names) == 1 else f"{' and '.join(names)} share the win."
+
+
+def _is_report(path: Path) -> bool:
+    """By its name, or by its first bytes, since a messenger may rename it. A pipe is left unread."""
+    with suppress(OSError):
+        if path.suffix.lower() != ".zip" and path.is_file():
+            with path.open("rb") as file:
+                return file.read(4) == b"PK\3\4"
+    return path.suffix.lower() == ".zip"
 
 
 def _read(source: str) -> Game:

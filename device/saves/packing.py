@@ -4,12 +4,12 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from device.saves.database import Damaged
 
 _MARK = b"PEA-SAVE"
-_LONGEST = 1 << 16  # bytes; an entry has about 500
 IN_ONE_PIECE = 8000  # bytes; SQLite spreads a longer row over pages, where `scavenge` may not find it
 
 Entry = dict[str, Any]
@@ -33,8 +33,9 @@ def unpack(packed: bytes) -> Entry:
 
 
 def scavenge(wreck: bytes) -> Iterator[Entry]:
-    for mark in re.finditer(_MARK, wreck):
+    starts = [mark.start() for mark in re.finditer(_MARK, wreck)]
+    for start, stop in pairwise([*starts, len(wreck)]):
         try:
-            yield unpack(wreck[mark.start() : mark.start() + _LONGEST])
+            yield unpack(wreck[start:stop])
         except Damaged:
             continue

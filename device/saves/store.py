@@ -1,4 +1,16 @@
-"""Saved games. What cannot be written waits in memory until it can."""
+"""Saved games. What cannot be written waits in memory until it can.
+
+A save never changes what is on the disk: it adds an entry, so a power cut can cost only the save that was under way.
+An entry holds the steps that are new since the one before, and says which step the game stands at:
+
+    entry 1: steps 0 and 1, head 1   # the start, and a flip
+    entry 2: step 2, head 2          # another flip
+    entry 3: no step, head 1         # undo
+
+Each step carries the whole state that it leads to. So loading replays no move, a change of the rules cannot spoil an
+old game, and whichever entry survives in a damaged file is enough to play on from. `entries` gives an entry's JSON,
+`packing` its bytes, `database` the file, and `recovery` makes games of the entries in a wreck.
+"""
 
 import logging
 import os
@@ -7,7 +19,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from threading import RLock, current_thread, main_thread
 from typing import Any, TypeVar
@@ -15,6 +27,7 @@ from typing import Any, TypeVar
 from device.saves import database
 from device.saves.database import Damaged, InUse
 from device.saves.entries import entry_of, saved_of, step_of
+from device.saves.logbooks import Logbooks
 from device.saves.packing import IN_ONE_PIECE, Entry, pack, unpack
 from device.saves.recovery import recover
 from device.table.history import PastGame
@@ -33,7 +46,7 @@ class Store:
     """Without a folder nothing is kept. A store that is not `writing` never changes the folder.
 
     A file that another program has locked is `InUse` at the start, unless the store is `unattended`. Later it is
-    read past the lock, and written once it is free. `history` may be called from any thread.
+    read past the lock, and written once it is free. `history` and `load` suit any thread.
     """
 
     def __init__(self, folder: Path | None, writing: bool = True, trouble: str = "", unattended: bool = False) -> None:
@@ -46,6 +59,8 @@ class Store:
         self._past: dict[int, PastGame | None] = {}
         self._steps = 0  # of the present game, that have an entry
         self._latest: Saved | None = None
+        self.entries = 0  # how many the present game has
+        self.logbooks = Logbooks(folder)
         self.recovered = False
         self.trouble = trouble  # why nothing is saved; without a folder it stays
         self.memos: dict[str, Any] = {}
@@ -59,6 +74,7 @@ class Store:
             raise
 
     def close(self) -> None:
+        self.logbooks.close()
         with self._turn:
             self._db.close()
             self._on_disk = False  # so that a thread which still reads takes nothing for damage
@@ -66,23 +82,30 @@ class Store:
             os.close(self._lock)
             self._lock = None
 
-    def load(self, number: int) -> Saved | None:
-        def whole(db: sqlite3.Connection) -> Saved | None:
-            return saved_of(entries) if (entries := self._entries(number, db)) else None
+    def load(self, number: int, entries: int | None = None) -> Saved | None:
+        """A game, or what it was after so many entries. Another thread that loads one holds up no save."""
+        if not 1 <= number <= self.last_game:
+            return None
+        try:
+            return _game_of(number, self._read(partial(self._bodies, number))[:entries])
+        except Damaged:  # again, this time where damage is repaired
+            return self._read(lambda db: _game_of(number, self._bodies(number, db)[:entries]))
 
-        return self._read(whole) if 1 <= number <= self.last_game else None
+    def count_entries(self, number: int) -> int:
+        return len(self._read(partial(self._bodies, number))) if 1 <= number <= self.last_game else 0
 
     def take_up(self, number: int | None = None) -> Saved | None:
         """Load a game, by default the one played last, and make it the one that `save` adds to."""
         with self._turn:
             try:
-                saved = self.load(number or self.number)
+                saved, entries = self.load(number or self.number), self.count_entries(number or self.number)
             except InUse:
                 if not self._latest:  # no game is under way that the error would end
                     raise
                 return None
             if saved:
                 self.number, self._steps, self._latest = number or self.number, len(saved.timeline.steps), saved
+                self.entries = entries
             return saved
 
     def history(self, numbers: range | None = None) -> tuple[PastGame, ...]:
@@ -93,7 +116,7 @@ class Store:
     def begin(self) -> None:
         with self._turn:
             self.number = self.last_game = self.last_game + 1
-            self._steps = 0
+            self._steps = self.entries = 0
 
     def withdraw(self) -> None:
         """Drop the game that was begun last, as if it never had been. This store saves no game afterwards."""
@@ -105,6 +128,7 @@ class Store:
         with self._turn:
             for entry in _in_pieces(saved, self._steps):
                 self._add(self.number, entry)
+                self.entries += 1
             self._steps, self._latest = len(saved.timeline.steps), saved
 
     def remember(self, **memos: Any) -> None:
@@ -143,10 +167,13 @@ class Store:
         rows = [(entry["id"], entry["game"], pack(entry)) for entry in entries]
         database.insert(self._db, rows, 0 if self.trouble else _WAIT_TO_SAVE)
 
+    def _bodies(self, game: int, db: sqlite3.Connection, which: str = "ORDER BY id") -> tuple[bytes, ...]:
+        """A game's entries, still packed."""
+        rows = dict(db.execute(f"SELECT id, body FROM entries WHERE game = ? {which}", (game,)).fetchall())
+        return tuple((rows | {entry["id"]: pack(entry) for entry in self._waiting if entry["game"] == game}).values())
+
     def _entries(self, game: int, db: sqlite3.Connection, which: str = "ORDER BY id") -> list[Entry]:
-        rows = db.execute(f"SELECT body FROM entries WHERE game = ? {which}", (game,)).fetchall()
-        found = {entry["id"]: entry for entry in (*(unpack(body) for (body,) in rows), *self._waiting)}
-        return [entry for entry in found.values() if entry["game"] == game]
+        return _unpacked(game, self._bodies(game, db, which))
 
     def _past_game(self, number: int) -> PastGame | None:
         if current_thread() is not main_thread():
@@ -217,6 +244,7 @@ class Store:
         self._insert(entry for entry in recover(wreck) if entry["game"] != playing)
         if playing and self._latest:
             self._waiting, self._steps = [entry for entry in self._waiting if entry["game"] != playing], 0
+            self.entries = 0
             self.save(self._latest)
 
     def _install(self, path: Path) -> None:
@@ -235,6 +263,15 @@ class Store:
                     old.close()
                 else:  # deleted while it was open
                     self._db, self._on_disk = database.in_memory(self._db), False
+
+
+def _unpacked(game: int, bodies: Iterable[bytes]) -> list[Entry]:
+    return [entry for entry in map(unpack, bodies) if entry["game"] == game]
+
+
+@lru_cache(maxsize=1)  # so the loop takes up at once a game that another thread has just loaded
+def _game_of(number: int, bodies: tuple[bytes, ...]) -> Saved | None:
+    return saved_of(entries) if (entries := _unpacked(number, bodies)) else None
 
 
 def _numbers(db: sqlite3.Connection) -> tuple[int, int, int]:

@@ -1,0 +1,65 @@
+"""A companion that keeps logbooks, on a clock that is never exact."""
+
+import random
+from contextlib import closing
+
+from device.app.companion import Companion
+from device.dialogue.inputs import Command
+from device.logbook.keeper import keep_logbooks
+from device.logbook.opening import replay_report
+from device.logbook.report import make_report
+from device.saves.store import Store
+
+
+class Evening:
+    def __init__(self, folder, view="mat", seed=0):
+        self.folder, self.view, self.rng = folder, view, random.Random(seed)
+        self.switch_on()
+
+    def switch_on(self):
+        self.store, self.now = Store(self.folder), 0.0
+        self.companion = Companion(self.store, camera=True, view=self.view)
+        self.companion.resume(0)
+        keep_logbooks(self.companion)
+        return self
+
+    def restart(self):
+        self.store.close()
+        return self.switch_on().do("first_start")
+
+    @property
+    def flow(self):
+        return self.companion.flow
+
+    def send(self, happening):
+        self.companion.handle(happening, self.now)
+        return self
+
+    def do(self, do, **details):
+        return self.send(Command(do, details))
+
+    def wait(self, seconds, tick=0.2):
+        until = self.now + seconds
+        while self.now < until:
+            self.now = round(self.now + self.rng.uniform(0.2, 1.8) * tick, 3)
+            self.send(None)
+        return self
+
+    def follow(self, timed):
+        began = self.now
+        for at, happening in timed:
+            self.wait(began + at - self.now).send(happening)
+        return self
+
+    def report(self, game=None, remark="", findings=()):
+        (path := self.folder / "report.zip").write_bytes(
+            make_report(self.store, game or self.store.number, findings, remark)
+        )
+        return path
+
+    def replays_alike(self, game=None):
+        """Every move, and not only the end; and from the inputs alone."""
+        again = replay_report(self.report(game))
+        with closing(Store(self.folder, writing=False)) as store:
+            moves = store.load(game or store.number).timeline.moves()
+        return (again.timeline.moves(), again.same, again.bridges) == (moves, True, 0)
