@@ -1,0 +1,83 @@
+// Looking back at a game: its recap, its moves to watch again, and a report of what went wrong.
+import { close, edit } from "./editor.js";
+import { ask, onState, state } from "./line.js";
+import { labels, onLabels, replayOf } from "./map.js";
+import { $, button, card, element, named, picture, replace, same, say, text } from "./parts.js";
+
+const fetchRecap = async (game) => (await ask(`/recap?game=${game}`, {}, 30000)).json;
+
+export const lookBackButton = (game) => button({ "data-key": `look-back-${game}`, onclick: () => lookBack(game) }, picture("clock"), text(labels.look_back));
+const reportButton = (game) => button({ "data-key": "wrong", onclick: () => report(game) }, picture("flag"), text(labels.wrong));
+
+async function lookBack(game) {
+  const recap = await fetchRecap(game);
+  const back = () => button({ class: "button wide", "data-key": "recap", onclick: () => lookBack(game) }, picture("left"), text(labels.look_back));
+  const watch = (step) => edit(() => ({ title: labels.again, body: () => [replayOf(step, game), back()] }));
+  const body = () => [
+    ...summary(recap, watch),
+    ...listOf(labels.swaps, recap.moves.filter(({ icon }) => icon === "swap"), watch),
+    element("details", {}, element("summary", {}, state.words.all_moves), moveList(recap.moves, watch)),
+    reportButton(game),
+  ];
+  edit(() => ({ title: labels.look_back, body: recap ? body : () => element("p", { class: "error" }, state.words.not_sent) }));
+}
+
+// What decided the game, each player's mega-peas from its start to its end, and the thefts.
+function summary(recap, watch) {
+  const lane = (who) => {
+    const peas = who.peas.map(({ step, at }, n) => {
+      const pea = button({ class: "", "aria-label": `${who.name}, ${state.words.mega_peas}: ${n + 1}`, onclick: () => watch(step) }, picture("mega"));
+      pea.style.left = `${100 * at}%`;
+      return pea;
+    });
+    return element("li", {}, element("span", {}, named(who)), element("div", {}, peas), element("b", {}, String(peas.length)));
+  };
+  return [
+    recap.decided && element("p", { class: "decided" }, recap.decided),
+    element("p", { class: "hint" }, labels.tap),
+    element("h3", {}, state.words.mega_peas),
+    element("ul", { class: "lanes" }, recap.players.map(lane)),
+    ...listOf(labels.thefts, recap.moves.filter(({ icon }) => icon === "thief"), watch),
+  ];
+}
+
+const listOf = (title, moves, watch) => (moves.length ? [element("h3", {}, title), moveList(moves, watch)] : []);
+
+function moveList(moves, watch) {
+  const line = (move) => [named(move), text(move.text), move.face ? card(move.face) : picture(move.icon), picture("right")];
+  return element("ol", { class: "watchable" }, moves.map((move) => element("li", {}, button({ class: "", "data-key": `watch-${move.step}`, onclick: () => watch(move.step) }, ...line(move)))));
+}
+
+function report(game) {
+  const remark = element("textarea", { rows: 4, maxlength: labels.longest_remark, placeholder: labels.remark, "aria-label": labels.remark, dir: "auto" });
+  const save = async ({ currentTarget }) => {
+    currentTarget.disabled = true;
+    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ game, remark: remark.value }) };
+    const file = await fetch("/report.zip", options).then((response) => response.ok && response.blob()).catch(() => null);
+    currentTarget.disabled = false;
+    if (!file) return say($("editor-error"), state.words.not_sent);
+    element("a", { href: URL.createObjectURL(file), download: `guisantes-report-${game}.zip` }).click();
+    close();
+  };
+  const saving = () => button({ class: "button main wide", "data-key": "save-report", onclick: save }, picture("download"), text(labels.report));
+  edit(() => ({ title: labels.wrong, body: () => [element("p", {}, labels.report_text), remark, saving()] }));
+}
+
+let drawnFor;
+
+async function draw() {
+  const { game, basis } = state;
+  const wanted = [labels.wrong, labels.tap, game && basis.game, game?.over && basis.state];
+  if (!labels.wrong || same(wanted, drawnFor)) return;
+  drawnFor = wanted;
+  say($("tap-a-move"), labels.tap);
+  replace($("report-here"), game && [lookBackButton(basis.game), reportButton(basis.game)]);
+  replace($("report"), game && reportButton(basis.game));
+  const recap = game?.over && (await fetchRecap(basis.game));
+  if (drawnFor !== wanted) return;
+  $("recap").hidden = !recap;
+  if (recap) replace($("recap"), summary(recap, (step) => edit(() => ({ title: labels.again, body: () => replayOf(step, basis.game) }))));
+}
+
+onState(draw);
+onLabels(draw);
