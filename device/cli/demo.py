@@ -7,7 +7,6 @@ from argparse import Namespace
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from threading import Thread
 
@@ -16,14 +15,15 @@ from device.app.companion import Companion
 from device.app.feed import CameraFeed, play_film
 from device.app.loop import Loop
 from device.cli.records import described
-from device.demo.open_table_children import Children, Habits
-from device.demo.visit import Visit
-from device.dialogue.actions import prefer, start, then
+from device.demo.children import Children
+from device.demo.visit import ONLY_A_DEMO, Visit
+from device.dialogue.inputs import Command
 from device.hardware.camera import LiveCamera
 from device.hardware.terminal import Terminal
+from device.logbook.keeper import keep_logbooks
 from device.preferences import View
 from device.saves.store import Store
-from rules.state import FULL_DECK, Game, new_game
+from rules.state import FULL_DECK, Game
 from vision.simulated.open_table import Lens, TableCamera
 from vision.simulated.table import Conditions, PretendCamera
 from vision.sources.frame import Frame, frame_of
@@ -69,6 +69,7 @@ def pretend_page(
     companion = _pretend_game(language, deck, view)
     loop, game = Loop(companion), companion.flow.game
     feed, visit = CameraFeed(companion, loop.post), Visit(companion, seed)
+    keep_logbooks(companion)
     loop.chores.append(visit.tend)
 
     def at_the_mat() -> Generator[Frame, None, None]:
@@ -79,12 +80,16 @@ def pretend_page(
 
     def at_the_open_table() -> Generator[Frame, None, None]:
         while True:
-            yield from (replace(frame, time=time.monotonic()) for frame in _paced(_open_table(game, seed)))
-            loop.send(partial(start, game=game))
+            filmed = loop.ask(lambda: companion.store.number)
+            for frame in _paced(_open_table(game, seed)):
+                yield replace(frame, time=time.monotonic())
+                if left := companion.store.number != filmed:  # by the device's menu, and the film cannot follow
+                    break
+            loop.send(_new_game(deck))
+            if left:
+                loop.send(ONLY_A_DEMO)
 
-    extras = (
-        Extras(table=lambda _: {"open": True}) if view == "table" else Extras(table=visit.describe, grant=visit.grant)
-    )
+    extras = Extras(table=visit.describe, grant=visit.grant)
     with ExitStack() as stack:
         server = stack.enter_context(closing(Server(page(loop, feed, Guard(), extras), "127.0.0.1", port)))
         stack.enter_context(closing(LiveCamera(at_the_open_table if view == "table" else at_the_mat, feed.look)))
@@ -92,9 +97,13 @@ def pretend_page(
 
 
 def _pretend_game(language: str | None, deck: int, view: View) -> Companion:
-    companion = Companion(Store(None), camera=True, language=language)
-    companion.handle(then(partial(prefer, view=view), partial(start, game=new_game(_PLAYERS, deck))), 0)
+    companion = Companion(Store(None), camera=True, language=language, view=view)
+    companion.handle(_new_game(deck), 0)
     return companion
+
+
+def _new_game(deck: int) -> Command:
+    return Command("new_game", {"names": _PLAYERS, "deck": deck, "series": "top"})
 
 
 def _autoplayed(companion: Companion, seed: int | None) -> Iterator[Frame]:
@@ -108,7 +117,7 @@ def _autoplayed(companion: Companion, seed: int | None) -> Iterator[Frame]:
 
 
 def _open_table(game: Game, seed: int | None) -> Iterator[Frame]:
-    return TableCamera(Lens()).film(Children(game, Habits(), seed).play(quiet=_AFTER_THE_GAME))
+    return TableCamera(Lens()).film(Children(game, seed).play(quiet=_AFTER_THE_GAME))
 
 
 def _paced(frames: Iterator[Frame]) -> Iterator[Frame]:

@@ -76,7 +76,9 @@ class PretendTable:
             for step in timeline.steps[len(self._by_step) :]:
                 player, earlier = timeline.steps[step.parent].game.turn, self._by_step[step.parent]
                 self._by_step.append(earlier.after(step.move, player, step.game, self._deck + _SPARES))
-            if timeline.undone or not isinstance(timeline.now.move, Flip | Located):
+            if timeline.undone:  # the flips that still count stay where they lie
+                self._put_away(*(card for card in (*self._laid, *self.chosen, *SEAT_MARKS) if card not in flow.flips))
+            elif not isinstance(timeline.now.move, Flip | Located):
                 self.clear()
         if (waiting := self._to_lay()) and self._seen() <= set(self._laid):
             self._lay(waiting[0])
@@ -95,7 +97,8 @@ class PretendTable:
             self._lay(card)
 
     def _seen(self) -> set[Card | str]:
-        return {*self._flow.mat.cards, *(SEAT_MARKS[seat - 1] for seat in self._flow.mat.seats)}
+        lying = self._flow.table.lying
+        return {piece if isinstance(piece, Card) else SEAT_MARKS[piece.seat - 1] for piece in lying}
 
     def _to_lay(self) -> list[Card | str]:
         wanted: list[Card | str] = [*([SEAT_MARKS[self.seat - 1]] if self.seat else []), *self.chosen]

@@ -1,26 +1,24 @@
 """A visitor at the pretend table: what their taps do, and what they are told to do next."""
 
 from collections import Counter
-from functools import partial
 from typing import Any
 
 from device.app.companion import Companion, Moment
 from device.demo.autoplay import Autoplay
 from device.demo.table import PretendTable
 from device.dialogue import view
-from device.dialogue.actions import close, prefer, rewriting, then
-from device.dialogue.announcements import notice
+from device.dialogue.commands import notice_command
 from device.dialogue.effects import Request
-from device.dialogue.inputs import Press
-from device.dialogue.menus.setup import rematch
+from device.dialogue.inputs import Command, Press
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Flow
 from device.screens.language import translate
-from device.table.line import extend
 from device.table.places import Located
 from rules.cards import Card
-from rules.moves import Flip
+from rules.moves import Flip, Swap
 from vision.tag import seat_of
+
+ONLY_A_DEMO = notice_command("pea", say("This is only a demo"))
 
 
 class Visit:
@@ -35,9 +33,15 @@ class Visit:
     def tend(self, now: float) -> None:
         """Call often."""
         if self._not_here:
+            restored = (
+                Command("prefer", {"key": "phone", "value": None}),
+                Command("prefer", {"key": "view", "value": self._view}),
+            )
+            for command in (Command("close"), *restored, ONLY_A_DEMO):
+                self._companion.handle(command, now)
             self._not_here = False
-            told = partial(notice, icon="pea", text=say("This is only a demo"))
-            self._companion.handle(then(close, partial(prefer, phone=None, view=self._view), told), now)
+        if self._view == "table":
+            return
         self.table.follow(self._companion.flow)
         if button := self.autoplay.act(self._companion.flow):
             self._companion.handle(Press(button), now)
@@ -47,6 +51,11 @@ class Visit:
         table, flow = self.table, self._companion.flow
         self.autoplay.playing &= wish.get("do") == "prefer"
         match wish:
+            case _ if self._view == "table":  # its film cannot follow to another game
+                self._not_here = wish.get("do") in ("start", "reopen")
+                return self._not_here
+            case {"do": "flip"} if _sum_is_asked(flow):
+                self._companion.handle(notice_command("sums", say("First choose the sum")), flow.now)
             case {"do": "flip"}:
                 table.flip()
             case {"do": "clear"}:
@@ -68,7 +77,7 @@ class Visit:
                 table.lay_seat_card(None if seat == table.seat else seat)
             case {"do": "auto", "on": bool(on)}:
                 if on and flow.game.over:
-                    self._companion.handle(rematch, flow.now)
+                    self._companion.handle(Command("rematch"), flow.now)
                 self.autoplay.playing = on
             case _:
                 if wish.get("button") == "back" and view.front(flow).kind == "question":
@@ -79,6 +88,9 @@ class Visit:
         return True
 
     def describe(self, moment: Moment) -> dict[str, Any]:
+        if self._view == "table":
+            watching = say("Pretend children play by themselves. This map is what the camera makes of their table.")
+            return {"open": True, "watching": translate(watching, moment.language)}
         table = self.table
         wanted, text = self._next(moment.flow)
         return {
@@ -103,8 +115,8 @@ class Visit:
         """A card that was typed in never passed the camera, which would take its sticker for the next flip."""
         moves = [position.move for position in self._companion.flow.timeline.line]
         shown = {move.card for move in moves if isinstance(move, Flip | Located)}
-        if typed := [Located(card, seat) for card, (seat, _) in self.table.chosen.items() if card not in shown]:
-            self._companion.handle(rewriting(lambda line: extend(line, *typed)), self._companion.flow.now)
+        if typed := {str(card): seat for card, (seat, _) in self.table.chosen.items() if card not in shown}:
+            self._companion.handle(Command("locate", {"cards": typed}), self._companion.flow.now)
 
     def _refuse(self) -> bool:
         """Cards that are taken back must not make their offer by silence."""
@@ -125,7 +137,7 @@ class Visit:
         if flow.offer:
             return "ok", say("Tap the yellow button for yes, or the cross for no.")
         if self.table.seat:
-            return "", say("Tap cards in the rows to say that they are this player's.")
+            return "", say("That is a seat card. Alone, it gives its player the turn. With cards, it claims them.")
         if self.table.chosen:
             return "", say("A swap needs the same sum from two players. A second tap takes a card back.")
         if game.flips_due:
@@ -133,3 +145,8 @@ class Visit:
         if game.centre:
             return "pile", say("Tap cards in the rows to swap or steal, or the pile for the next turn.")
         return "ok", say("Tap cards for a last swap, or the yellow button to finish.")
+
+
+def _sum_is_asked(flow: Flow) -> bool:
+    swap = flow.offer is not None and isinstance(flow.offer.move, Swap)
+    return swap and flow.preferences.help_for(flow.game.on_turn.name).sums

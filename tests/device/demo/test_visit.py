@@ -134,3 +134,26 @@ def test_it_stops_when_the_visitor_steps_in(do, action):
     assert not visitor.visit.grant({"do": do})
     before = visitor.send(action).flow.timeline
     assert visitor.wait(10).flow.timeline is before
+
+
+def test_an_undo_in_mid_turn_leaves_the_other_flips_on_the_mat():
+    visitor = Visitor().tap("flip").tap("flip").tap("flip")
+    laid = [laid["card"] for laid in visitor.shown["mat"]]
+    assert [laid["card"] for laid in visitor.send(undo).shown["mat"]] == laid[:2]
+    assert [str(card) for card in visitor.wait(3).tap("flip").flow.flips] == laid
+
+
+def test_the_pile_waits_for_a_sum_to_be_answered():
+    visitor = offered().send(partial(prefer, sums=True))
+    offer, centre = visitor.flow.offer, visitor.flow.game.centre
+    assert visitor.tap("flip").table.says == "First choose the sum"
+    assert (visitor.wait(4).flow.offer, visitor.flow.game.centre) == (offer, centre)
+
+
+@pytest.mark.parametrize("wish", [{"do": "reopen", "number": 1}, {"do": "start", "names": ["A", "B"]}])
+def test_the_open_tables_film_is_not_left_for_another_game(wish):
+    table = Table().send(partial(prefer, view="table"))
+    visit = Visit(table.companion)
+    assert visit.grant(wish)
+    visit.tend(table.now)
+    assert table.says == "This is only a demo" and not visit.grant({"do": "undo"})
