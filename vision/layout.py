@@ -31,6 +31,7 @@ class Layout:
     seat_cards: tuple[tuple[int, complex], ...] = ()  # each seat with its card's spot
     hidden: frozenset[Card] = frozenset()  # out of sight for some seconds under an arm or a thing, and not buried
     arms: bool = False
+    height: float = 56.25  # the picture's
 
 
 @dataclass(frozen=True)

@@ -71,8 +71,9 @@ class _Rest:
 
 
 class Piles:
-    def __init__(self, width: int = 2304) -> None:
-        """`width` is the picture's, in pixels."""
+    def __init__(self, width: int = 2304, height: int = 1296) -> None:
+        """The picture's size is in pixels."""
+        self._height = round(100 * height / width, 2)
         self._to_layout = Bump(100 / width)  # from pixels, undoing every bump so far
         self._seat_cards: dict[str, tuple[Quad, complex]] = {}  # remembered while hidden
         self._cards: dict[str, _Rest] = {}  # by the sticker's text, oldest first
@@ -124,7 +125,9 @@ class Piles:
             shows = text in seen and text not in moving
             if shows:
                 rest.read_at = time
-            if rest.held and (rest.covers or (shows and (time - rest.since >= _HELD or not surface.touched(rest.quad)))):
+            if rest.held and (
+                rest.covers or (shows and (time - rest.since >= _HELD or not surface.touched(rest.quad)))
+            ):
                 rest.held = False
             if (rest.covers or shows) and rest.sticker.buried != bool(rest.covers):
                 rest.sticker = replace(rest.sticker, buried=bool(rest.covers))
@@ -141,6 +144,7 @@ class Piles:
             tuple(sorted((seat_of(text) or 0, spot) for text, (_, spot) in self._seat_cards.items())),
             frozenset(rest.sticker.card for rest in unseen if time - rest.read_at >= _HIDDEN),
             surface.arms,
+            self._height,
         )
 
     def _told_apart(self, codes: Sequence[Code], surface: Surface) -> dict[str, Quad]:

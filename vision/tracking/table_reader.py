@@ -42,7 +42,7 @@ class TableReader:
         elif frame.time - self.time < _AT_REST and self._can_wait(peek):
             return None
         if not self._seeing:
-            self.piles = Piles(picture.shape[1])
+            self.piles = Piles(*picture.shape[::-1])
         watcher = self._seeing[0] if self._seeing else Watcher(picture.shape[1] / CODES_ACROSS, whole_table=True)
         look = watcher.look(picture, frame.time)
         surface = self._seeing[1] if self._seeing else SeenSurface(look)

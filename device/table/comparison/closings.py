@@ -50,7 +50,9 @@ def _trades(position: Position, found: list[Gap], licence: Licence) -> Iterator[
     """Each with the seats whose series alone could bear it out, and whether it supposes a thief that was not seen."""
     game, player = position.game, position.game.turn
     greens = [gap for gap in found if gap.card.face.green]
-    for other in dict.fromkeys(seat for gap in greens if gap.sure for seat in (gap.was, gap.now) if seat in game.others):
+    for other in dict.fromkeys(
+        seat for gap in greens if gap.sure for seat in (gap.was, gap.now) if seat in game.others
+    ):
         between = [gap for gap in greens if gap.moved and {gap.was, gap.now} == {player, other}]
         taken = [gap for gap in between if gap.now == player]
         for thefts in range(min(len(taken), game.on_turn.thieves) + 1):

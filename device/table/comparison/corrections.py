@@ -18,7 +18,9 @@ def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
     places, game = line[-1].places, line[-1].game
     stacks = {(seat, value): stack for seat in game.seats for value, stack in enumerate(game.player(seat).row, 1)}
     for seat in game.seats:
-        unboxed = [gap for gap in found if gap.new and (at := places.get(gap.card)) and at.boxed and at.seats[0] == seat]
+        unboxed = [
+            gap for gap in found if gap.new and (at := places.get(gap.card)) and at.boxed and at.seats[0] == seat
+        ]
         if len({gap.value for gap in unboxed} - {0}) >= _MOST_OF_A_SERIES:
             if all(gap.now == seat for gap in unboxed):
                 found = [gap for gap in found if gap not in unboxed]

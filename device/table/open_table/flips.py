@@ -95,6 +95,10 @@ def _after_mixing(stays: list[Stay], since: float, now: float) -> tuple[list[Sta
     series = len(values := Counter(stay.card.face.points for stay in gone)) >= 5 and values.total() <= 7
     if len(gone) >= _SWEPT and not (series and any(stay.since >= since for stay in gone)):
         swept_at = sorted(stay.until for stay in gone)[-1]
-        swept_at = max(stay.until for stay in gone if sum(abs(o.until - stay.until) < _IN_THE_HAND for o in gone) > 1) if len(gone) > 3 else swept_at
+        swept_at = (
+            max(stay.until for stay in gone if sum(abs(o.until - stay.until) < _IN_THE_HAND for o in gone) > 1)
+            if len(gone) > 3
+            else swept_at
+        )
         return [stay for stay in stays if stay.until > swept_at + _AT_ONCE and stay.since >= since], since
     return stays, since

@@ -7,7 +7,7 @@ For example, a fifth card is turned over after Ana's four, and is read as Luis's
 and four more land in Luis's place. Read again, it was only peeked at, and the new line replaces the old one.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from device.table import turns
 from device.table.comparison.gaps import Gap
@@ -70,7 +70,8 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
         playing.play(own, stage.since, until)
         found = playing.gaps(playing.line[-1])
         if _is_tidying(playing.line, found, now):
-            return Hindsight(settled, ended(playing), stays)
+            playing.go_on(float("-inf"), None)
+            return Hindsight(settled, finished(playing.line), stays)
         if not following:
             break
         begins = following[0].flips[0].at
@@ -112,9 +113,8 @@ def may_be_over(line: Line) -> bool:
     return bool(line[-1].places) and line[-1].game.centre <= unseen + _UNSUSPECTED
 
 
-def ended(playing: Playing) -> Line:
-    playing.go_on(float("-inf"), None)
-    line = playing.line
+def finished(line: Line) -> Line:
+    """Whatever the centre's count says."""
     return extend(line, *[FixTable("centre", 0)] * bool(line[-1].game.centre), End(), assumed=True)
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from device.table.comparison.gaps import NOWHERE
 from device.table.line import Position
-from device.table.open_table.places import FITS, Place, Places, is_established, misfit, misfits, owner, pile_of
+from device.table.open_table.places import FITS, Place, Places, direction, misfit, misfits, owner, pile_of
 from device.table.open_table.stays import BOX, Stay, Stays, apart, by_card
 from rules.cards import Card, Face
 
@@ -21,7 +21,7 @@ _ALONE = 2.5  # the misfit that a card is taken to have with its own place, if i
 
 def with_first_spots(stays: Stays, places: Places, seat: int, cards: Collection[Card], until: float) -> Stays:
     """For a player whose place is hardly known: where these cards of that player's have come to stay."""
-    if is_established(places.get(seat, Place())):
+    if direction(places.get(seat, Place())):
         return stays
     others = {other: place for other, place in places.items() if other != seat}
     own = [stay for stay in stays if stay.card in cards and stay.since <= until and stay.seat is None]
@@ -34,7 +34,9 @@ def with_first_spots(stays: Stays, places: Places, seat: int, cards: Collection[
         return ours <= min(misfits(others, stay.sticker).values(), default=ours)
 
     homes = [each[-1] for each in by_card([stay for stay in own if belongs(stay)]).values()]
-    if any(not stay.first and stay.card.face.points for stay in homes):  # so the others still lie where they were turned
+    if any(
+        not stay.first and stay.card.face.points for stay in homes
+    ):  # so the others still lie where they were turned
         homes = [stay for stay in homes if not stay.first]
     return _marked(stays, {stay: seat for stay in homes if stay.card.face.points or stay.lasts})
 
@@ -93,7 +95,9 @@ def forgetting(stays: Stays, position: Position, until: float, kept: Collection[
 
 
 def _lying(stays: Stays, position: Position, at: float) -> list[Stay]:
-    return [stay for stay in stays if stay.seat is None and stay.since <= at < stay.until and stay.card in position.places]
+    return [
+        stay for stay in stays if stay.seat is None and stay.since <= at < stay.until and stay.card in position.places
+    ]
 
 
 def _in_a_heap(stay: Stay, stays: Sequence[Stay]) -> bool:

@@ -52,7 +52,7 @@ def owner(places: Places, sticker: Sticker, holder: int = NOWHERE) -> int:
 @lru_cache(maxsize=2048)  # a place changes once a turn, and is asked at every card
 def misfit(place: Place, sticker: Sticker) -> float:
     """How far this sticker lies from where its card belongs in this place."""
-    value, along = sticker.card.face.points, _direction(place)
+    value, along = sticker.card.face.points, direction(place)
     best = float("inf")
     for known in place:
         offset, steps = (sticker.spot - known.spot) / sticker.size, value - known.card.face.points
@@ -69,17 +69,13 @@ def misfit(place: Place, sticker: Sticker) -> float:
     return best
 
 
-def is_established(place: Place) -> bool:
-    return bool(_direction(place))
-
-
 def _from_box(box: Place, sticker: Sticker) -> float:
     """Cards are thrown into it, so they scatter."""
     return min(abs(sticker.spot - known.spot) for known in box) / sticker.size * 0.7
 
 
 @lru_cache(maxsize=64)
-def _direction(place: Place) -> complex:
+def direction(place: Place) -> complex:
     """That in which the row's values rise, one long; 0 if its cards do not show it yet."""
     row = [sticker for sticker in place if sticker.card.face.points]
     steps = [(b.spot - a.spot) / a.size for a in row for b in row if a.card.face.points < b.card.face.points]

@@ -41,7 +41,7 @@ class Circumstances:
     undone_at: float = -1  # what differed then is not made again until play goes on
     corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value
     blind_until: float = -60
-    asks: bool = False  # a swap waits for `ok`
+    asks: frozenset[int] = frozenset()  # the seats whose swaps wait for `ok`
 
 
 class Playing:
@@ -154,7 +154,11 @@ class Playing:
     def _close(self, licence: Licence, before: float) -> None:
         self.offered = None
         while line := closed(self.line, this_turn(self.line), lambda position: self.gaps(position, before), licence):
-            if isinstance(move := line[-1].move, Swap) and self._given.asks and not licence.anything:
+            if (
+                isinstance(move := line[-1].move, Swap)
+                and line[-1].game.turn in self._given.asks
+                and not licence.anything
+            ):
                 self.offered = move
                 return
             if any(isinstance(position.move, Steal) for position in line[len(self.line) :]):
@@ -201,7 +205,11 @@ class Playing:
         position, flips = self.line[-1], this_turn(self.line).flips
         for red in (card for card in flips if card.face.red):
             seat, value = position.game.turn, red.face.points
-            laid = sorted((seen.since, card) for card, seen in self.sightings.items() if card.face.points == value and seen == (seat, seen.since, True))
+            laid = sorted(
+                (seen.since, card)
+                for card, seen in self.sightings.items()
+                if card.face.points == value and seen == (seat, seen.since, True)
+            )
             if red in (card for _, card in laid) and len(laid) > 1 and laid[-1][0] > laid[-2][0]:
                 top = laid[-1][1]
                 if (place := position.places.get(top)) and place.seats[0] == seat and not place.boxed:
@@ -220,7 +228,11 @@ class Playing:
 
 def placed(line: Line) -> Line:
     """The turn's flips are done, however many seemed due."""
-    return extend(line, FixTable("flips_due", 0), assumed=True) if line[-1].game.flips_due and this_turn(line).flips else line
+    return (
+        extend(line, FixTable("flips_due", 0), assumed=True)
+        if line[-1].game.flips_due and this_turn(line).flips
+        else line
+    )
 
 
 def _with_unseen_bonus(cards: list[Card], earlier: Sequence[Card]) -> list[Card]:

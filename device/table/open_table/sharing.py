@@ -103,7 +103,9 @@ def _flipped(
     passed = 0.0
     for other in clockwise:
         misses = way.begun and len(before) < 2 and game.player(other).turns_to_miss > 0
-        turn = _Way(cost + passed + wrong[other] + _PEA * misses, (*way.shares, Share(other, (flip,))), FLIPS + more, True)
+        turn = _Way(
+            cost + passed + wrong[other] + _PEA * misses, (*way.shares, Share(other, (flip,))), FLIPS + more, True
+        )
         yield turn
         passed += 0 if misses else _PEA if peas and not passed else _OUT_OF_TURN if not passed else _PEA
 
@@ -124,7 +126,9 @@ def _wrong_place(
             for seat in fits:
                 off = found.get(seat, _NO_PLACE_YET + _from_seat_card(seat_cards, seat, stay))
                 # Where it was turned over says little: at best it is no worse than a place that is not known.
-                fits[seat] = min(fits[seat], off if rested else off + 0.5 if seat in found and off < FITS else fits[seat])
+                fits[seat] = min(
+                    fits[seat], off if rested else off + 0.5 if seat in found and off < FITS else fits[seat]
+                )
     most, weight = (_NOWHERE_NEAR, 1.0) if stayed else (_NO_PLACE_YET + 1, 0.8)
     weight *= 1 if face.green else 1.3 if face.red else 0.8
     return {seat: weight * (min(off, most) - min(most, *fits.values())) for seat, off in fits.items()}

@@ -1,0 +1,85 @@
+"""Put the gaps that stay open into findings, for the referee to say."""
+
+from collections.abc import Iterator, Sequence
+
+from device.table.comparison.gaps import NOWHERE, Gap
+from device.table.line import Line, turns
+from device.table.news import (
+    Finding,
+    GoesBack,
+    OutOfPicture,
+    Owed,
+    PrintedTwice,
+    Protected,
+    ThiefKept,
+    Uncashed,
+    WhoseRow,
+)
+from device.table.open_table.hindsight import Hindsight
+from device.table.open_table.places import direction, owner, places_of
+from device.table.open_table.sharing import flips_due
+from rules.cards import VALUES, Card
+from rules.row import free
+from rules.state import Game
+from vision.layout import Layout
+
+_NEXT_CARD = 3.0  # widths of a code, from one sticker of a row to the next
+
+
+def findings(seen: Hindsight, layout: Layout, undone_at: float) -> Iterator[Finding]:
+    """The most pressing first."""
+    position, found = seen.line[-1], [gap for gap in seen.gaps if gap.sure]
+    lying = [stay for stay in seen.stays if stay.lasts and stay.first and stay.since <= undone_at]
+    if unflipped := tuple(stay.card for stay in lying if stay.seat is None and stay.card not in position.places):
+        yield GoesBack(unflipped, NOWHERE)
+    undone = [gap for gap in found if gap.moved and gap.since <= undone_at]
+    for seat in dict.fromkeys(gap.was for gap in undone):
+        yield GoesBack(tuple(gap.card for gap in undone if gap.was == seat), seat)
+    moved = [gap for gap in found if gap.moved and not undone]
+    for pair in dict.fromkeys(frozenset((gap.was, gap.now)) for gap in moved):
+        yield from _of_a_trade(position.game, [gap for gap in moved if {gap.was, gap.now} == pair])
+    for seat in position.game.seats:
+        if {gap.value for gap in found if gap.new and gap.now == seat and gap.card in position.places} >= set(VALUES):
+            yield Uncashed(seat, position.game.player(seat).mega_peas)
+    yield from (PrintedTwice(Card(sticker.card.face)) for sticker in layout.stickers if sticker.twin)
+    yield from _of_places(seen, layout)
+
+
+def mash_may_decide(line: Line) -> bool:
+    """Whether flips that were never seen could change who wins a tie."""
+    game = line[-1].game
+    best = game.player(game.winners[0])
+    unseen = {
+        seat: sum(max(0, flips_due(turn.flips)) for turn in list(turns(line))[1:] if turn.seat == seat)
+        for seat in game.seats
+    }
+    tied = [seat for seat in game.seats if game.player(seat).mega_peas == best.mega_peas]
+    rivals = [seat for seat in tied if game.winners != (seat,)]
+    return len(tied) > 1 and any(unseen[seat] and game.player(seat).mash + unseen[seat] >= best.mash for seat in rivals)
+
+
+def _of_a_trade(game: Game, cards: Sequence[Gap]) -> Iterator[Finding]:
+    one, other = cards[0].was, cards[0].now
+    for card, was, *_ in cards:
+        row, value = game.player(was).row, card.face.points
+        taken = sum((gap.card.face, gap.was) == (card.face, was) for gap in cards)
+        if card.face.red or ("r" in row[value - 1] and taken > free(row)[value - 1]):
+            yield Protected(was, card)
+            return
+    if len(cards) == 1 and game.player(other).thieves:
+        yield ThiefKept(other)
+    elif gain := sum(gap.value if gap.now == one else -gap.value for gap in cards):
+        yield Owed(one if gain < 0 else other, abs(gain))
+
+
+def _of_places(seen: Hindsight, layout: Layout) -> Iterator[Finding]:
+    places, missing = places_of(seen.stays), {gap.card for gap in seen.gaps if gap.missing}
+    astray = [sticker for sticker in layout.stickers if sticker.card in missing and not owner(places, sticker)]
+    if len({gap.was for gap in seen.gaps if gap.card in {sticker.card for sticker in astray}}) > 1 and len(astray) > 2:
+        yield WhoseRow()
+    for stay in seen.stays:
+        if stay.lasts and stay.seat in seen.line[-1].game.seats and (value := stay.card.face.points):
+            step = direction(places[stay.seat]) * _NEXT_CARD * stay.sticker.size
+            beside = [stay.sticker.spot + step * side for side in (-1, 1) if value + side in VALUES]
+            if not all(0 < spot.real < 100 and 0 < spot.imag < layout.height for spot in beside):
+                yield OutOfPicture(stay.seat)
