@@ -16,9 +16,9 @@ from device.dialogue.effects import Began, Reopen
 from device.dialogue.inputs import Command, Press, Surroundings
 from device.dialogue.state import Flow, Input
 from device.logbook import FORMAT
-from device.logbook.chart import chart
 from device.logbook.sightings import Sightings
 from device.saves.entries import plain_of
+from device.table.open_table.chart import chart
 from rules.cards import Card
 from vision.layout import Layout
 from vision.mat import Mat

@@ -13,11 +13,11 @@ from typing import Any
 from device.dialogue.screen import Text, say
 from device.dialogue.state import seat_in
 from device.dialogue.wording import move_name, picture_of
-from device.logbook.chart import Chart
 from device.logbook.sightings import Sightings
 from device.saves.entries import value_of
 from device.saves.logbooks import LOST, Note
 from device.table.line import Position
+from device.table.open_table.chart import Chart
 from device.table.timeline import Timeline
 from device.web.maps import Map, Players, framed, row_maps, seen_map
 from device.web.words import Wording

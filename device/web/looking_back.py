@@ -8,9 +8,9 @@ from flask import Flask, Response, abort, jsonify, request
 
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Flow
-from device.logbook.chart import chart
 from device.logbook.report import LONGEST_REMARK, make_report
 from device.saves.store import Store
+from device.table.open_table.chart import chart
 from device.table.timeline import Timeline
 from device.table.views import table_for
 from device.web.instant_replay import instant_replay

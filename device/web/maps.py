@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any
 
 from device.dialogue.state import seat_in
-from device.logbook.chart import Chart
+from device.table.open_table.chart import Chart
 from device.table.places import PILES
 from device.web.words import Wording
 from rules.cards import Card, Face
