@@ -16,7 +16,7 @@ from device.dialogue.effects import Began, Reopen
 from device.dialogue.inputs import Command, Press, Surroundings
 from device.dialogue.state import Flow, Input
 from device.logbook import FORMAT
-from device.logbook.sightings import Sightings
+from device.logbook.sightings import Sightings, roughly
 from device.saves.entries import plain_of
 from device.table.open_table.chart import chart
 from rules.cards import Card
@@ -116,7 +116,8 @@ class _Keeper:
         if flow.preferences is not before.preferences or flow.timeline is not before.timeline:
             self._note_if_new("preferences", _preferences(flow))
         if flow.timeline is not before.timeline and (drawn := chart(flow.table)):
-            self._note_if_new("places", plain_of((drawn.places, drawn.box)))
+            places = tuple((seat, roughly(spots)) for seat, spots in drawn.places)
+            self._note_if_new("places", plain_of((places, roughly(drawn.box))))
         saved = self._note_if_new("saved", {"entries": self._store.entries, "steps": len(flow.timeline.steps)})
         (since, cpu), frames = self._effort_since, self._frames
         if flow.now - since >= _EFFORT_EVERY or (flow.game.over and not before.game.over):

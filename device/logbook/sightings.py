@@ -4,6 +4,7 @@ A difference has the fields that changed. For the cards it has cuts: `[2, 3, [..
 from 2 up to 3. A sticker is the list of its fields.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from difflib import SequenceMatcher
 from typing import Any
@@ -38,6 +39,11 @@ class Sightings:
         }
         self.last[kind] = replace(old, **changed)
         return self.last[kind]
+
+
+def roughly(spots: Iterable[complex]) -> tuple[complex, ...]:
+    """A place is learnt from hundreds of spots. On a grid of half a card, a dozen are left that cover the same."""
+    return tuple(dict.fromkeys(complex(2 * round(spot.real / 2), 2 * round(spot.imag / 2)) for spot in spots))
 
 
 def _cuts(old: tuple[Any, ...], new: tuple[Any, ...]) -> list[Any]:

@@ -9,6 +9,7 @@ from statistics import median
 from typing import Any
 
 from device.dialogue.state import seat_in
+from device.logbook.sightings import roughly
 from device.table.open_table.chart import Chart
 from device.table.places import PILES
 from device.web.words import Wording
@@ -40,9 +41,9 @@ def seen_map(chart: Chart, game: Game, players: Players, lit: Collection[Card] =
     places = {seat: (spot,) for seat, spot in layout.seat_cards} | {seat: at for seat, at in chart.places if at}
     places = {seat: spots for seat, spots in places.items() if seat in game.seats}
     pieces = [
-        _piece(f"ground-{seat}-{n}", "ground", spot, side=1.7 * side, seat=seat)
+        _piece(f"ground-{seat}-{spot}", "ground", spot, side=1.7 * side, seat=seat)
         for seat, spots in (*places.items(), (0, chart.box))
-        for n, spot in enumerate(spots)
+        for spot in roughly(spots)
     ]
     for sticker in sorted(layout.stickers, key=lambda sticker: not sticker.buried):
         card = sticker.card

@@ -9,6 +9,7 @@ from device.logbook.keeper import keep_logbooks
 from device.logbook.opening import replay_report
 from device.logbook.report import make_report
 from device.saves.store import Store
+from tests.support.families.harness import watched
 
 
 class Evening:
@@ -45,10 +46,26 @@ class Evening:
             self.send(None)
         return self
 
-    def follow(self, timed):
-        began = self.now
-        for at, happening in timed:
-            self.wait(began + at - self.now).send(happening)
+    def watch(self, family, until=lambda flow: False):
+        """An open table's game, with whatever the family does to the companion."""
+        names, on_since = ["Ana", "Luis", "Eva", "Iñaki", "Zoë"][: len(family.players)], 0
+        for at, happening in watched(family):
+            self.now = round(at - on_since, 3)
+            match happening:
+                case "start":
+                    self.do("new_game", names=names, deck=len(family.cards), series=family.series)
+                case "switch on":
+                    on_since = self.restart() and at
+                case "undo" | "redo":
+                    self.do(happening)
+                case "rename":
+                    self.do("rename", seat=1, name=f"Ana {round(at)}")
+                case "unplug" | "plug in" | "block" | "unblock":
+                    self.companion.report("camera", happening in ("unplug", "block"), self.now)
+                case _ if happening != "switch off":
+                    self.send(happening)
+            if until(self.flow):
+                break
         return self
 
     def report(self, game=None, remark="", findings=()):

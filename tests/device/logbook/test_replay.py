@@ -12,6 +12,7 @@ from device.saves import logbooks
 from rules.cards import PRINTED_DECK, numbered
 from rules.moves import Swap
 from tests.support.commands import ROOT
+from tests.support.families.family import Family
 from tests.support.logbooks import Evening
 from tests.support.table import cards
 from vision.mat import Mat, Sight
@@ -73,6 +74,17 @@ def test_any_evening_of_cards_presses_requests_and_restarts(evening, seed):
     games = range(max(1, evening.store.last_game - 9), evening.store.last_game + 1)
     assert [game for game in games if not evening.replays_alike(game)] == []
     assert sum(len(evening.store.load(game).timeline.steps) for game in games) > 60
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_an_open_table_that_is_corrected_and_restarted(tmp_path, seed):
+    def meddling(flow):
+        if flow.game.centre == 14 and evening.store.number == 1 and not done:
+            done.append(evening.do("fix", seat=1, value=2, stack="gr").restart())
+
+    evening, done = Evening(tmp_path, "table"), []
+    assert evening.watch(Family("mixed", seed, deck=24), meddling).replays_alike()
+    assert done and len(evening.flow.timeline.moves()) > 20
 
 
 def test_a_swap_that_only_the_clock_makes_also_across_a_restart(evening):
