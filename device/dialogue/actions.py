@@ -81,7 +81,7 @@ def resume(flow: Flow, saved: Saved) -> Flow:
 
 def _take_up(flow: Flow, table: Table) -> Flow:
     flow = replace(close(flow), table=table, started=True, gathering=Gathering(), declined=frozenset())
-    return replace(flow, active_at=flow.now, stirred_at=flow.now)
+    return replace(flow, active_at=flow.now, stirred_at=flow.now, pace=flow.pace.for_next_game(flow.now))
 
 
 def prefer(flow: Flow, **changes: Any) -> Flow:

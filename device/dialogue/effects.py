@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from device.dialogue.screen import Tune
+from device.dialogue.screen import Kind, Text, Tune
 
 
 class Request(Enum):
@@ -23,4 +23,11 @@ class Reopen:
     number: int
 
 
-Effect = Tune | Request | Began | Reopen
+@dataclass(frozen=True)
+class Spoken:
+    text: Text
+    kind: Kind
+    seat: int | None  # whom it is about
+
+
+Effect = Tune | Spoken | Request | Began | Reopen

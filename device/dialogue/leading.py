@@ -2,55 +2,106 @@
 
 from dataclasses import replace
 
+from device.dialogue import cues
 from device.dialogue.actions import doing, opening
 from device.dialogue.menus.setup import new_game_page
+from device.dialogue.pace import Cue
 from device.dialogue.questions import bad_luck_targets
-from device.dialogue.screen import Icon, Keys, Screen, Stacks, Tune, say, say_count, strip
+from device.dialogue.screen import Icon, Keys, Screen, Seat, Stacks, Text, Tune, say, say_count, strip
 from device.dialogue.state import Flow, Prompt, Topic
-from device.dialogue.wording import ARROW, MENU, flip_slots, winner_screen
-from device.table import ending
+from device.dialogue.wording import ARROW, MENU, flip_slots, picture_of, spoken_list, spoken_sum, winner_screen
+from rules.advice import hint
+from rules.cards import green
 from rules.engine import play
-from rules.moves import End, FixTable
+from rules.moves import End, FixTable, Steal, Swap, points
+from rules.row import missing
 
-# Seconds since a card came or left, or a move was made.
-_NUDGE_AFTER = 5.0
-_LEAD_AFTER = 4.0
-_LEAD_ANYWAY_AFTER = 10.0  # although the flips still lie on the mat, or a move on an open table is half made
-_PEA_ASKED_FOR = 10.0
-_THIEF_AFTER = 2.5
-_UNREAD_AFTER = 1.0  # so that a card that has just been counted is seen first
+_UNREAD_AFTER = 1.0  # seconds, so that a card that has just been counted is seen first
 
 
 def topic(flow: Flow) -> Topic | None:
     """What the companion is asking about by itself, which `back` declines."""
-    if not flow.running:
-        return None
-    game, calm = flow.game, flow.now - flow.stirred_at
-    if flow.table.unread and "unread" not in flow.declined and flow.now - flow.active_at >= _UNREAD_AFTER:
+    if _unread(flow):
         return "unread"
-    if calm >= ending.QUIET and "centre" not in flow.declined and flow.table.may_be_over:
-        return "centre"
-    if game.flips_due or not game.centre or not game.on_turn.bad_luck or flow.player.robot or "pea" in flow.declined:
-        return None
-    return "pea" if flow.table.pea_to_ask and 0 <= calm - _lead_after(flow) < _PEA_ASKED_FOR else None
+    match cues.due(flow):
+        case Cue("centre" | "pea" as name):
+            return name
+    return None
 
 
 def prompts(flow: Flow) -> list[Prompt]:
-    match topic(flow):
-        case "unread":
-            idle = _idle(flow)
-            keys = replace(idle.screen.keys or Keys(), back=say("back"))
-            return [Prompt(Screen(Icon("hand"), say("I can't read a card: move it"), keys=keys), idle.ok, Tune.NO)]
-        case "centre":
-            screen = Screen(Icon("deck"), say("Any cards left?"), keys=Keys(say("finish"), say("play on")))
-            return [Prompt(screen, doing(FixTable("centre", 0), End()), Tune.ASK)]
-        case "pea":
-            return [_play_pea(flow, target) for target in bad_luck_targets(flow, flow.game.turn)]
     idle = _idle(flow)
-    if faults := flow.surroundings.faults:
+    if _unread(flow):
+        keys = replace(idle.screen.keys or Keys(), back=say("back"))
+        return [Prompt(Screen(Icon("hand"), say("I can't read a card: move it"), keys=keys), idle.ok, Tune.NO)]
+    first, *rest = _of_cue(flow, cue, idle) if (cue := cues.due(flow)) else [idle]
+    if cue:
+        first = replace(first, screen=replace(first.screen, about=cue.seat or None))
+        first = first if cue == flow.pace.saying else replace(first, tune=None, mute=True)
+    if (faults := flow.surroundings.faults) and not topic(flow):
         worst = Icon("disk" if "disk" in faults else "button" if faults == {"button"} else "camera")
-        return [replace(idle, screen=replace(idle.screen, badges=(*idle.screen.badges, worst)))]
-    return [idle]
+        first = replace(first, screen=replace(first.screen, badges=(*first.screen.badges, worst)))
+    return [first, *rest]
+
+
+def _unread(flow: Flow) -> bool:
+    heeded = flow.running and "unread" not in flow.declined
+    return heeded and flow.table.unread and flow.now - flow.active_at >= _UNREAD_AFTER
+
+
+def _of_cue(flow: Flow, cue: Cue, idle: Prompt) -> list[Prompt]:
+    """Only the questions about the centre and a pea change what the buttons do."""
+    if cue.name == "centre":
+        screen = Screen(Icon("deck"), say("Any cards left?"), keys=Keys(say("finish"), say("play on")), kind="question")
+        return [Prompt(screen, doing(FixTable("centre", 0), End()), Tune.ASK)]
+    if cue.name == "pea":
+        return [_play_pea(flow, target) for target in bad_luck_targets(flow, flow.game.turn)]
+    if cue.name in ("call", "reminder"):
+        return [Prompt(replace(_call(flow, flow.seat(cue.seat)), keys=idle.screen.keys), idle.ok, Tune.TURN)]
+    return [Prompt(replace(_nudge(flow, cue), keys=idle.screen.keys), idle.ok, Tune.ASK)]
+
+
+def _call(flow: Flow, player: Seat) -> Screen:
+    text = speech = say("{name}'s turn", name=player)
+    if flow.game.flips_due:
+        return Screen(player, text, flip_slots((), flow.game.flips_due), kind="turn")
+    if (passed_over := flow.game.others[0]) != player.number:
+        speech = say("{name} misses a turn. {text}", name=flow.seat(passed_over), text=text)
+    art = strip(flow.player, *held, ARROW, player) if (held := _held(flow)) else None
+    return Screen(player, text, art, speech=speech, kind="turn")
+
+
+def _nudge(flow: Flow, cue: Cue) -> Screen:
+    game, name = flow.game, flow.player
+    match cue.name:
+        case "more":
+            text = say("{name}: {text}", name=name, text=say_count("{n} more!", "{n} more!", game.flips_due))
+            return Screen(name, text, flip_slots(flow.flips, game.flips_due))
+        case "needs":
+            values = missing(game.on_turn.row)
+            speech = say("{name}, you need {text}", name=name, text=spoken_list(tuple(map(str, values))))
+            return Screen(
+                Icon("bulb"), say("You need"), strip(*(green(v).face for v in values)), speech=speech, kind="hint"
+            )
+        case "how":
+            move = hint(game)[0]
+            assert isinstance(move, Swap | Steal)
+            other = flow.seat(move.seat)
+            return replace(picture_of(move, name, other), speech=_advice(move, other), kind="hint")
+        case "last" if game.on_turn.thieves:
+            return Screen(Icon("thief"), say("You still have a thief!"))
+        case "last":
+            speech = say("One last swap, {name}?", name=name)
+            return Screen(Icon("flag"), say("Last swap?"), strip(name, Icon("swap")), speech=speech, kind="question")
+    speech = say("Any swaps, {name}?", name=name)
+    return Screen(name, say("Any swaps?"), Stacks(game.on_turn.row), speech=speech, kind="question")
+
+
+def _advice(move: Swap | Steal, other: Seat) -> Text:
+    if isinstance(move, Steal):
+        return say("You could steal a {n} from {name}", n=move.card.face.points, name=other)
+    give, take = spoken_sum(points(move.give)), spoken_sum(points(move.take))
+    return say("You could give {name} {give} for {take}", name=other, give=give, take=take)
 
 
 def _play_pea(flow: Flow, target: Prompt) -> Prompt:
@@ -59,17 +110,13 @@ def _play_pea(flow: Flow, target: Prompt) -> Prompt:
     return replace(target, screen=screen if flow.showing.choice else replace(screen, speech=speech))
 
 
-def _lead_after(flow: Flow) -> float:
-    return _LEAD_ANYWAY_AFTER if flow.table.busy else _LEAD_AFTER
-
-
 def _idle(flow: Flow) -> Prompt:
     if not flow.started:
         welcome = Screen(Icon("pea"), say("Let's play!"), keys=Keys(say("start"), more=MENU))
         return Prompt(welcome, opening(new_game_page))
     if flow.game.over:
         keys = Keys(say("again"), say("undo"), MENU)
-        return Prompt(replace(winner_screen(flow), keys=keys), opening(new_game_page))
+        return Prompt(replace(winner_screen(flow), keys=keys), opening(new_game_page), mute=True)
     return _flipping(flow) if flow.game.flips_due else _flips_done(flow)
 
 
@@ -81,9 +128,6 @@ def _held(flow: Flow) -> tuple[Icon, ...]:
 def _flipping(flow: Flow) -> Prompt:
     due, flips = flow.game.flips_due, flow.flips
     art, keys = flip_slots(flips, due), Keys(back=say("undo") if flow.timeline.head else None, more=MENU)
-    if flips and flow.now - flow.stirred_at >= _NUDGE_AFTER:
-        text = say("{name}: {text}", name=flow.player, text=say_count("{n} more!", "{n} more!", due))
-        return Prompt(Screen(flow.player, text, art, keys=keys), _pass, Tune.ASK)
     note = say_count("Flip {n} card", "Flip {n} cards", due)
     return Prompt(Screen(flow.player, say("{name}", name=flow.player), art, note, keys, _held(flow)), _pass)
 
@@ -94,14 +138,6 @@ def _pass(flow: Flow) -> Flow:
 
 
 def _flips_done(flow: Flow) -> Prompt:
-    game, calm, end = flow.game, flow.now - flow.stirred_at, doing(End())
-    following = flow.seat(play(game, End()).turn)
-    keys = Keys(following if game.centre else say("finish"), say("undo"), MENU)
-    if not game.centre and game.on_turn.thieves and calm >= _THIEF_AFTER:
-        return Prompt(Screen(Icon("thief"), say("You still have a thief!"), keys=keys), end, Tune.ASK)
-    if game.centre and calm >= _lead_after(flow):
-        text, held = say("{name}'s turn", name=following), _held(flow)
-        art = strip(flow.player, *held, ARROW, following) if held else None
-        return Prompt(Screen(following, text, art, keys=keys, speech=text), end, Tune.TURN)
-    name = say("{name}", name=flow.player)
-    return Prompt(Screen(flow.player, name, Stacks(game.on_turn.row), None, keys, _held(flow)), end)
+    game, name = flow.game, say("{name}", name=flow.player)
+    keys = Keys(flow.seat(play(game, End()).turn) if game.centre else say("finish"), say("undo"), MENU)
+    return Prompt(Screen(flow.player, name, Stacks(game.on_turn.row), None, keys, _held(flow)), doing(End()))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from device.dialogue import leading, view
 from device.dialogue.actions import back, close, opening
-from device.dialogue.announcements import notice
+from device.dialogue.announcements import notice, winner
 from device.dialogue.inputs import Button, Press
 from device.dialogue.menus.hints import hint_page, hint_possible
 from device.dialogue.menus.main import main_menu, scores_page, undo_page
@@ -25,8 +25,11 @@ def press(flow: Flow, press: Press) -> Flow:
     flow = replace(flow, active_at=flow.now, ok_again_at=flow.now + _DOUBLE_PRESS if button == "ok" else 0)
     if was_asleep or _too_late(flow, press, shown):
         return flow
+    if flow.ended_at is not None and not flow.dialogs and (button == "ok" or (button == "back" and held)):
+        return _after_early_end(replace(flow, ended_at=None), button)
     if shown.kind == "announcement":
-        return replace(flow, announcements=flow.announcements[1:], showing=replace(flow.showing, sounded=None))
+        showing = replace(flow.showing, sounded=None, spoken=None)
+        return replace(flow, announcements=flow.announcements[1:], showing=showing)
     if flow.mode is Mode.PEEK and held and button != "ok":
         return _open(close(flow), button, held)
     if shown.kind == "dialog":
@@ -43,6 +46,14 @@ def press(flow: Flow, press: Press) -> Flow:
     if len(shown.prompts) > 1:
         return replace(flow, showing=replace(flow.showing, choice=flow.showing.choice + _step(button)))
     return flow if shown.kind == "question" and not held else _open(flow, button, held)
+
+
+def _after_early_end(flow: Flow, button: Button) -> Flow:
+    """The press was meant for the last turn: ok to finish it, and back to undo its last move."""
+    if button == "ok":
+        return replace(flow, announcements=(*flow.announcements, replace(winner(flow), tune=None, mute=True)))
+    table = flow.table.travelled(replace(flow.timeline, head=flow.timeline.now.back))
+    return _open(replace(flow, table=table, announcements=(), pace=replace(flow.pace, winner=None)), button, held=True)
 
 
 def _too_late(flow: Flow, press: Press, shown: view.Front) -> bool:

@@ -12,6 +12,7 @@ from device.dialogue.wording import ARROW, CHOOSE, YES_NO, equation, faces, pict
 from device.table.evidence import Claim, Fault, Objection, Offer
 from rules.moves import BadLuck, Steal, Swap, points
 
+_NEXT_CARD_WITHIN = 2.0  # seconds
 _FIX = Keys(back=say("back"), more=say("fix"))
 _BACK = Keys(back=say("back"))
 
@@ -29,11 +30,14 @@ def of_offer(flow: Flow, offer: Offer) -> list[Prompt]:
         asks = offer.needs_ok and screen.speech
         speech = say("{text}, if you press OK", text=asks) if asks else screen.speech
         return [Prompt(replace(screen, keys=Keys(say("done"), say("no")), speech=speech), making(offer), Tune.ASK)]
+    if isinstance(move, BadLuck) and offer.pea:
+        speech = say("Bad luck for {name}?", name=other)
+        return [Prompt(replace(screen, note=say("Play bad luck?"), speech=speech), making(offer), Tune.ASK)]
     if isinstance(move, BadLuck):
         return bad_luck_targets(flow, offer.seat)
     if isinstance(move, Steal):
         speech = say("Steal this {n} from {name}?", n=move.card.face.points, name=other)
-        return [Prompt(replace(screen, title=say("Steal?"), speech=speech), making(offer), Tune.ASK)]
+        return [Prompt(replace(screen, title=say("Steal?"), speech=speech), making(offer), Tune.ASK, _laying(flow))]
     if flow.help_for(offer.seat).sums and len(move.give) + len(move.take) > 2:
         return _totals(flow, offer, move)
     speech = say("Swap {give} for {take}?", give=spoken_sum(points(move.give)), take=spoken_sum(points(move.take)))
@@ -60,7 +64,9 @@ def of_objection(flow: Flow, objection: Objection) -> list[Prompt]:
             screen = Screen(None, say("Yes, that is right"), strip(card.face, Icon("tick"), seat), keys=_BACK)
             return [Prompt(screen, tune=Tune.CARD)]
         case Fault.FLIPS_DUE:
-            return [Prompt(Screen(Icon("flip"), say("Finish flipping first"), keys=_BACK), tune=Tune.NO)]
+            return [
+                Prompt(Screen(Icon("flip"), say("Finish flipping first"), keys=_BACK), tune=Tune.NO, mute=_laying(flow))
+            ]
         case Fault.NO_BAD_LUCK:
             screen = Screen(Icon("badluck"), say("{name} has no bad-luck pea", name=seat), keys=_BACK)
             return [Prompt(screen, tune=Tune.NO)]
@@ -74,8 +80,13 @@ def of_objection(flow: Flow, objection: Objection) -> list[Prompt]:
             assert objection.swap
             why = _sums(flow, objection.swap)
     # A swap is laid out card by card, so sums that differ for now are no reason for a scolding sound.
-    said = Prompt(replace(why, keys=_FIX), tune=Tune.CARD if why.art else Tune.NO)
+    said = Prompt(replace(why, keys=_FIX), tune=Tune.CARD if why.art else Tune.NO, mute=_laying(flow))
     return [said, correcting_stack(flow, seat.number, card.face.points)]
+
+
+def _laying(flow: Flow) -> bool:
+    """Whether more cards may be on their way, so that it is too soon to say what these amount to."""
+    return flow.table.busy and flow.now - flow.active_at < _NEXT_CARD_WITHIN
 
 
 def _sums(flow: Flow, swap: Swap) -> Screen:
@@ -100,9 +111,12 @@ def _totals(flow: Flow, offer: Offer, move: Swap) -> list[Prompt]:
     sides = (flow.seat(offer.seat), points(move.give)), (flow.seat(move.seat), points(move.take))
     seat, side = max(sides, key=lambda pair: len(pair[1]))
     lowest = max(1, sum(side) - (sum(side) + side[0]) % 3)  # so that the answer has no fixed place
+    asking = Screen(Icon("swap"), art=Sides(((seat, side),), totals=False), keys=CHOOSE)
     return [
         Prompt(
-            Screen(Icon("swap"), say("Is it {n}?", n=total), Sides(((seat, side),), totals=False), keys=CHOOSE),
+            replace(
+                asking, title=say("Is it {n}?", n=total), speech=say("Is {text} {n}?", text=spoken_sum(side), n=total)
+            ),
             making(offer)
             if total == sum(side)
             else partial(notice, icon="cross", text=say("Not {n}. Count again", n=total)),

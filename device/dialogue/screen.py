@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Literal
 
 from rules.cards import Face
 from rules.row import Row
@@ -93,6 +94,10 @@ class Keys:
     more: Text | None = None
 
 
+# What a sentence is, as a transcript names it.
+Kind = Literal["turn", "swap", "theft", "pea", "series", "repair", "referee", "question", "winner", "hint", "notice"]
+
+
 @dataclass(frozen=True)
 class Screen:
     picture: Piece | None = None
@@ -105,6 +110,8 @@ class Screen:
     language: str = ""  # instead of the chosen one
     flash: bool = False
     dim: bool = False
+    kind: Kind | None = None  # of the speech; a question or a notice needs none
+    about: int | None = None  # the seat that the speech is about
 
 
 ASLEEP = Screen(dim=True)

@@ -7,7 +7,8 @@ from typing import Literal
 
 from device.dialogue.effects import Effect
 from device.dialogue.inputs import Command, Press, Surroundings
-from device.dialogue.screen import Screen, Seat, Tune
+from device.dialogue.pace import Pace
+from device.dialogue.screen import Screen, Seat, Text, Tune
 from device.preferences import Help, Preferences, View
 from device.table.ending import Gathering
 from device.table.evidence import Offer, SeatCard
@@ -28,6 +29,7 @@ class Prompt:
     screen: Screen
     ok: Action | None = None
     tune: Tune | None = None  # sounded when the prompt appears
+    mute: bool = False  # it is shown, and not spoken
 
 
 Page = Callable[["Flow"], Sequence[Prompt]]
@@ -58,10 +60,11 @@ class Rank(Enum):
 @dataclass(frozen=True)
 class Announcement:
     screen: Screen
-    tune: Tune
+    tune: Tune | None
     seconds: float = 1.5
     holds: Callable[[Game], bool] = lambda _: True
     rank: Rank = Rank.PLAIN
+    mute: bool = False
     until: float | None = None  # set once it is showing
 
 
@@ -88,6 +91,7 @@ class Showing:
     question: object = None  # the gist that `choice` belongs to
     choice: int = 0  # among its answers
     sounded: Screen | None = None
+    spoken: Text | None = None
 
 
 Input = Sighting | Press | Surroundings | Command | Action | None  # None: only time has passed
@@ -101,6 +105,7 @@ class Flow:
     surroundings: Surroundings = field(default_factory=Surroundings)
     gathering: Gathering = field(default_factory=Gathering)
     census: Census = Census()
+    pace: Pace = field(default_factory=Pace)
 
     dialogs: tuple[Dialog, ...] = ()
     announcements: tuple[Announcement, ...] = ()
@@ -111,6 +116,7 @@ class Flow:
     active_at: float = 0  # the last card or press
     stirred_at: float = 0  # the last move, or the last card that came or left
     ok_again_at: float = 0  # an ok before then is the second half of a double press
+    ended_at: float | None = None  # of the last card, if the game was ended promptly and no press has answered yet
     flash_until: float = 0
     effects: tuple[Effect, ...] = ()
 

@@ -9,9 +9,10 @@ from device.dialogue.effects import Effect
 from device.dialogue.inputs import Command, Press, Surroundings
 from device.dialogue.menus.checks import take_census
 from device.dialogue.menus.setup import for_seats, rematch
+from device.dialogue.presenting import present
 from device.dialogue.presses import press
 from device.dialogue.screen import Tune, say
-from device.dialogue.state import Flow, Input, Mode, Showing
+from device.dialogue.state import Flow, Input, Mode
 from device.table import ending
 from device.table.evidence import Offer
 from device.table.views import Sighting
@@ -20,7 +21,6 @@ from rules.moves import BadLuck, Steal, Swap
 
 # Seconds.
 _BEAT = 0.5  # every timer of a calm table is a multiple of this
-_FLASH = 0.12
 _STILL_IN_THE_MENU = 1.5  # an ok this soon after a card has closed the menu was meant for the menu
 _OPEN_FOR = {Mode.PEEK: 8.0, Mode.MENU: 20.0}  # without a press; the other modes last until the screen sleeps
 _FAULTS = {
@@ -55,7 +55,7 @@ def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, 
     if happening is None and flow.table is before.table and not (before.effects or _timer_due(flow, earlier)):
         return flow, ()
     flow = _stirred(_wait(_stirred(flow, before)), before)
-    flow = _show(flow, by_press=isinstance(happening, Press))
+    flow = present(flow, by_press=isinstance(happening, Press))
     return flow, flow.effects
 
 
@@ -68,8 +68,12 @@ def _with_preferences(flow: Flow) -> Flow:
 
 
 def _stirred(flow: Flow, before: Flow) -> Flow:
-    moved = flow.timeline is not before.timeline or flow.table.stirred_at > before.table.stirred_at
-    return replace(flow, stirred_at=flow.now) if moved else flow
+    """Note when anything last changed, and when a person last changed it."""
+    by_cards = flow.table.stirred_at > before.table.stirred_at
+    moved = flow.timeline is not before.timeline
+    if (by_cards or (moved and flow.active_at == flow.now)) and flow.pace.still_since != flow.now:
+        flow = replace(flow, pace=flow.pace.stirred(flow.now))
+    return replace(flow, stirred_at=flow.now) if by_cards or moved else flow
 
 
 def _timer_due(flow: Flow, since: float) -> bool:
@@ -77,7 +81,8 @@ def _timer_due(flow: Flow, since: float) -> bool:
     announced = flow.announcements and flow.announcements[0].until
     if (announced and flow.now >= announced) or flow.table.news:
         return True
-    return any((flow.now - at) // _BEAT != (since - at) // _BEAT for at in (flow.active_at, flow.stirred_at))
+    moments = (flow.active_at, flow.stirred_at, flow.pace.still_since, flow.pace.saying_since, flow.pace.busy_at)
+    return any((flow.now - at) // _BEAT != (since - at) // _BEAT for at in moments)
 
 
 def _see(flow: Flow, sighting: Sighting) -> Flow:
@@ -118,11 +123,15 @@ def _wait(flow: Flow) -> Flow:
     now, idle = flow.now, flow.now - flow.active_at
     if flow.mode and flow.started and idle >= _OPEN_FOR.get(flow.mode, view.SLEEP_AFTER):
         flow = close(flow)
+    if flow.ended_at is not None and (flow.running or now - flow.ended_at >= ending.QUIET):
+        flow = replace(flow, ended_at=None)
     if not flow.running:
         seats = ending.seated(flow.gathering, now - flow.stirred_at) if flow.watching else 0
         return for_seats(seats)(flow) if seats else flow
     if ending.is_over(flow.table, flow.quiet):
-        return replace(flow, table=flow.table.ended(now))
+        return replace(
+            flow, table=flow.table.ended(now), ended_at=now - flow.quiet if flow.quiet < ending.QUIET else None
+        )
     return _robots_move(flow)
 
 
@@ -135,25 +144,3 @@ def _robots_move(flow: Flow) -> Flow:
     if not isinstance(move := robot_move(flow.game, level), Swap | Steal | BadLuck):
         return flow
     return replace(flow, table=table.proposed(Offer(flow.game.turn, move, robots=True), flow.now))
-
-
-def _show(flow: Flow, by_press: bool) -> Flow:
-    """Number each new prompt, and sound its tune once. Whatever sounds also flashes."""
-    flow = announcements.take_news(flow)
-    flow = announcements.advance(flow, view.yielding(flow))
-    front, showing = view.front(flow), flow.showing
-    if (front.kind, front.gist) != showing.gist:
-        # A wrong total is answered by a notice, after which the same total must still be the one shown.
-        choice = showing.choice if front.kind == "announcement" or front.gist == showing.question else 0
-        question = showing.question if front.kind == "announcement" else front.gist
-        since = showing.since if by_press else flow.now
-        showing = Showing(showing.number + 1, since, (front.kind, front.gist), question, choice, showing.sounded)
-    if front.kind != "dialog":
-        first = front.prompts[0]
-        if first.tune and first.screen != showing.sounded and not (showing.choice and front.kind != "announcement"):
-            flow, showing = flow.causing(first.tune), replace(showing, sounded=first.screen)
-        elif not first.tune and showing.sounded:
-            showing = replace(showing, sounded=None)
-    if any(isinstance(effect, Tune) for effect in flow.effects):
-        flow = replace(flow, flash_until=flow.now + _FLASH)
-    return flow if showing is flow.showing else replace(flow, showing=showing)

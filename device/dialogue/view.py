@@ -40,6 +40,8 @@ def prompt(flow: Flow, shown: Front | None = None) -> Prompt:
     if kind == "dialog":
         return prompts[flow.dialogs[-1].index % len(prompts)]
     chosen = prompts[flow.showing.choice % len(prompts)]
+    if chosen.mute:
+        return replace(chosen, screen=replace(chosen.screen, speech=None))
     if chosen.screen.speech or not (chosen.tune or len(prompts) > 1):
         return chosen
     return replace(chosen, screen=replace(chosen.screen, speech=chosen.screen.title or chosen.screen.note))
@@ -48,7 +50,7 @@ def prompt(flow: Flow, shown: Front | None = None) -> Prompt:
 def front(flow: Flow) -> Front:
     if announcing(flow):
         first = flow.announcements[0]
-        return Front("announcement", first.screen, [Prompt(first.screen, tune=first.tune)])
+        return Front("announcement", first.screen, [Prompt(first.screen, tune=first.tune, mute=first.mute)])
     if flow.dialogs:
         return Front("dialog", len(flow.dialogs), flow.dialogs[-1].page(flow))
     if offer := flow.offer:

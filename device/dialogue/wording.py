@@ -62,6 +62,13 @@ def spoken_sum(side: tuple[int, ...]) -> Text:
     return say("{a} plus {b}", a=first, b=spoken_sum(tuple(rest))) if rest else verbatim(str(first))
 
 
+def spoken_list(things: Sequence[Seat | str]) -> Text:
+    first, *rest = things
+    if len(rest) > 1:
+        return Text("{a}, {b}", (("a", first), ("b", spoken_list(rest))))
+    return say("{a} and {b}", a=first, b=rest[0]) if rest else say("{name}", name=first)
+
+
 def picture_of(move: Swap | Steal | BadLuck, player: Seat, other: Seat) -> Screen:
     """A move with its sentence as speech, but without a question or keys."""
     match move:
@@ -160,12 +167,19 @@ def scores(game: Game, with_robot: bool) -> Scores:
 def winner_screen(flow: Flow) -> Screen:
     game = flow.game
     winners = [flow.seat(seat) for seat in game.winners]
-    best = game.player(game.winners[0])
+    name, best = winners[0], game.player(game.winners[0])
     if len(winners) > 1:
-        title = say("A tie!")
-        return Screen(Icon("cup"), title, strip(*winners), say("Same peas, same mash"), speech=title)
-    by_mash = sum(game.player(seat).mega_peas == best.mega_peas for seat in game.seats) > 1
-    art = strip(winners[0], Icon("mega"), str(best.mega_peas), *((Icon("mash"), str(best.mash)) if by_mash else ()))
-    why = say("More mash decides") if by_mash else say_count("{n} mega-pea", "{n} mega-peas", best.mega_peas)
-    title = say("{name} wins!", name=winners[0])
-    return Screen(Icon("cup"), title, art, why, speech=title)
+        speech = say("A tie! {names} have as many mega-peas, and as much mash", names=spoken_list(winners))
+        return Screen(
+            Icon("cup"), say("A tie!"), strip(*winners), say("Same peas, same mash"), speech=speech, kind="winner"
+        )
+    title, art, n = say("{name} wins!", name=name), strip(name, Icon("mega"), str(best.mega_peas)), best.mega_peas
+    if sum(game.player(seat).mega_peas == n for seat in game.seats) == 1:
+        why = say_count("{n} mega-pea", "{n} mega-peas", n)
+        reason = say("With {text}", text=why)
+    else:
+        why, art = say("More mash decides"), strip(*art.pieces, Icon("mash"), str(best.mash))
+        level = say_count("{n} mega-pea each", "{n} mega-peas each", n) if n else say("No mega-peas")
+        reason = say("{text}, and {name} has the most mash", text=level, name=name)
+    speech = Text("{a} {b}", (("a", title), ("b", reason)))
+    return Screen(Icon("cup"), title, art, why, speech=speech, kind="winner", about=name.number)

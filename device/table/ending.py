@@ -4,10 +4,14 @@ from dataclasses import dataclass
 
 from device.table.evidence import Piece, SeatCard
 from device.table.table import Table
-from rules.cards import Card, Face
-from rules.state import BONUS_FLIPS, FLIPS, SEAT_COUNTS
+from rules.cards import VALUES, Card, Face
+from rules.moves import Steal, Swap
+from rules.plans import rows_of, trades
+from rules.row import free
+from rules.state import BONUS_FLIPS, FLIPS, SEAT_COUNTS, Game
 
 # Seconds without a card or a press.
+_PROMPTLY = 3.0
 QUIET = 20.0
 _LONG_QUIET = 60.0
 _SEATS_LAID = 3.0  # after the last seat card, since a third may follow the second
@@ -21,13 +25,33 @@ class Gathering:
     after_quiet: bool = False
 
 
+def can_trade(game: Game) -> bool:
+    """Whether the player on turn could make any swap or theft."""
+    return any(trades(rows_of(game), thefts=game.on_turn.thieves > 0, swaps=True))
+
+
+def is_decided(game: Game) -> bool:
+    """Whether the last cards are placed and no row can become a series. A swap keeps a row's sum, and one needs 21."""
+    if game.centre or game.flips_due:
+        return False
+    rows = rows_of(game)
+    sums = [sum(value * len(stack) for value, stack in enumerate(row, 1)) for row in rows]
+    # A thief may also take what its holder has just swapped away.
+    sums[0] += game.on_turn.thieves * max((v for v in VALUES for row in rows if free(row)[v - 1]), default=0)
+    return max(sums) < sum(VALUES) or not can_trade(game)
+
+
 def is_over(table: Table, quiet: float) -> bool:
-    """An offer on the screen is given longer, and so is a centre that should have cards. An undone end waits for ok."""
-    if quiet < QUIET or any(table.timeline.steps[at].game.over for at in table.timeline.undone):
+    """A move under way is given longer, and so is a centre that should have cards. An undone end waits for ok."""
+    if quiet < _PROMPTLY or any(table.timeline.steps[at].game.over for at in table.timeline.undone):
         return False
     if table.game.centre:
         return quiet >= _LONG_QUIET and table.may_be_over
-    return quiet >= _LONG_QUIET or not table.offer
+    offer = table.offer
+    harmless = not offer or (isinstance(offer.move, Swap | Steal) and not (offer.needs_ok or table.asks(offer.seat)))
+    if harmless and not (table.busy or table.unread) and is_decided(table.game):
+        return True
+    return quiet >= (_LONG_QUIET if offer or table.busy else QUIET)
 
 
 def gather(gathering: Gathering, table: Table, arrived: frozenset[Piece], quiet: float) -> Gathering:

@@ -31,6 +31,7 @@ class Offer:
     doubts: int = 0  # the seat whose mega-pea took a card that has turned up
     unwon: bool = False  # the answer about that mega-pea
     robots: bool = False  # the robot wants it, and its cards have yet to be moved
+    pea: Card | None = None  # the bad-luck pea that was shown with its victim's seat card
 
 
 class Fault(Enum):

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from rules.moves import Steal
 from rules.state import as_json
-from tests.support.children import SLIPS, UNTOLD, Children, Ways
-from tests.support.children_playing import follow, follow_film
+from tests.support.children import SLIPS, UNTAUGHT, UNTOLD, Children, Ways
+from tests.support.children_playing import follow, follow_film, manners
 from vision.simulated.table import Conditions
 
 
@@ -23,6 +24,23 @@ def test_a_sloppy_game_ends_right(slips):
     children = Children(3, 5, Ways(slips, share=0.6, confirm=slips == ("ok forgotten",)))
     assert children.slipped
     assert as_json(follow(children).flow.game) == as_json(children.game)
+
+
+@pytest.mark.parametrize("way", UNTAUGHT)
+def test_moves_that_are_shown_in_untaught_ways_are_followed(way):
+    children = Children(3, 2, Ways(untaught=(way,)))
+    assert children.improvised
+    assert as_json(follow(children).flow.game) == as_json(children.game)
+
+
+@pytest.mark.parametrize("think", [0, 8])
+def test_nobody_is_hurried_and_every_theft_is_spoken(think):
+    children = Children(3, 1, Ways(think=think))
+    followed = follow(children)
+    heard = manners(followed.heard, children.turns, children.trades)
+    assert 0 < heard.calls <= heard.turns and heard.hurried == 0
+    thefts = sum(isinstance(move, Steal) for move in followed.flow.timeline.moves())
+    assert 0 < thefts == sum(line["kind"] == "theft" for line in followed.heard)
 
 
 def test_a_filmed_sloppy_game_ends_right_with_no_press():

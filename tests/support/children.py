@@ -27,6 +27,8 @@ SLIPS = (
     "out of turn",
     "pea untold",
 )
+# Ways of showing a move that nobody has taught them.
+UNTAUGHT = ("beside the flips", "two goes", "pea with seat card", "thief shown too", "series shown off")
 UNTOLD = ("swap in the hand", "theft in the hand")  # each is followed by one showing with a seat card
 
 
@@ -38,6 +40,8 @@ class Ways:
     confirm: bool = False  # they press ok, blindly, for each of their moves and at the end
     both_sides: bool = True  # after a swap in the hand they show all its cards, not only those that they got
     deck: int = 123
+    think: float = 0  # seconds, give or take a quarter, before each trade and before giving up the search for one
+    untaught: tuple[str, ...] = ()
 
 
 class Children:
@@ -46,11 +50,14 @@ class Children:
         self.centre = self.rng.sample(numbered(PRINTED_DECK), ways.deck)
         self.start = self.game = new_game(unnamed(players), ways.deck)
         self.changes = []  # (seconds, pieces on the mat); a seat card is its number
-        self.presses, self.slipped = [], []
+        self.presses, self.slipped, self.improvised = [], [], []
+        self.turns, self.trades = [], []  # (seconds, seat): when its flips were done, and when a trade began
+        self.last_card = 0  # when the last flip or trade left the mat
         self._mat, self._stacks, self._unplaced = [], defaultdict(list), []
-        self._seat_card, self._owed = False, None
+        self._seat_card, self._owed, self._lying = False, None, []
         while not self.game.over:
             self._turn()
+        self.last_card = self.changes[-1][0]
         self._take(self._mat)
         if ways.confirm:
             self._wait(12, 12)
@@ -67,11 +74,13 @@ class Children:
             self._seat_card = self._slip(slip)
         cards, unshown = self._flip(slip)
         stays = self._show_flips([card for card in cards if card is not unshown], slip)
+        self.turns.append((self.now, self.game.turn))
         if self._owed and not self._mat:  # they notice during the next turn
             self._wait(1, 4)
             self._owed = self._show(self._owed, [])
         if not stays:
             self._trade(slip)
+            self._think()
         self._play_pea(slip, told=not stays)
         self._make(End())
         self._wait(*((0.3, 1.5) if slip == "eager" and stays else (2, 7)))
@@ -79,6 +88,15 @@ class Children:
     def _slip(self, slip):
         self.slipped.append(slip)
         return True
+
+    def _think(self):
+        if self.ways.think:
+            self._wait(0.75 * self.ways.think, 1.25 * self.ways.think)
+
+    def _improvises(self, way):
+        chosen = way in self.ways.untaught and self.rng.random() < 0.7
+        self.improvised += [way] * chosen
+        return chosen
 
     def _flip(self, slip):
         """The turn's cards, and a bonus among them that goes to the box unshown."""
@@ -122,6 +140,9 @@ class Children:
             self.centre.insert(rng.randrange(len(self.centre)), self.centre.pop())
             self._wait(0.8, 1.6)
         stay = [] if self.ways.singly else self._staying(cards, slip, crowded=len(old) > 2)
+        if not (self.ways.singly or stay or late or old or seat) and self._trades_at_once(cards):
+            self._lying = list(cards)
+            return False
         if not self.ways.singly:
             self._take([piece for piece in self._mat if piece not in stay])
         if late:
@@ -130,6 +151,12 @@ class Children:
             self._wait(0.8, 1.5)
             self._take(late)
         return any(card.face.points for card in self._mat)
+
+    def _trades_at_once(self, cards):
+        """Whether the flips stay on the mat for a trade. A series would have been taken from them first."""
+        placed = all(card in self._stacks[self.game.turn, card.face.points] for card in cards if card.face.points)
+        trade = self.ways.untaught and isinstance(robot_move(self.game, "easy"), Swap | Steal)
+        return placed and trade and self._improvises("beside the flips")
 
     def _staying(self, cards, slip, crowded):
         mash = [card for card in cards if card.face is Face.MASH][:1]
@@ -145,7 +172,8 @@ class Children:
             for seat, side in ((move.seat, give), (turn, take)):
                 for card in side:
                     self._stacks[seat, card.face.points].append(card)
-            self._make(move)
+            boxed = self._make(move)
+            self._think()
             self._wait(1, 4)
             no_series = [p.mega_peas for p in game.players] == [p.mega_peas for p in self.game.players]
             first = not self.slipped and self.game.centre > 8 and no_series
@@ -153,7 +181,28 @@ class Children:
                 self._owed = [turn, *take, *(give if self.ways.both_sides else ())]
                 return
             shown = self.rng.sample([*give, *take], len(give) + len(take))
-            self._show(shown, ["ok"] if self.ways.confirm and not (slip == "ok forgotten" and self._slip(slip)) else [])
+            buttons = ["ok"] if self.ways.confirm and not (slip == "ok forgotten" and self._slip(slip)) else []
+            self.trades.append((self.now, turn))
+            if self._lying:
+                self._show([card for card in shown if card not in self._lying], buttons, taking=give)
+                self._wait(0.5, 1.5)
+                self._lying = self._take(self._mat)
+            elif give and self._improvises("two goes"):
+                first, second = self.rng.sample([give, take], 2)
+                self._show(first, [])
+                self._wait(1, 3)
+                self._show(second, buttons)
+            elif not give and self._improvises("thief shown too"):
+                self._show([self._stacks[turn, Face.THIEF][-1], *take, *[move.seat] * self.rng.randrange(2)], buttons)
+            else:
+                self._show(shown, buttons)
+            if not give:
+                self._stacks[turn, Face.THIEF].pop()
+            if boxed and self._improvises("series shown off"):
+                self._wait(1, 3)
+                self._lay(boxed[:6], at_once=self.rng.random() < 0.5)
+                self._wait(1, 3)
+                self._take(boxed)
 
     def _play_pea(self, slip, told):
         game = self.game
@@ -163,22 +212,28 @@ class Children:
             self._make(BadLuck(game.others[0]))
             self._stacks[game.turn, Face.BAD_LUCK].pop()
             self._seat_card = True
+        elif told and self._improvises("pea with seat card"):
+            victim = self.rng.choice(game.others)
+            self._make(BadLuck(victim))
+            self._wait(1, 3)
+            self._show(self.rng.sample([self._stacks[game.turn, Face.BAD_LUCK].pop(), victim], 2), [])
         elif self.ways.confirm and told and "pea untold" not in self.ways.slips:
             victim = self.rng.choice(game.others)
             self._make(BadLuck(victim))
             self._wait(1, 3)
             self._show([self._stacks[game.turn, Face.BAD_LUCK].pop()], ["right"] * game.others.index(victim) + ["ok"])
 
-    def _show(self, pieces, buttons):
+    def _show(self, pieces, buttons, taking=()):
         self._lay(pieces, at_once=self.rng.random() < 0.25)
         self._wait(0.6, 1)
         for button in buttons:
             self._wait(0.5, 0.8)
             self.presses.append((self.now, button))
         self._wait(0.7, 1.8)
-        self._take(pieces)
+        self._take([*pieces, *taking])
 
     def _make(self, move):
+        """The cards that it sends to the box as a series."""
         turn = self.game.turn
         self.game, events = apply(self.game, move)
         if isinstance(move, Flip):
@@ -188,9 +243,8 @@ class Children:
             for card in sorted(self.rng.sample(self._unplaced, len(self._unplaced)), key=lambda card: card.face):
                 self._stacks[turn, card.face.points or card.face].append(card)
             self._unplaced = []
-        for series in (event for event in events if isinstance(event, Series)):
-            for value in range(1, 7):
-                self._stacks[series.seat, value].pop()
+        seats = [event.seat for event in events if isinstance(event, Series)]
+        return [self._stacks[seat, value].pop() for seat in seats for value in range(1, 7)]
 
     def _lay(self, pieces, at_once=False):
         for group in [pieces] if at_once else [[piece] for piece in pieces]:

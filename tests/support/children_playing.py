@@ -3,9 +3,11 @@
 import random
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from device.app.companion import Companion
+from device.app.companion import Companion, Moment
 from device.app.feed import play_film
+from device.app.listeners import transcript
 from device.dialogue.actions import start
 from device.dialogue.inputs import Press
 from device.dialogue.state import Flow, Rank
@@ -26,6 +28,7 @@ class Followed:
     flow: Flow
     repairs: int
     seconds: list[float]  # of CPU, for each step that brought a card or a press
+    heard: list[dict]  # the lines of the transcript
 
 
 def inputs(children):
@@ -37,12 +40,33 @@ def inputs(children):
 
 def follow(children):
     flow, repairs, seconds = step(start(Flow(), children.start), Mat(), 0)[0], set(), []
+    heard = []
+    listen = transcript(heard.append)
     for at, happening in inputs(children):
         began = time.thread_time()
-        flow, _ = step(flow, happening, at)
+        flow, effects = step(flow, happening, at)
         seconds += [time.thread_time() - began] if happening else []
+        listen(Moment(flow, effects))
         repairs |= {told.screen for told in flow.announcements if told.rank is Rank.REPAIR}
-    return Followed(flow, len(repairs), seconds)
+    return Followed(flow, len(repairs), seconds, heard)
+
+
+class Manners(NamedTuple):
+    turns: int
+    calls: int
+    trades: int
+    hurried: int  # trades before which the next player had been called
+
+
+def manners(heard, turns, trades):
+    """`turns` and `trades` are (seconds, seat): when a turn's flips were done, and when a trade began."""
+    calls = [(line["t"], line["seat"]) for line in heard if line["kind"] == "turn"]
+
+    def hurried(at, seat):
+        flipped = max(done for done, _ in turns if done <= at)
+        return any(flipped - 1 <= called <= at and named != seat for called, named in calls)
+
+    return Manners(len(turns), len(calls), len(trades), sum(hurried(*trade) for trade in trades))
 
 
 def scenes(children, seed=0):

@@ -1,6 +1,7 @@
 """A script of cards, presses and seconds, played through the real companion."""
 
 from device.app.companion import Companion
+from device.app.listeners import transcript
 from device.dialogue import view
 from device.dialogue.actions import do, start
 from device.dialogue.inputs import Press
@@ -52,8 +53,7 @@ class Table:
     def _listen(self, moment):
         self.log += [line for _, line in moment.saved]
         self.tunes += moment.tunes
-        if moment.screen.speech and [said := translate(moment.screen.speech, "en")] != self.spoken[-1:]:
-            self.spoken.append(said)
+        transcript(lambda line: self.spoken.append(line["text"]))(moment)
 
     @property
     def flow(self):

@@ -10,8 +10,9 @@ from device.table.mat.offers import cards_of, carried_out
 from device.table.mat.proposals import Shown
 from device.table.mat.state import FIRM, Handful, MatState, Waiting, believe, observe
 from device.table.mat.view import memory_of
-from rules.cards import Card
-from rules.moves import BadLuck
+from device.table.places import holders
+from rules.cards import Card, Face
+from rules.moves import Steal, Swap
 from vision.mat import Mat
 
 # Seconds.
@@ -19,6 +20,8 @@ SILENCE = 10.0  # an offer that has left is made after this long
 _PATIENCE = 60.0  # one that needs ok is dropped after this long, so that the companion can lead again
 _TOGETHER = 0.45  # one sweep of a hand is reported over two or three looks
 _MISSED_LATE = 0.3  # a card is reported gone this much later than it is reported there
+_STALE = 10.0
+_SECOND_GO = 6.0  # the other side of a swap follows the first within this
 _RUSH = 2.0
 _MOST_IN_A_RUSH = 13  # a turn with three bonuses; more is somebody tidying
 
@@ -52,6 +55,8 @@ def wait(table: MatState, now: float) -> MatState:
     if (handful := table.handful).pieces and not handful.firm and now - handful.since >= FIRM:
         table = replace(table, handful=replace(handful, firm=True))
         table = table if isinstance(table.shown, Offer) else review(table)
+    if handful.pieces and not handful.stale and now - handful.since >= _STALE:
+        table = replace(table, handful=replace(table.handful, stale=True))
     # While some of its cards lie there again, they may yet become the same offer.
     if (waiting := table.waiting) and table.shown != waiting.offer:
         patience = _PATIENCE if waiting.offer.needs_ok and not waiting.brief else SILENCE
@@ -63,10 +68,12 @@ def wait(table: MatState, now: float) -> MatState:
 def review(table: MatState) -> MatState:
     """Work out what the handful amounts to."""
     pieces, stayed, readings = table.handful.pieces, table.handful.stayed, table.stages[-1].readings
-    if table.game.over or not any(isinstance(piece, Card) for piece in pieces):
+    if table.game.over or not (pieces and any(isinstance(piece, Card) for piece in (*pieces, *table.mat.cards))):
         return replace(table, shown=None) if table.shown else table
     if (waiting := table.waiting) and waiting.pieces and waiting.pieces <= set(pieces):  # the same offer again
         return replace(table, shown=waiting.offer)
+    if offer := proposals.in_two_goes(readings, table.handful.first_go, _shown(table, pieces)):
+        return replace(table, shown=replace(offer, needs_ok=offer.needs_ok or not table.silence_consents))
     if waiting and waiting.pieces and waiting.consented:
         readings = explain(table.stages, [Made(waiting.offer, False, waiting.since)], table.view)[-1].readings
     for some in dict.fromkeys((pieces, tuple(piece for piece in pieces if piece not in stayed))):
@@ -81,7 +88,7 @@ def review(table: MatState) -> MatState:
 def make(table: MatState, offer: Offer, now: float) -> MatState:
     """`ok` was pressed for this offer. May raise `Refused`."""
     if not (table.waiting and table.waiting.offer.move == offer.move):
-        table = settle(table, now)
+        table = settle(_without_half(table, offer), now)
     if (made := observe(table, Made(offer, False, now))).timeline is table.timeline:
         carried_out(table.reading, offer)  # to raise the reason
     return replace(refuse(made), waiting=None)
@@ -108,6 +115,8 @@ def consent(table: MatState, now: float) -> MatState:
 def _shown(table: MatState, pieces: tuple[Piece, ...]) -> Shown:
     seats = [piece.seat for piece in pieces if isinstance(piece, SeatCard) and piece.seat in table.game.seats]
     cards = tuple(piece for piece in pieces if isinstance(piece, Card))
+    if any(card.face is Face.BAD_LUCK for card in table.mat.cards):  # its victim's counts, beside the player's own
+        seats.sort(key=lambda seat: seat != table.game.turn)
     return Shown(cards, seats[-1] if seats else 0, tuple(card for card in table.mat.cards if card not in cards))
 
 
@@ -117,17 +126,38 @@ def _part(table: MatState, gone: frozenset[Piece], now: float) -> MatState:
         return table
     if isinstance(offer, Offer) and cards_of(offer) and not gone.isdisjoint(_pieces_of(offer, handful)):
         left_at = max(now - _MISSED_LATE, *(table.last_seen[piece] for piece in gone))
-        return _set_aside(table, offer, left_at, now)
+        return _set_aside(table, _with_flips_taken(table, offer, gone), left_at, now)
     # The flips that stay are scenery. Other cards may be a swap that is being put right.
     keeps = [piece for piece in handful.pieces if piece not in gone and piece not in memory_of(table.reading).counted]
     stay = tuple(piece for piece in keeps if isinstance(piece, Card) or isinstance(offer, Offer))
     if isinstance(offer, Offer) and cards_of(offer):
         return replace(table, handful=replace(handful, pieces=tuple(dict.fromkeys((*stay, *cards_of(offer))))))
-    return replace(table, handful=Handful(stay, frozenset(stay), now), shown=None)
+    shown = (
+        p for p in handful.pieces if isinstance(p, Card) and p.face.green and p not in memory_of(table.reading).counted
+    )
+    taken = tuple(dict.fromkeys((*handful.first_go, *(table.taken[0] if handful.stayed else ()), *shown)))
+    return replace(table, handful=Handful(stay, frozenset(stay), now), shown=None, taken=(taken, now))
+
+
+def _with_flips_taken(table: MatState, offer: Offer, gone: frozenset[Piece]) -> Offer:
+    """Several of the flips may fit a swap. Those that are taken away with the other side are the ones meant."""
+    flips = proposals.own_flips(table.reading, [piece for piece in table.present | gone if isinstance(piece, Card)])
+    if (
+        not isinstance(offer.move, Swap | Steal)
+        or gone.isdisjoint(flips)
+        or gone.issuperset(memory_of(table.reading).turn)
+    ):
+        return offer
+    taken = Shown(tuple(sorted(piece for piece in gone if isinstance(piece, Card))))
+    meant = proposals.offer(table.stages[-1].readings[:1], taken, guessing=False)
+    same_side = meant and set(cards_of(meant)) - set(flips) == set(cards_of(offer)) - set(flips)
+    return replace(meant, needs_ok=offer.needs_ok) if meant and same_side and isinstance(meant.move, Swap) else offer
 
 
 def _pieces_of(offer: Offer, handful: Handful) -> frozenset[Piece]:
-    return frozenset(piece for piece in handful.pieces if isinstance(piece, SeatCard) or piece in cards_of(offer))
+    seats = [piece for piece in handful.pieces if isinstance(piece, SeatCard)]
+    thieves = [piece for piece in handful.pieces if seats and isinstance(piece, Card) and piece.face is Face.THIEF]
+    return frozenset((*cards_of(offer), *seats, *thieves))
 
 
 def _set_aside(table: MatState, offer: Offer, left_at: float, now: float) -> MatState:
@@ -136,7 +166,16 @@ def _set_aside(table: MatState, offer: Offer, left_at: float, now: float) -> Mat
     if brief and leftover:
         return replace(table, handful=Handful(), shown=None)
     waiting = Waiting(offer, now, _pieces_of(offer, handful), leftover or (brief and (not again or again.brief)))
-    return replace(table if again else settle(table, now), handful=Handful(), shown=None, waiting=waiting)
+    table = table if again else settle(_without_half(table, offer), now)
+    taken = cards_of(offer) if isinstance(offer.move, Steal) or offer.moved else ()
+    return replace(table, handful=Handful(), shown=None, waiting=waiting, taken=(taken, now))
+
+
+def _without_half(table: MatState, offer: Offer) -> MatState:
+    """What waits as a theft, or as a guess, may prove to be the first go of this swap."""
+    half = table.waiting and table.handful.first_go == cards_of(table.waiting.offer)
+    whole = isinstance(offer.move, Swap) and set(table.handful.first_go) < set(cards_of(offer))
+    return replace(table, waiting=None) if half and whole and table.handful.first_go else table
 
 
 def _report_leaving(table: MatState) -> MatState:
@@ -160,15 +199,30 @@ def _arrive(table: MatState, arrived: list[Piece], now: float) -> MatState:
     if new and len(rush) > _MOST_IN_A_RUSH:
         return _tidying(table)
     offer = table.shown
-    if new and isinstance(offer, Offer) and not isinstance(offer.move, BadLuck) and table.handful.firm:
+    if new and isinstance(offer, Offer) and cards_of(offer) and table.handful.firm:
         table = _set_aside(table, offer, now, now)  # play goes on around it
     pieces = _beside_flips(table, len(new)) if new else table.handful.pieces
-    if (waiting := table.waiting) and (new or (waiting.pieces and not waiting.pieces.issuperset(arrived))):
+    first_go = () if new else _first_go(table, (*pieces, *arrived), now)
+    waiting = None if first_go else table.waiting  # a theft goes on waiting, since it may turn into a swap
+    if waiting and (new or (waiting.pieces and not waiting.pieces.issuperset(arrived))):
         table = consent(table, now)
-    table = replace(table, handful=Handful((*pieces, *arrived), table.handful.stayed.intersection(pieces), now))
+    handful = Handful((*pieces, *arrived), table.handful.stayed.intersection(pieces), now, first_go=first_go)
+    table = replace(table, handful=handful, taken=((), 0))
     # Of cards laid at once a bonus comes first, so that the flips never seem done while others wait.
     ordered = sorted(arrived, key=lambda piece: (isinstance(piece, Card), getattr(piece, "face", "") != "bonus"))
     return observe(table, *(Arrived(piece, now) for piece in ordered))
+
+
+def _first_go(table: MatState, pieces: tuple[Piece, ...], now: float) -> tuple[Card, ...]:
+    """The greens that were shown just before, if these pieces may be the other side of their swap."""
+    cards = table.handful.first_go or (table.taken[0] if now - table.taken[1] <= _SECOND_GO else ())
+    flips, turn = memory_of(table.reading).counted, table.game.turn
+    second = [piece for piece in pieces if isinstance(piece, Card) and piece not in flips]
+    if not (cards and second and set(cards).isdisjoint(second)):
+        return ()
+    places, seats = table.line[-1].places, set(table.game.seats)
+    one, other = (seats.intersection(*(holders(places, table.game, card) for card in go)) for go in (cards, second))
+    return cards if (turn in one and other - {turn}) or (turn in other and one - {turn}) else ()
 
 
 def _beside_flips(table: MatState, new: int) -> tuple[Piece, ...]:

@@ -6,7 +6,7 @@ from device.table.evidence import Fault, Objection
 from device.table.explain import Reading
 from device.table.line import this_turn
 from device.table.mat import claims
-from device.table.mat.proposals import Shown, earlier, own_flips
+from device.table.mat.proposals import Shown, earlier, own_flips, shown_off
 from rules.cards import Face
 from rules.engine import refusal
 from rules.moves import Swap
@@ -20,6 +20,8 @@ def objection(reading: Reading, shown: Shown) -> Objection | None:
     theirs = tuple(card for card, seat in held.items() if seat != game.turn)
     if not (cards := tuple(card for card in cards if card in position.places)):
         return None
+    if shown_off(reading, shown):
+        return Objection(Fault.OWNED, cards[-1], position.places[cards[-1]].seats[0])
     if shown.seat:
         return Objection(Fault.OWNED, cards[-1], shown.seat)
     if not held and cards[-1].face is Face.BAD_LUCK:

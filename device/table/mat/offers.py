@@ -31,7 +31,7 @@ def cards_of(offer: Offer) -> tuple[Card, ...]:
             return (card,)
         case Claim(cards):
             return cards
-    return ()
+    return (offer.pea,) if offer.pea else ()
 
 
 def is_late(line: Line, offer: Offer) -> bool:

@@ -13,7 +13,7 @@ from device.table.line import Line, this_turn
 from device.table.mat import claims, offers, slips
 from device.table.mat.view import memory_of
 from device.table.places import holders, unaccounted
-from rules.cards import Card, Face
+from rules.cards import VALUES, Card, Face
 from rules.moves import BadLuck, Steal, Swap, points
 from rules.refusal import Refused
 
@@ -36,7 +36,16 @@ class Shown:
 def offer(readings: Sequence[Reading], shown: Shown, guessing: bool) -> Offer | None:
     """The cheapest over all readings. Only with `guessing` may it suppose that a card has moved unseen."""
     believed = readings[0]
+    if aimed := _aimed_pea(believed, shown):
+        return aimed
+    if shown_off(believed, shown):
+        return None
     found = _cheapest(readings, partial(_plain, shown=shown))
+    if not found and shown.seat and any(card.face is Face.THIEF for card in shown.cards):  # with its victim's seat card
+        thefts = partial(_plain, shown=replace(shown, seat=0))
+        found = _cheapest(
+            readings, lambda r: (o for o in thefts(r) if isinstance(o.move, Steal) and o.move.seat == shown.seat)
+        )
     if not found and shown.seat:  # the other side of a swap may show it too
         found = _cheapest(readings, partial(_partners_swaps, shown=shown))
     if not found and shown.seat and (cards := earlier(believed, shown)):
@@ -45,6 +54,38 @@ def offer(readings: Sequence[Reading], shown: Shown, guessing: bool) -> Offer | 
     if not found and guessing and not shown.seat:
         found = _cheapest(readings[:3], partial(_if_moved, shown=shown))
     return found and replace(found, needs_ok=found.needs_ok or bool(found.doubts))
+
+
+def in_two_goes(readings: Sequence[Reading], first_go: tuple[Card, ...], shown: Shown) -> Offer | None:
+    """The swap of the greens that were shown just before for those that lie there now."""
+    second_go = earlier(readings[0], shown)
+    if not (first_go and second_go) or not set(first_go).isdisjoint(second_go):
+        return None
+    both = Shown((*first_go, *second_go), shown.seat)
+    swaps = partial(_plain, shown=both)
+    return _cheapest(readings, lambda reading: (o for o in swaps(reading) if _changes_rows(o)))
+
+
+def shown_off(reading: Reading, shown: Shown) -> bool:
+    """Whether the cards are most of a series, on its way to the box."""
+    places = [reading.line[-1].places.get(card) for card in shown.cards]
+    values = {card.face.points for card in shown.cards} - {0}
+    boxed = all(place and place.boxed and place == places[0] for place in places)
+    return boxed and not shown.seat and len(shown.cards) == len(values) > len(VALUES) // 2
+
+
+def _changes_rows(offer: Offer) -> bool:
+    return isinstance(offer.move, Swap) and not _alike(offer.move.give, offer.move.take)
+
+
+def _aimed_pea(reading: Reading, shown: Shown) -> Offer | None:
+    """A pea with its victim's seat card. It may be a flip that stayed when the rest of its turn was taken."""
+    game, memory = reading.game, memory_of(reading)
+    cards = earlier(reading, shown) or (shown.scenery if memory.parted and not shown.cards else ())
+    if shown.seat not in game.others or [card.face for card in cards] != [Face.BAD_LUCK]:
+        return None
+    held = game.turn in holders(reading.line[-1].places, game, cards[0])
+    return Offer(game.turn, BadLuck(shown.seat), pea=cards[0]) if held else None
 
 
 def earlier(reading: Reading, shown: Shown) -> tuple[Card, ...]:
@@ -118,15 +159,19 @@ def _plain(reading: Reading, shown: Shown) -> Iterator[Offer]:
             mine, theirs = (tuple(card for card in greens if held[card] == seat) for seat in (actor, other))
             lying = flips if actor == game.turn else ()
             unbegun = actor == game.turn and not (recent[0].flips or late or shown.seat) and game.flips_due
+            if len(greens) == 1 and actor == game.turn and any(c.face is Face.THIEF for c in memory_of(reading).turn):
+                lying = ()  # a thief among the flips says more than their sum
             for give in () if unbegun else dict.fromkeys((mine + lying, mine)):
                 if _balanced(give, theirs) and (give == mine or not _alike(give, theirs)):
                     yield Offer(actor, Swap(other, give, theirs), needs_ok=late)
             if len(greens) == 1 and (game.flips_due or not late):
                 yield Offer(actor, Steal(other, greens[0]), needs_ok=late)
-            for size in range(1, len(spare) + 1 if actor == game.turn and len(spare) < _MOST_GUESSED else 0):
-                for some in combinations(spare, size):
-                    if _balanced(mine + some, theirs):
-                        yield Offer(actor, Swap(other, mine + some, theirs), needs_ok=True)
+            sizes = range(1, len(spare) + 1 if actor == game.turn and len(spare) < _MOST_GUESSED else 0)
+            gives = [
+                mine + some for size in sizes for some in combinations(spare, size) if _balanced(mine + some, theirs)
+            ]
+            for give in sorted(gives, key=lambda give: _alike(give, theirs)):
+                yield Offer(actor, Swap(other, give, theirs), needs_ok=_alike(give, theirs))
 
 
 def _partners_swaps(reading: Reading, shown: Shown) -> Iterator[Offer]:

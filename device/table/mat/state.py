@@ -29,6 +29,8 @@ class Handful:
     stayed: frozenset[Piece] = frozenset()  # when others of them were taken
     since: float = 0  # its last change
     firm: bool = False  # it has lain long enough to be meant
+    stale: bool = False  # and so long that nobody is about to clear it
+    first_go: tuple[Card, ...] = ()  # greens that were shown just before it, and may be one side of its swap
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,10 @@ class MatState(Table):
     leaving: tuple[tuple[Piece, float], ...] = ()  # with the time when each was missed, until all have gone
     rush: tuple[tuple[Card, float], ...] = ()  # the new cards of the last moments
     handful: Handful = Handful()
+    taken: tuple[tuple[Card, ...], float] = ((), 0)  # the last greens that left without a swap, and when
     shown: Offer | Objection | None = None  # what the handful amounts to
     waiting: Waiting | None = None
+    unended: Table | None = None  # after `ended`, the table without that end, which watches for play to go on
 
     def __post_init__(self) -> None:
         if not self.stages:
@@ -150,8 +154,10 @@ def correct(table: MatState, line: Line) -> MatState:
 
 def travel(table: MatState, timeline: Timeline) -> MatState:
     """Go to another moment or game. The evidence goes, so no repair is made again; what lies there is scenery."""
-    forgotten = replace(table, last_seen={}, leaving=(), rush=(), handful=Handful(), shown=None, waiting=None)
-    return replace(forgotten, timeline=timeline, stages=(), news=(), repaired=False)
+    forgotten = replace(
+        table, last_seen={}, leaving=(), rush=(), taken=((), 0), handful=Handful(), shown=None, waiting=None
+    )
+    return replace(forgotten, timeline=timeline, stages=(), news=(), repaired=False, unended=None)
 
 
 def resume(table: MatState, saved: SavedMat, now: float) -> MatState:

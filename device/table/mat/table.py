@@ -4,33 +4,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
+from device.table.ending import QUIET, is_decided
 from device.table.evidence import Claim, Evidence, Objection, Offer, Passed, Piece, SeatCard
-from device.table.line import Line, this_turn
+from device.table.line import Line, extend, this_turn
 from device.table.mat import handfuls, state
 from device.table.mat.state import MatState, SavedMat, Waiting
+from device.table.mat.view import memory_of
 from device.table.table import Saved, Table
 from device.table.timeline import Timeline
 from device.table.turns import never_shown
 from rules.cards import Card, Face
-from rules.moves import BadLuck, End, FixTable, Move
+from rules.moves import BadLuck, End, FixTable, Move, Steal, Swap
 from vision.mat import BLIND, Mat
 
 SAVED_KINDS = (*get_args(Evidence), Claim, Offer, SeatCard, Waiting, SavedMat)
+_BREAK = 600.0  # seconds for which play may stop while the centre should still have cards
 
 
 @dataclass(frozen=True)
 class MatTable(MatState):
-    @staticmethod
-    def of(timeline: Timeline) -> "MatTable":
-        return MatTable(timeline)
-
     def see(self, sighting: object, now: float, counting: bool) -> Table:
         if not isinstance(sighting, Mat):
             return self
+        if self.unended and counting:
+            unended = self.unended.see(sighting, now, counting)
+            offer = unended.offer
+            if unended.timeline is not self.unended.timeline or (offer and isinstance(offer.move, Swap | Steal)):
+                return unended
         table = handfuls.see(self, sighting, now, counting and not self.game.over)
+        table = replace(table, unended=unended) if self.unended and counting else table
         return table if table.present == self.present else replace(table, stirred_at=now)
 
     def wait(self, now: float, quiet: float) -> Table:
+        if self.unended and quiet >= (_BREAK if self.unended.game.centre else QUIET):
+            return replace(self, unended=None)
         return self if self.game.over else handfuls.wait(self, now)
 
     def blinded(self) -> Table:
@@ -56,7 +63,13 @@ class MatTable(MatState):
         return replace(self, waiting=Waiting(replace(offer, needs_ok=needs_ok), now))
 
     def ended(self, now: float) -> Table:
-        return self.told([FixTable("centre", 0), End()] if self.game.centre else [End()], now)
+        before = handfuls.refuse(handfuls.settle(self, now))
+        line = extend(before.line, *([FixTable("centre", 0)] if before.game.centre else []), End(), assumed=True)
+        after = state.correct(before, line)
+        # Steps are only ever added, so the end stays among them.
+        timeline = replace(after.timeline, head=before.timeline.head)
+        unended = replace(before, timeline=timeline, news=())
+        return replace(after, unended=unended if self.game.centre or is_decided(before.game) else None)
 
     def travelled(self, timeline: Timeline) -> Table:
         return state.travel(self, timeline)
@@ -82,7 +95,11 @@ class MatTable(MatState):
 
     @property
     def busy(self) -> bool:
-        return bool(self.handful.pieces)
+        handful, flips = self.handful, memory_of(self.reading).counted
+        if any(piece not in flips and piece not in handful.stayed for piece in handful.pieces):
+            return True
+        to_place = self.game.centre and not self.game.flips_due
+        return bool(handful.pieces and to_place and not handful.stale)
 
     @property
     def may_be_over(self) -> bool:

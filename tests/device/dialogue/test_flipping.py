@@ -60,7 +60,7 @@ def test_cards_from_an_earlier_turn_are_scenery_until_they_leave_and_come_back()
 
 
 def test_the_game_ends_on_ok_with_a_reminder_and_says_why():
-    table = Table("deck 5\nflip g1 g1 g1 mash\nend").lay("thief-01").take()
+    table = Table("deck 9\nflip g6 g6 g5 mash\nend\nflip g6 g6 g3 r1\nfix flips_due 1").lay("thief-01").take()
     assert table.settle() == ["Last turn!"]
     assert table.wait(2).says == "You still have a thief!"
     assert table.press("ok").says == "Ana wins! / More mash decides"
@@ -108,10 +108,10 @@ def test_a_forgotten_flip_is_asked_for_once():
 
 
 def test_the_next_player_is_named_once_the_mat_is_clear():
-    table = Table().lay(FOUR).wait(2).take().wait(3.5)
+    table = Table().lay(FOUR).wait(2).take().wait(0.5)
     assert table.says == "Ana"
     assert (table.wait(0.5).says, table.spoken, table.game.turn) == ("Luis's turn", ["Luis's turn"], 1)
-    assert table.press("ok").log[4:] == ["end"]
+    assert (table.press("ok").log[4:], table.spoken) == (["end"], ["Luis's turn"])
 
 
 def test_the_next_player_is_named_even_if_nobody_clears_the_mat():

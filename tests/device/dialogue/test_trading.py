@@ -114,5 +114,5 @@ def test_a_red_is_protected_and_a_row_card_waits_for_the_flips():
 
 @pytest.mark.parametrize("shown", ["g4-01", SWAP, "badluck-01", "r2-01", "g1-01 g4-01", "p3 g5-01", "g4-01 g6-01"])
 def test_every_question_is_spoken_and_shows_its_keys(shown):
-    table = Table(MIDGAME).lay(shown)
+    table = Table(MIDGAME).lay(shown).wait(2)
     assert table.screen.speech and table.screen.keys.back

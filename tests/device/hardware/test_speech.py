@@ -40,13 +40,15 @@ def test_it_says_a_swap_with_its_sums_in_the_chosen_language(voice):
     assert voice[1].readline() == "-v es -a 200 -s 165 Ana cambia 1 más 3 por 4\n"
 
 
-def test_what_has_gone_stale_while_it_was_speaking_is_never_said(voice):
+def test_a_mega_pea_waits_for_the_voice_and_what_has_gone_stale_does_not(voice):
     table = speaking(Table(MIDGAME + "fix p1 stack 4 g\nfix p1 stack 5 g", "-w x, Luis, Eva"), voice[0])
-    table.lay("g6-01").press("ok")
+    table.lay("g6-01").press("ok").take()
     assert voice[1].readline().endswith(" -w x steals a 6 from Eva\n")
-    assert "Mega-pea! / -w x" in table.settle()
-    table.press("ok")
-    assert voice[1].readline().endswith(" Luis's turn\n")
+    assert "To the box / The top cards" in table.settle()
+    table.wait(3.5)  # this voice never finishes, and is stopped after 8 s
+    assert voice[1].readline().endswith(" Mega-pea for -w x! That makes 1\n")
+    table.press("back ok")
+    assert voice[1].readline().endswith(" Undone\n")
 
 
 @pytest.mark.parametrize(("path", "volume"), [("", 3), (None, 0)])

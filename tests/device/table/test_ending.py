@@ -5,15 +5,58 @@ from tests.support.table import Table
 FOUR, OVER = "g1-01 g2-01 mash-01 g3-01", "deck 4\nflip g1-01 g2-01 g3-01 mash-01\nend"
 
 
-def test_twenty_quiet_seconds_end_the_game():
-    table = Table("deck 4").lay(FOUR).take().wait(19)
-    assert not table.game.over
-    assert (table.wait(1).says, table.spoken[-1]) == ("Ana wins! / More mash decides", "Ana wins!")
+# The last four flips will bring Luis's row to 21, so a swap could still make a series.
+OPEN = "deck 8\nflip g1-09 g2-09 g3-09 g4-09\nend\nfix p2 stack 5 ggg"
 
 
-def test_the_last_player_may_still_act():
-    table = Table("deck 5\nflip g1-01 g1-02 g1-03 g1-04\nend").turn("thief-01").wait(15).turn("g1-01").wait(30)
-    assert table.log[1:] == ["steal p1 g1-01", "end"]
+def test_the_winner_is_named_promptly_once_no_row_can_become_a_series():
+    table = Table("deck 4").lay(FOUR).wait(3.5)
+    assert (table.game.over, table.spoken[-1]) == (True, "Ana wins! No mega-peas, and Ana has the most mash")
+
+
+def test_otherwise_it_asks_for_a_last_swap_and_twenty_quiet_seconds_end_the_game():
+    table = Table(OPEN).lay(FOUR).take().wait(19)
+    assert (table.game.over, table.spoken) == (False, ["Last turn!", "One last swap, Luis?"])
+    assert table.wait(1.5).says == "Luis wins! / More mash decides"
+
+
+@pytest.mark.parametrize(("row", "decided"), [("fix p2 stack 5 ggg", False), ("fix p2 stack 6 gg", True)])
+def test_a_thief_counts_towards_21(row, decided):
+    assert Table(f"deck 5\nflip g6 g1 g1 g1\nend\n{row}").turn("thief-01").wait(2).game.over == decided
+
+
+@pytest.mark.parametrize(
+    ("fixes", "said"),
+    [
+        ("fix p2 mega_peas 3", "Luis wins! With 3 mega-peas"),
+        (
+            "fix p2 mega_peas 2\nfix p3 mega_peas 2\nfix p2 mash 1",
+            "Luis wins! 2 mega-peas each, and Luis has the most mash",
+        ),
+        ("", "A tie! Ana, Luis and Eva have as many mega-peas, and as much mash"),
+    ],
+)
+def test_it_says_why_and_only_once(fixes, said):
+    table = Table(f"deck 4\n{fixes}").turn("g1-01 g1-02 g1-03 g1-04").wait(5).tap("left").wait(10)
+    assert table.spoken == ["Last turn!", said]
+
+
+def test_the_last_player_may_still_act_and_the_winner_is_not_named_twice():
+    table = Table("deck 5\nflip g1-01 g1-02 g1-03 mash\nend").turn("thief-01").wait(15).turn("g1-01").wait(30)
+    assert (table.game.player(2).row[0], table.game.over) == ("g", True)
+    assert sum("wins" in said for said in table.spoken) == 1
+
+
+def test_presses_that_were_meant_for_the_last_turn_finish_it_and_undo_its_last_move():
+    table = Table("deck 4").turn(FOUR).wait(5).press("ok ok")
+    assert (table.game.over, table.flow.dialogs, table.companion.store.number) == (True, (), 1)
+    assert Table("deck 4").turn(FOUR).wait(5).press("back ok").game.centre == 1
+
+
+def test_a_break_near_the_end_does_not_lose_the_last_card():
+    table = Table("deck 8").turn("g1-01 g2-01 g3-01").turn("g4-01 g5-01 g6-01 r1-01").wait(90)
+    assert table.game.over
+    assert [player.mash for player in table.turn("mash-01").wait(25).game.players] == [0, 0, 1]
 
 
 def test_an_end_that_was_undone_waits_for_ok():
@@ -55,7 +98,7 @@ def test_seat_cards_start_a_game(lines, seats, players):
 
 def test_undoing_another_move_does_not_keep_the_game_from_ending():
     assert (
-        Table("deck 4")
+        Table(OPEN)
         .turn(FOUR)
         .choose("Put things right", "Correct a count", "Luis", "Mash", "")
         .wait(1)

@@ -228,3 +228,49 @@ def test_a_card_that_was_never_shown_joins_its_row_when_it_is_swapped():
     table = Table("flip g4-01 mash mash mash\nend").turn("g1-01 mash-11 mash-12")
     table = shown(table, "g4-01 g1-01 g3-09", 2).wait(11)
     same(table, "flip g4 mash mash mash\nend\nflip g1 mash mash g3\nswap p1 1+3 for 4")
+
+
+RIVAL = "flip g4-01 g6-01 r1-01 mash\nend\n"
+
+
+@pytest.mark.parametrize("taken", ["", "g4-01 g1-11 g3-11"])
+def test_a_swap_with_flips_that_still_lie_there(taken):
+    table = Table(RIVAL).one_by_one("g1-11 g5-11 g3-11 mash-11 g4-01").wait(1).take(taken).wait(11)
+    same(table, RIVAL + "flip g1 g5 g3 mash\nswap p1 1+3 for 4")
+
+
+def test_of_several_flips_that_fit_those_that_are_taken_are_swapped():
+    table = Table(RIVAL).one_by_one("g1-11 g3-11 g2-11 g2-12 g4-01").wait(1).take("g4-01 g2-11 g2-12").wait(11)
+    same(table, RIVAL + "flip g1 g3 g2 g2\nswap p1 2+2 for 4")
+
+
+def test_one_green_beside_flips_that_hold_a_thief_is_stolen():
+    table = Table(RIVAL).one_by_one("g1-11 g3-11 thief-11 mash-11 g4-01").wait(1).take().wait(11)
+    same(table, RIVAL + "flip g1 g3 thief mash\nsteal p1 4")
+
+
+@pytest.mark.parametrize("start", [MIDGAME, NO_THIEF])
+@pytest.mark.parametrize("goes", [("g1-01 g3-01", "g4-01"), ("g4-01", "g1-01 g3-01"), ("g1-01", "g3-01", "g4-01")])
+def test_a_swap_in_two_goes(start, goes):
+    table = Table(start)
+    for go in goes:
+        shown(table, go).wait(2)
+    same(table.wait(11), start + "swap p2 1+3 for 4")
+
+
+def test_two_showings_that_are_far_apart_are_no_swap():
+    assert shown(shown(Table(NO_THIEF), "g1-01 g3-01").wait(10), "g4-01").wait(15).log == []
+
+
+@pytest.mark.parametrize("showing", ["badluck-01 p3", "p3 badluck-01", "badluck-01 p3 p1"])
+def test_a_pea_with_its_victims_seat_card_is_played_by_silence(showing):
+    assert Table(MIDGAME).one_by_one(showing).wait(1).take().wait(11).log == ["badluck p3"]
+
+
+def test_so_is_one_that_stayed_when_the_other_flips_were_taken():
+    table = Table().one_by_one("g1-01 g2-01 g3-01 badluck-01").take("g1-01 g2-01 g3-01").wait(1)
+    assert shown(table, "p3").wait(11).log[4:] == ["badluck p3"]
+
+
+def test_a_theft_shown_with_the_thief_and_its_victims_seat_card():
+    assert shown(Table(MIDGAME), "thief-01 g4-01 p2").wait(11).log == ["steal p2 g4-01"]

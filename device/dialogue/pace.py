@@ -1,0 +1,93 @@
+"""How long this family thinks, and what has been said to it already.
+
+The companion cannot see a child thinking, only a table on which nothing moves. So it measures the stillness that
+came before each swap or theft, and waits a little longer than the longest of the last few. If Ana's flips are
+placed at 10 s and she lifts a card at 17 s, that is a thought of 7 s, and from then on nobody is asked or named
+until the table has been still for 9 s.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from math import ceil
+from typing import Literal, NamedTuple
+
+from rules.moves import Move
+from rules.state import FLIPS
+
+# Seconds.
+_GENEROUS = 12.0  # until enough thoughts have been measured
+_A_LITTLE_LONGER = 2.0
+_LEAST, _MOST = 3.0, 25.0  # a longer stillness was a trip to the kitchen
+_NUDGE_AFTER, _NUDGE_LATER, _NUDGE_LATEST = 5.0, 3.0, 14.0
+
+_ENOUGH, _REMEMBERED = 3, 10  # thoughts
+
+CueName = Literal["more", "pea", "swaps", "needs", "how", "call", "reminder", "last", "centre"]
+
+
+class Cue(NamedTuple):
+    """Something that the companion says by itself, once in a turn."""
+
+    name: CueName
+    seat: int
+    centre: int  # as that turn began, which tells it from the same seat's other turns
+
+
+@dataclass(frozen=True)
+class Pace:
+    thoughts: tuple[float, ...] = ()  # latest last
+    still_since: float = 0  # a move that silence makes does not interrupt that
+    longest: float = 0  # stillness since the last flip or trade
+    busy_at: float = 0  # when a move was last seen half made
+    nudges: int = 0
+    said: Mapping[tuple[CueName, int], int] = field(default_factory=dict)  # the centre of each cue, by name and seat
+    saying: Cue | None = None
+    saying_since: float = 0
+    offered: tuple[Move, ...] = ()  # the last trades that were put as questions
+    beeped: int = 0  # flips that were noticed, and are not in the record yet
+    winner: object = None  # the sentence that named one
+
+    @property
+    def patience(self) -> float:
+        """The stillness after which a player is taken to have nothing in mind."""
+        learnt = ceil(max(self.thoughts, default=0)) + _A_LITTLE_LONGER
+        return min(_MOST, max(learnt, _LEAST if len(self.thoughts) >= _ENOUGH else _GENEROUS))
+
+    @property
+    def nudge_after(self) -> float:
+        """A family that needs many nudges is only slow, so each comes later than the last."""
+        earlier = self.nudges - (self.saying is not None and self.saying.name == "more")
+        return min(_NUDGE_LATEST, _NUDGE_AFTER + _NUDGE_LATER * earlier)
+
+    def stirred(self, now: float) -> "Pace":
+        return replace(self, still_since=now, longest=max(self.longest, now - self.still_since))
+
+    def after_flip(self) -> "Pace":
+        return replace(self, longest=0)
+
+    def after_trade(self) -> "Pace":
+        thoughts = (*self.thoughts, self.longest) if 0 < self.longest <= _MOST else self.thoughts
+        return replace(self, thoughts=thoughts[-_REMEMBERED:], longest=0)
+
+    def after_offer(self, move: Move) -> "Pace":
+        return self if move in self.offered[-1:] else replace(self.after_trade(), offered=(*self.offered[-5:], move))
+
+    def has_said(self, cue: Cue) -> bool:
+        """A card too many, or a repair, changes the centre a little and makes no new turn."""
+        centre = self.said.get((cue.name, cue.seat))
+        return centre is not None and abs(centre - cue.centre) < FLIPS
+
+    def having_said(self, cue: Cue) -> "Pace":
+        said = {**self.said, (cue.name, cue.seat): cue.centre}
+        return replace(self, said=said, nudges=self.nudges + (cue.name == "more"))
+
+    def showing(self, cue: Cue | None, now: float) -> "Pace":
+        """A cue is spoken while it is first on the screen. If it comes back, it is only shown."""
+        if cue == self.saying:
+            return self
+        if cue and not self.has_said(cue):
+            return replace(self.having_said(cue), saying=cue, saying_since=now)
+        return replace(self, saying=None) if self.saying else self
+
+    def for_next_game(self, now: float) -> "Pace":
+        return Pace(self.thoughts, now)
