@@ -222,7 +222,8 @@ def _first_go(table: MatState, pieces: tuple[Piece, ...], now: float) -> tuple[C
         return ()
     places, seats = table.line[-1].places, set(table.game.seats)
     one, other = (seats.intersection(*(holders(places, table.game, card) for card in go)) for go in (cards, second))
-    return cards if (turn in one and other - {turn}) or (turn in other and one - {turn}) else ()
+    same_side = one & other and not table.waiting  # it is being shown card by card
+    return cards if same_side or (turn in one and other - {turn}) or (turn in other and one - {turn}) else ()
 
 
 def _beside_flips(table: MatState, new: int) -> tuple[Piece, ...]:
