@@ -6,7 +6,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from vision.geometry import Code, Picture, Quad
+from vision.geometry import Code, Picture, Quad, cut
 from vision.mat import THUMBNAIL, Bounds, Sight
 from vision.reading import codebook, grid
 from vision.reading.locate import halved
@@ -15,6 +15,8 @@ from vision.tag import MODULES, card_of, is_sticker
 
 # Each lies a little before the point where drawn stickers begin to be missed, when all else is good.
 _DARK = 45  # grey level of the brightest hundredth
+_FULL = 230  # video's white is 235, and a JPEG's 255
+_MOSTLY, _A_PATCH = 0.5, 0.03  # shares that are burnt out; white labels alone cover less than the second
 _GRAINY = 0.1  # noise as a share of that: automatic gain makes a dark picture bright, and noisy
 _FAR = 1.5  # pixels a module
 # The steepest edges' slope over their slope once blurred by 8 pixels, by whether stickers give fine detail to judge.
@@ -35,12 +37,17 @@ def sight(picture: Picture, findings: Findings, bounded: bool) -> Sight:
     scale = np.array(THUMBNAIL) / picture.shape[::-1]
     return Sight(
         len(quads),
-        _trouble(picture, quads + findings.unread),
+        _trouble(picture, quads, findings.unread),
         bounded,
         cv2.resize(picture, THUMBNAIL, interpolation=cv2.INTER_AREA).tobytes(),
         tuple((int(x), int(y)) for x, y in (quad.centre * scale for quad in quads)),
         frozenset(card for card, code in cards.items() if _is_clear(picture, code)),
     )
+
+
+def in_glare(picture: Picture, stickers: Iterable[Quad]) -> bool:
+    """Whether the picture is burnt out around any of these."""
+    return any(_burnt_out(cut(picture, quad.box(1)), picture) > _MOSTLY for quad in stickers)
 
 
 def outlined(picture: Picture, findings: Findings, bounds: Bounds | None, places: Iterable[Quad] = ()) -> bytes:
@@ -57,13 +64,24 @@ def outlined(picture: Picture, findings: Findings, bounds: Bounds | None, places
     return cv2.imencode(".jpg", view, (cv2.IMWRITE_JPEG_QUALITY, 70))[1].tobytes()
 
 
-def _trouble(picture: Picture, stickers: list[Quad]) -> Literal["dark", "blurred", "far"] | None:
+def _trouble(
+    picture: Picture, read: list[Quad], unread: list[Quad]
+) -> Literal["dark", "bright", "blurred", "far"] | None:
     white = float(np.percentile(picture[::8, ::8], 99))
     if white < _DARK or _noise(picture) > _GRAINY * white:
         return "dark"
+    stickers, burnt = read + unread, _burnt_out(picture[::8, ::8], picture)
+    if burnt > (_MOSTLY if read else _A_PATCH) or in_glare(picture, unread):
+        return "bright"
     if stickers and np.median([quad.side for quad in stickers]) < _FAR * MODULES:
         return "far"
     return "blurred" if min(picture.shape) > 200 and _is_blurred(picture, white, _SHARP[bool(stickers)]) else None
+
+
+def _burnt_out(part: Picture, picture: Picture) -> float:
+    """The share of a part that is as bright as this camera's pictures get."""
+    top = int(picture[::8, ::8].max())
+    return float(np.mean(part >= top - 3)) if top >= _FULL and part.size else 0
 
 
 def _noise(picture: Picture) -> float:

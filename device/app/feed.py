@@ -31,10 +31,11 @@ if TYPE_CHECKING:
 
 _SIGHT_EVERY = 0.3  # seconds, while the camera is aimed
 _FOCUS_CHECK_EVERY = 2.0  # seconds, otherwise, while a live camera has a sticker in view that it cannot read
-_BLURRED_FOR = 4.0  # seconds before focusing again: longer than focusing takes
-_REFOCUS_AFTER = {True: 10.0, False: 60.0}  # seconds, by whether it is being aimed; each time it is blind for two
+_BLURRED_FOR = 4.0  # seconds before focusing again, counted from when the camera has had its time to focus
+_GLARING_FOR = 4.0  # seconds for which a sticker lies unread in glare, before the family is told
+_REFOCUS_AFTER = {True: 10.0, False: 60.0}  # seconds between restarts, by whether it is being aimed
 _LIST_EVERY = 2.0  # seconds between looks at what is plugged in
-_CHECKED_FRAMES = (0, 151, 15)  # start, stop, step: long enough for two cameras to focus
+_CHECKED_FRAMES = (0, 451, 15)  # start, stop, step: long enough for two cameras to focus
 
 
 class CameraFeed:
@@ -47,8 +48,8 @@ class CameraFeed:
         self._view = companion.flow.preferences.view
         self.reader = self._new_reader()
         self.saw_codes_at = -math.inf
-        self.blurred_for = 0.0  # seconds
-        self._blindness, self._blind = Blindness(live), False
+        self._blurred_at = self._no_glare_at = -math.inf
+        self._blindness, self._blind, self._glaring = Blindness(live), False, False
         self._sight_at = self._sharp_at = -math.inf
         self._last: object = None
         companion.listeners.append(self._listen)
@@ -56,6 +57,10 @@ class CameraFeed:
     @property
     def aiming(self) -> bool:
         return self._companion.flow.mode in (Mode.AIM, Mode.DECK)
+
+    def needs_focusing(self, focused_at: float) -> bool:
+        """`focused_at` is the frame's time by which the camera had focused last."""
+        return self._blurred_at - max(self._sharp_at, focused_at) >= _BLURRED_FOR
 
     def look(self, frame: Frame) -> None:
         companion, reader = self._companion, self.reader
@@ -74,6 +79,7 @@ class CameraFeed:
             return
         if any(is_ours(code.text) for code in latest[1].codes):
             self.saw_codes_at = frame.time
+        self._watch_for_glare(reader, frame.time)
         if self._judge_sight(reader, frame.time) or seen != self._last:
             self._last = seen
             self._post(partial(companion.handle, seen))
@@ -85,18 +91,30 @@ class CameraFeed:
             return TableReader()
         return MatReader(self._bounds)
 
+    def _watch_for_glare(self, reader: "MatReader | TableReader", now: float) -> None:
+        assert reader.latest
+        if self._no_glare_at == -math.inf or not aiming.in_glare(reader.latest[0], reader.unread):
+            self._no_glare_at = now
+        if self._glaring != (glaring := now - self._no_glare_at >= _GLARING_FOR):
+            self._glaring = glaring
+            self._post(partial(self._companion.report, "bright", glaring))
+
     def _judge_sight(self, reader: "MatReader | TableReader", now: float) -> bool:
         """Whether the companion was told of it."""
         assert reader.latest
         (picture, findings), told = reader.latest, self.aiming
-        if not (told or (self._live and findings.unread)):
-            self._sharp_at, self.blurred_for = now, 0
+        doubtful = findings.unread or (self._view == "table" and not findings.codes)
+        if not (told or (self._live and doubtful)):
+            self._sharp_at = now
             return False
         if now - self._sight_at < (_SIGHT_EVERY if told else _FOCUS_CHECK_EVERY):
             return False
         sight = aiming.sight(picture, findings, reader.bounds is not None)
-        self._sharp_at = self._sharp_at if sight.trouble == "blurred" and self._sharp_at > -math.inf else now
-        self._sight_at, self.blurred_for = now, now - self._sharp_at
+        self._sight_at = now
+        if sight.trouble == "blurred":
+            self._blurred_at = now
+        else:
+            self._sharp_at = now
         if told:
             self._post(partial(self._companion.learn, sight=sight))
         return told
@@ -119,18 +137,18 @@ def attach_camera(loop: Loop, settings: Settings, stack: ExitStack, given: str |
     libzbar()  # so that its absence is mentioned at the start
     companion, feed = loop.companion, CameraFeed(loop.companion, loop.post)
     cameras = Cameras(lambda: feed.saw_codes_at)
-    chosen, view, focused_at = companion.flow.preferences.camera, companion.flow.preferences.view, -math.inf
+    chosen, view, restarted_at = companion.flow.preferences.camera, companion.flow.preferences.view, -math.inf
 
     def frames() -> Generator[Frame, None, None]:
         return cameras.frames(given or settings.camera_device, _setup(settings, view), None if given else chosen)
 
     def tend(now: float) -> None:
-        nonlocal chosen, view, given, focused_at
+        nonlocal chosen, view, given, restarted_at
         wanted = companion.flow.preferences
-        refocus = feed.blurred_for >= _BLURRED_FOR and now - focused_at >= _REFOCUS_AFTER[feed.aiming]
+        refocus = feed.needs_focusing(cameras.focused_at) and now - restarted_at >= _REFOCUS_AFTER[feed.aiming]
         if (wanted.camera, wanted.view) != (chosen, view) or (refocus and settings.camera_focus is None):
             given = given if wanted.camera == chosen else None
-            chosen, view, focused_at = wanted.camera, wanted.view, now
+            chosen, view, restarted_at = wanted.camera, wanted.view, now
             camera.restart()
         companion.report("camera", camera.broken, now)
 
@@ -140,17 +158,20 @@ def attach_camera(loop: Loop, settings: Settings, stack: ExitStack, given: str |
     return feed
 
 
-def check_camera(settings: Settings) -> tuple[Picture, Sight]:
-    """A picture, once the camera has had time to focus, and how good it is. Raises `CameraFault`."""
+def check_camera(settings: Settings, chosen: str | None = None) -> tuple[Picture, Sight]:
+    """A picture, once the camera has had time to focus, and how good it is. Raises `CameraFault`.
+
+    `chosen` is the camera that was chosen on the device.
+    """
     saw_codes_at, checked = -math.inf, None
     cameras = Cameras(lambda: saw_codes_at)
-    with closing(cameras.frames(settings.camera_device, _setup(settings, settings.view))) as frames:
-        for count, frame in enumerate(islice(frames, *_CHECKED_FRAMES)):
+    with closing(cameras.frames(settings.camera_device, _setup(settings, settings.view), chosen)) as frames:
+        for frame in islice(frames, *_CHECKED_FRAMES):
             if (picture := frame.grey()) is not None:
                 checked = picture, (sight := aiming.check(picture))
                 saw_codes_at = frame.time if sight.stickers else saw_codes_at
-                settled = sight.stickers or settings.camera_device != "auto" or len(cameras.names()) < 2
-                if settled and (sight.trouble != "blurred" or count > 5):
+                only_one = settings.camera_device != "auto" or chosen in cameras.names() or len(cameras.names()) < 2
+                if (sight.stickers or only_one) and (sight.trouble != "blurred" or frame.time > cameras.focused_at):
                     break
     if not checked:
         raise CameraFault("its pictures are garbled: try another cable or USB socket")

@@ -40,6 +40,7 @@ ERROR_SCREEN = Screen(Icon("gear"), say("Oops! Back in a moment"))
 NO_BUTTONS = say("The buttons do not work: run doctor")
 _KEYS = "← →   Enter: ●   Backspace: ☒   q: quit"
 _FEED_EVERY = 2.0  # seconds; the unit's watchdog waits for 30
+_TRIM_EVERY = 10.0  # seconds
 log = logging.getLogger(__name__)
 
 
@@ -66,6 +67,7 @@ def run_live(
     mistake: BadInput | None,
 ) -> None:
     """`mistake` is that of a settings file in whose place the last good settings are used."""
+    system.share_one_heap()
     loop, pins = Loop(companion), cache(pin_factory)
     wired = on_a_pi() or "GPIOZERO_PIN_FACTORY" in os.environ
     name = options.display or ("oled" if wired or options.service else "terminal")
@@ -116,6 +118,7 @@ def run_live(
                 attach_page(loop, feed, settings, stack, local=options.web or settings.web_enabled, checks=checks)
             companion.listeners.append(partial(_stop_when_asked, loop, done, options.service))
             loop.every(_FEED_EVERY, lambda _: system.notify("WATCHDOG=1"))
+            loop.every(_TRIM_EVERY, lambda _: system.give_memory_back())
             begin()
             # Read now, beside the game, so that "Past games" opens at once however many there are.
             Thread(target=_read_history, args=(companion.store,), daemon=True).start()

@@ -20,6 +20,7 @@ FOUR = Scene(tuple(Laid(Card(face, 3), 250 + n * 250, 360, 25 * n) for n, face i
         (Conditions(cloth=True), None),
         (Conditions(light=0.15), "dark"),
         (Conditions(noise=30), "dark"),  # as automatic gain shows it
+        *((Conditions(light=light), "bright") for light in (4, 8, 12, 40)),
         (Conditions(module=1.3), "far"),
         *((Conditions(blur=blur), "blurred") for blur in (3, 6, 10, 16)),
         (replace(EVENING, blur=8), "blurred"),

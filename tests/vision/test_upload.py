@@ -4,7 +4,11 @@ import pytest
 from PIL import Image
 
 from vision.sources.files import BadPicture
-from vision.sources.upload import MOST_BYTES, MOST_WHOLE_PIXELS, TooManyPixels, unpack
+from vision.sources.photos import PHONE, TooManyPixels, load_photo
+
+
+def unpack(data):
+    return load_photo(io.BytesIO(data), PHONE)
 
 
 def packed(size, kind, mode="RGB", **options):
@@ -20,7 +24,7 @@ def test_a_photo_is_unpacked_in_grey(kind, mode):
 
 
 def test_a_large_jpeg_is_shrunk_while_it_is_unpacked():
-    assert MOST_WHOLE_PIXELS / 4 < unpack(packed((8000, 6000), "JPEG", "L")).size <= MOST_WHOLE_PIXELS
+    assert PHONE.enough_pixels / 4 < unpack(packed((8000, 6000), "JPEG", "L")).size <= PHONE.enough_pixels
 
 
 @pytest.mark.parametrize(("kind", "options"), [("PNG", {}), ("JPEG", {"progressive": True})])
@@ -31,7 +35,7 @@ def test_a_large_picture_that_must_be_unpacked_whole_is_refused(kind, options):
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "not a photo"), (b"%PDF-1.4", "not a photo"), (packed((900, 900), "JPEG")[:2000], "damaged")],
+    [(b"", "not a picture"), (b"%PDF-1.4", "not a picture"), (packed((900, 900), "JPEG")[:2000], "damaged")],
     ids=["empty", "pdf", "cut short"],
 )
 def test_anything_else_is_refused_with_its_cause(data, cause):
@@ -41,4 +45,4 @@ def test_anything_else_is_refused_with_its_cause(data, cause):
 
 def test_too_many_bytes_are_refused():
     with pytest.raises(BadPicture, match="20 MB"):
-        unpack(bytes(MOST_BYTES + 1))
+        unpack(bytes(PHONE.bytes + 1))

@@ -1,4 +1,14 @@
-"""From a rough patch to the sticker in it: find its pose, and let the pose and the name improve each other."""
+"""From a rough patch to the sticker in it: find its pose, and let the pose and the name improve each other.
+
+A pose says where a sticker's 21×21 modules lie in the picture. All our stickers share their three corner squares and
+some more modules, so a pose can be fitted to those before the name is known. The modules are then sampled and compared
+with the codebook. If no name is clear yet, the likeliest names give a fuller template, that gives a better pose, and
+that gives a better sample.
+
+For example, a thumb hides one corner square, so the patch's outline is no square and `by_outline` fails. `by_search`
+tries shifts, sizes and quarter turns until the other two squares match. The first sample leaves g3-07 and g3-01 about
+level. A fit to the modules that those two share moves the grid by half a module, and now g3-07 leads clearly.
+"""
 
 from typing import NamedTuple
 

@@ -11,6 +11,7 @@ import simplejpeg
 from vision.geometry import Picture
 
 MOST_FRAME_PIXELS = 40_000_000  # more than 8K video
+_END_OF_PICTURE = b"\xff\xd9"
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,19 @@ def frame_of(time: float, data: Picture) -> Frame:
 
 def _unpacked(jpeg: Picture) -> Picture | None:
     """Not with OpenCV, which is slower and prints a warning for each of the padded frames that many webcams send."""
+    data = jpeg.tobytes().rstrip(b"\0") + _END_OF_PICTURE  # some webcams leave that out
     try:
-        height, width, *_ = simplejpeg.decode_jpeg_header(jpeg.ravel(), strict=False)
+        height, width, *_ = simplejpeg.decode_jpeg_header(data, strict=False)
         if height * width > MOST_FRAME_PIXELS:
             return None
-        return np.asarray(simplejpeg.decode_jpeg(jpeg.ravel(), "GRAY", fastdct=True, strict=False)[..., 0])
+        picture = np.empty((height, width), np.uint8)
+        try:
+            simplejpeg.decode_jpeg(data, "GRAY", fastdct=True, buffer=picture)
+        except ValueError as warning:
+            if "premature end" in str(warning).lower():  # it was cut short, and the rest would be grey
+                return None
+            if "before marker 0xd9" not in str(warning):  # padding after the last pixel has spoilt nothing
+                simplejpeg.decode_jpeg(data, "GRAY", fastdct=True, buffer=picture, strict=False)
+        return picture
     except (ValueError, KeyError):  # the latter for a subsampling that has no name
         return None

@@ -1,51 +1,77 @@
-"""Photos from files that may be anything, with never more than one copy in colour."""
+"""Photos from files or phones, which may be anything, with never more than one copy in colour."""
 
+import io
+import math
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
-import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from vision.geometry import Picture
 from vision.sources.files import BadPicture, name_for_opencv, size_of
 
-MOST_PHOTO_BYTES = 200_000_000
-MOST_PHOTO_PIXELS = 210_000_000  # the largest phone cameras have 200 million
+
+@dataclass(frozen=True)
+class Limits:
+    bytes: int
+    pixels: int  # of a plain JPEG, which can be shrunk while it is unpacked
+    whole_pixels: int  # of a picture that must be unpacked whole
+    webp_pixels: int  # its decoder holds more copies
+    enough_pixels: int  # a larger JPEG is shrunk
+
+
+COMPUTER = Limits(200_000_000, *[210_000_000] * 3, 60_000_000)  # the largest phone cameras have 200 million pixels
+# For the page, within the memory of a Pi Zero 2 during a game. Phones take 12 million pixels by default.
+PHONE = Limits(20_000_000, 52_000_000, 13_000_000, 4_500_000, 13_000_000)
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "PPM")
-_ENOUGH_PIXELS = 60_000_000  # larger JPEGs are halved
 _STRIP = 128  # rows that are turned grey at a time
 # What each of Exif's orientations asks for: whether to mirror, then quarter turns anticlockwise.
 _UPRIGHT = {2: (True, 0), 3: (False, 2), 4: (True, 2), 5: (True, 1), 6: (False, 3), 7: (True, 3), 8: (False, 1)}
 
 
-def load_photo(path: Path) -> Picture:
+class TooManyPixels(BadPicture):
+    def __init__(self, most: int) -> None:
+        self.megapixels = most // 10**6
+        super().__init__(f"has more than the limit of {self.megapixels} megapixels")
+
+
+def load_photo(source: Path | IO[bytes], limits: Limits = COMPUTER) -> Picture:
     """Upright, grey, and on white where it is transparent."""
-    pillow_heif.register_heif_opener()
+    import pillow_heif  # which takes memory that a game without photos does not need
+
+    pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
     Image.init()
-    if size_of(path) > MOST_PHOTO_BYTES:
-        raise BadPicture(f"is larger than the limit of {MOST_PHOTO_BYTES // 10**6} MB")
-    too_large = BadPicture(f"has more than the limit of {MOST_PHOTO_PIXELS // 10**6} megapixels")
+    if (size_of(source) if isinstance(source, Path) else source.seek(0, io.SEEK_END)) > limits.bytes:
+        raise BadPicture(f"is larger than the limit of {limits.bytes // 10**6} MB")
     try:
         with warnings.catch_warnings(action="ignore"):
-            Image.MAX_IMAGE_PIXELS = MOST_PHOTO_PIXELS
-            with Image.open(path, formats=[name for name in _FORMATS if name in Image.OPEN]) as photo:
-                if photo.width * photo.height > MOST_PHOTO_PIXELS:
-                    raise too_large
-                shrink = 2 if photo.width * photo.height > _ENOUGH_PIXELS else 1
+            Image.MAX_IMAGE_PIXELS = COMPUTER.pixels
+            with Image.open(source, formats=[name for name in _FORMATS if name in Image.OPEN]) as photo:
+                if (pixels := photo.width * photo.height) > (most := _most_pixels(photo, limits)):
+                    raise TooManyPixels(most)
+                shrink = math.ceil(math.sqrt(pixels / limits.enough_pixels))
                 photo.draft("L", (photo.width // shrink, photo.height // shrink))
-                grey = _webp(path, photo) if photo.format == "WEBP" else _grey(photo)
+                grey = _webp(source, photo) if photo.format == "WEBP" and isinstance(source, Path) else _grey(photo)
                 mirrored, turns = _UPRIGHT.get(photo.getexif().get(ExifTags.Base.Orientation, 1), (False, 0))
                 photo.close()
         return np.ascontiguousarray(np.rot90(grey[:, ::-1] if mirrored else grey, turns))
     except UnidentifiedImageError:
         raise BadPicture("is not a picture (JPEG, PNG, HEIC, WebP, TIFF, BMP or GIF)") from None
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise TooManyPixels(limits.pixels) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, cv2.error) as error:
         raise BadPicture(f"is a damaged picture ({' '.join(str(error).split())})") from None
+
+
+def _most_pixels(photo: Image.Image, limits: Limits) -> int:
+    if photo.format in ("JPEG", "MPO") and not photo.info.get("progressive"):
+        return limits.pixels
+    return limits.webp_pixels if photo.format in ("WEBP", "AVIF") else limits.whole_pixels
 
 
 def _grey(photo: Image.Image) -> Picture:

@@ -7,9 +7,11 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Generator
+from contextlib import suppress
 
 import numpy as np
 
+from vision.geometry import Picture
 from vision.sources.frame import Frame, frame_of
 from vision.sources.live import STALL, CameraFault, Setup
 
@@ -21,25 +23,37 @@ _SIZES = {
     "ov5647": ((1280, 960, "1296:972:10"), (2304, 1728, "2592:1944:10")),
 }
 _OTHER_SIZES = ((1280, 720, None), (1920, 1080, None))
+_RATE = {False: 10, True: 5}  # frames a second, by whether the whole table is in view
+_FOCUS_FRAMES = 135  # libcamera counts frames: about 25 to settle, and up to 110 to scan
+_PIPE_BYTES = 2**20  # the most that Linux allows by default. Each read has to wait its turn among Python's threads.
 _MACRO_CM = 25  # nearer than this, a search over the macro range cannot end on something far away
 
 
-def sensors() -> str:
-    """What `rpicam-vid` says of the ribbon cameras; empty if there are none."""
+def sensors() -> str | None:
+    """What `rpicam-vid` says of the ribbon cameras; empty if there are none, and None if it did not answer in time."""
     if not shutil.which("rpicam-vid"):
         return ""
     try:
         listed = subprocess.run(["rpicam-vid", "--list-cameras"], capture_output=True, timeout=STALL)
-    except (OSError, subprocess.TimeoutExpired):
+    except subprocess.TimeoutExpired:
+        return None
+    except OSError:
         return ""
     text = (listed.stdout + listed.stderr).decode(errors="replace")
     return "\n".join(line for line in text.splitlines() if " : " in line and "usb" not in line.lower())
 
 
-def frames(listed: str, setup: Setup) -> Generator[Frame, None, None]:
+def focusing_takes(setup: Setup) -> float:
+    """Seconds, at most."""
+    return _FOCUS_FRAMES / _RATE[setup.whole_table]
+
+
+def frames(listed: str | None, setup: Setup) -> Generator[Frame, None, None]:
     """`listed` is what `sensors` gave."""
     if not shutil.which("rpicam-vid"):
         raise CameraFault("rpicam-vid is missing: install the package rpicam-apps-lite")
+    if listed is None:  # to guess the sensor would crop the view
+        raise CameraFault("the ribbon camera does not answer: check both ends of the ribbon")
     sensor = next((name for name in _SIZES if name in listed), "")
     width, height, mode = _SIZES.get(sensor, _OTHER_SIZES)[setup.whole_table]
     command = f"rpicam-vid -t 0 -n --verbose 0 --codec yuv420 --width {width} --height {height}".split()
@@ -51,8 +65,9 @@ def frames(listed: str, setup: Setup) -> Generator[Frame, None, None]:
     ):
         try:
             assert process.stdout
-            while data := _exactly(process.stdout.fileno(), width * height * 3 // 2):
-                yield frame_of(time.monotonic(), np.frombuffer(data, np.uint8, width * height).reshape(height, -1))
+            _widen(process.stdout.fileno())
+            while (data := _exactly(process.stdout.fileno(), width * height * 3 // 2)) is not None:
+                yield frame_of(time.monotonic(), data[: width * height].reshape(height, -1))
             complaints.seek(0)
             said = complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise CameraFault(
@@ -64,22 +79,30 @@ def frames(listed: str, setup: Setup) -> Generator[Frame, None, None]:
 
 
 def _exposure(setup: Setup) -> list[str]:
-    """Whole periods of the lamps' flicker leave no bands. Left to itself, the shutter smears a held card over five."""
-    period = round(1e6 / (2 * setup.mains_hz))  # microseconds
-    rate, periods = (5, 2) if setup.whole_table else (10, 1)  # rows lie still, and their small stickers mind noise more
-    return f"--framerate {rate} --shutter {periods * period} --flicker-period {period}us".split()
+    """`sport` keeps the shutter short, so that a held card is not smeared, and still adapts to a bright room."""
+    period = round(1e6 / (2 * setup.mains_hz))  # microseconds; whole periods of the lamps' flicker leave no bands
+    return f"--framerate {_RATE[setup.whole_table]} --exposure sport --flicker-period {period}us".split()
 
 
 def _focus(setup: Setup) -> list[str]:
     if setup.focus is not None:
         return ["--autofocus-mode", "manual", "--lens-position", f"{setup.focus / 10:.1f}"]
+    if setup.whole_table:  # its middle, where libcamera looks by default, may be bare; and the height is the mat's
+        return ["--autofocus-mode", "auto", "--autofocus-range", "normal", "--autofocus-window", "0,0,1,1"]
     return ["--autofocus-mode", "auto", "--autofocus-range", "macro" if setup.height_cm < _MACRO_CM else "normal"]
 
 
-def _exactly(pipe: int, size: int) -> bytearray | None:
+def _widen(pipe: int) -> None:
+    import fcntl
+
+    with suppress(OSError):
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+
+def _exactly(pipe: int, size: int) -> Picture | None:
     """The whole frame has one deadline, so that a trickle of bytes is a stall too."""
-    data, deadline = bytearray(size), time.monotonic() + STALL
-    rest = memoryview(data)
+    data, deadline = np.empty(size, np.uint8), time.monotonic() + STALL
+    rest = data.data
     while rest:
         if (left := deadline - time.monotonic()) <= 0 or not select.select([pipe], [], [], left)[0]:
             raise CameraFault("the ribbon camera has stalled: check both ends of the ribbon")

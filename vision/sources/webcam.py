@@ -14,7 +14,7 @@ from vision.sources.frame import Frame, frame_of
 from vision.sources.live import CameraFault, Setup
 
 BY_ID = Path("/dev/v4l/by-id")  # these names survive being plugged in again, and leave out a Pi's own video codecs
-_FOCUSES_FOR = 2.5  # seconds; a webcam needs about two to settle
+FOCUSING_TAKES = 2.5  # seconds; a webcam needs about two to settle
 # From Linux's videodev2.h and v4l2-controls.h.
 _SET_CONTROL, _POWER_LINE, _MAY_SLOW_DOWN = 0xC008561C, 0x00980918, 0x009A0903
 
@@ -53,7 +53,7 @@ def frames(device: str, setup: Setup) -> Generator[Frame, None, None]:
         while (read := capture.read())[0]:
             now = time.monotonic()
             began = now if began is None else began
-            if not focused and (focused := setup.focus is not None or now - began >= _FOCUSES_FOR):
+            if not focused and (focused := setup.focus is not None or now - began >= FOCUSING_TAKES):
                 _hold_focus(capture, setup.focus)
             yield frame_of(now, read[1])
         raise CameraFault(f"camera {device} gives no pictures: plug it in again")

@@ -91,11 +91,11 @@ class Watcher:
         return bool(self._postponed) or not all(unread.given_up for unread in self._unread)
 
     def look(self, picture: Picture, time: float) -> Look:
-        height, width = picture.shape
-        # Linear resizing reads a quarter of the pixels, which is plenty.
-        quarter = cv2.resize(picture, (width // 4, height // 4), interpolation=cv2.INTER_LINEAR)
         if self._sway:
-            picture, quarter = self._sway.steadied(picture, quarter, time)
+            picture, quarter = self._sway.steadied(picture, time)
+        else:  # linear resizing reads a quarter of the pixels, which is plenty
+            height, width = picture.shape
+            quarter = cv2.resize(picture, (width // 4, height // 4), interpolation=cv2.INTER_LINEAR)
         thumb = halved(quarter)
         changed = None if self._thumb is None else self._changes(self._thumb, thumb)
         kept = [known for known in self._known if known.still_there(quarter)]

@@ -2,7 +2,7 @@
 
 import math
 
-from vision.geometry import Code, Picture
+from vision.geometry import Code, Picture, Quad
 from vision.mat import Bounds, Mat
 from vision.reading.recognise import again
 from vision.reading.stickers import Findings, read_patch
@@ -23,6 +23,11 @@ class MatReader:
         self.latest: tuple[Picture, Findings] | None = None  # each code with its position and orientation
         self.time = -math.inf  # of the latest look
         self._pace, self._watcher, self._resting = Pace(), Watcher(), Resting(0)
+
+    @property
+    def unread(self) -> list[Quad]:
+        """Where stickers seem to lie that the latest look could not read."""
+        return self.latest[1].unread if self.latest else []
 
     def look(self, frame: Frame) -> Mat | None:
         """None for a frame that was passed over."""

@@ -27,13 +27,17 @@ class Sway:
         self._moved: Picture = _UNMOVED  # from the steady picture to the camera's, in pixels of a thumbnail
         self._earlier: tuple[float, Picture, Picture] | None = None  # its time, its steady thumbnail, its corners
 
-    def steadied(self, picture: Picture, quarter: Picture, time: float) -> tuple[Picture, Picture]:
-        thumb = halved(quarter)
-        followed = self._follow(thumb)
+    def steadied(self, picture: Picture, time: float) -> tuple[Picture, Picture]:
+        """The picture, and the same at quarter size. Every pixel counts in that, or sway would make it shimmer."""
+        quarter = halved(halved(picture))
+        followed = self._follow(thumb := halved(quarter))
         if self._moved is not _UNMOVED:
             middle = np.array(thumb.shape[::-1]) / 2
             right, down = (round(8 * value) for value in self._moved @ (*middle, 1) - middle)
-            picture, quarter = _shifted(picture, -right, -down), _put_back(quarter, self._moved * (1, 1, 2))
+            picture = _shifted(picture, -right, -down)
+            quarter = _put_back(
+                halved(halved(picture)), self._moved * (1, 1, 2) - [(0, 0, right / 4), (0, 0, down / 4)]
+            )
         if not followed or not self._earlier or time - self._earlier[0] > _RENEWED_AFTER:
             steady = halved(quarter)
             corners = cv2.goodFeaturesToTrack(steady, _CORNERS, 0.02, len(steady) / 14)

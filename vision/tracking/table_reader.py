@@ -4,11 +4,11 @@ import math
 
 import cv2
 
-from vision.geometry import Picture
+from vision.geometry import Picture, Quad
+from vision.layout import Layout
 from vision.mat import Bounds
 from vision.reading.stickers import Findings
 from vision.sources.frame import Frame
-from vision.layout import Layout
 from vision.tracking.changes import Watcher, differences, exposure_ratio
 from vision.tracking.piles import Piles
 from vision.tracking.surface import CODES_ACROSS, SeenSurface
@@ -17,6 +17,7 @@ _EVERY = 0.16  # seconds between looks: five a second are enough, and their cloc
 _AT_REST = 1.5  # instead, while nothing changes
 _PEEK = 12  # pixels apart, so that about twelve fall on a sticker
 _NOISE, _AN_ARM = 2, 0.008  # changed pixels of a peek, and a share of them that is more than a card's
+_CARD = 3  # widths of a code: a sticker this near to one that is read may lie under that one's card
 _SMALLEST_FRAME = 64
 
 
@@ -28,6 +29,18 @@ class TableReader:
         self.piles = Piles()
         self._peek: Picture | None = None  # of the last look, if that left nothing open
         self._seeing: tuple[Watcher, SeenSurface] | None = None
+
+    @property
+    def unread(self) -> list[Quad]:
+        """Where stickers seem to lie that the latest look could not read, or were last read."""
+        found = self.latest[1] if self.latest else Findings()
+        read = {code.text for code in found.codes}
+        resting = self.piles.resting.items()
+        return found.unread + [
+            quad
+            for text, quad in resting
+            if text not in read and all(quad.apart(code.quad) > _CARD for code in found.codes)
+        ]
 
     def look(self, frame: Frame) -> Layout | None:
         """None for a frame that was skipped."""

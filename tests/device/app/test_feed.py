@@ -114,3 +114,28 @@ def test_the_check_finds_the_camera_that_sees_a_sticker(webcams):
     webcams.plug("Stand", CAMERA.shoot(LYING))
     picture, sight = check_camera(Settings())
     assert (picture.shape, sight.stickers, sight.trouble) == ((720, 1280), 1, None)
+
+
+def test_the_check_takes_the_camera_that_was_chosen(webcams):
+    path = webcams.plug("Laptop", STILL)
+    webcams.plug("Stand", CAMERA.shoot(LYING))
+    assert check_camera(Settings(), "Laptop")[1].stickers == 0 and webcams.opened == [path]
+
+
+def test_a_camera_is_given_its_time_to_focus():
+    feed, camera = CameraFeed(Table().companion, lambda task: None), PretendCamera(Conditions(blur=4.5))
+    for second in range(12):
+        feed.look(frame_of(second, camera.shoot(LYING)))
+    assert (feed.needs_focusing(focused_at=3), feed.needs_focusing(focused_at=27)) == (True, False)
+
+
+def test_sun_that_burns_a_row_out_is_told_until_it_has_gone():
+    prefer(table := Table(), view="table")
+    show, lying = feeding(table), CAMERA.shoot(LYING)
+    sunlit = lying.copy()
+    sunlit[130:590, 380:900] = 255
+    told = []
+    for picture, seconds in ((lying, 2), (sunlit, 2), (sunlit, 4), (lying, 1)):
+        show(picture.copy, seconds)
+        told.append("bright" in table.flow.surroundings.faults)
+    assert told == [False, False, True, False]

@@ -33,11 +33,12 @@ def frames_of(camera, **setup):
 @pytest.mark.parametrize(
     ("sensor", "setup", "flags", "shape"),
     [
-        ("imx708", {}, "2304:1296:10 --framerate 10 --shutter 10000 --flicker-period 10000us", (720, 1280)),
+        ("imx708", {}, "2304:1296:10 --framerate 10 --exposure sport --flicker-period 10000us", (720, 1280)),
         ("imx708", {"height_cm": 15}, "--autofocus-mode auto --autofocus-range macro", (720, 1280)),
         ("imx708", {"focus": 47, "mains_hz": 60}, "8333us --autofocus-mode manual --lens-position 4.7", (720, 1280)),
-        ("imx708", {"whole_table": True}, "--framerate 5 --shutter 20000", (1296, 2304)),
-        ("imx219", {}, "1640:1232:10 --framerate 10 --shutter 10000 --flicker-period 10000us --flush", (960, 1280)),
+        ("imx708", {"whole_table": True}, "--framerate 5 --exposure sport", (1296, 2304)),
+        ("imx708", {"whole_table": True, "height_cm": 15}, "normal --autofocus-window 0,0,1,1", (1296, 2304)),
+        ("imx219", {}, "1640:1232:10 --framerate 10 --exposure sport --flicker-period 10000us --flush", (960, 1280)),
         ("imx477", {}, "--height 720 --framerate", (720, 1280)),
     ],
 )
@@ -125,6 +126,26 @@ def test_padded_jpegs_are_unpacked_in_silence(capfd):
     for padded in (jpeg.replace(b"\xff\xd3", bytes(12) + b"\xff\xd3"), jpeg[:-2] + bytes(40) + jpeg[-2:] + bytes(9)):
         assert cv2.absdiff(frame_of(0, np.frombuffer(padded, np.uint8)).grey(), picture).max() < 6
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("ending", [b"", bytes(5000), b"\xff\xd9"])
+def test_a_jpeg_that_is_cut_short_is_dropped_but_not_one_without_its_last_marker(ending):
+    jpeg = cv2.imencode(".jpg", np.random.default_rng(1).integers(255, size=(64, 64), dtype=np.uint8))[1].tobytes()
+    short, whole = (frame_of(0, np.frombuffer(jpeg[:end] + ending, np.uint8)).grey() for end in (-900, -2))
+    assert short is None and whole[-8:].std() > 50
+
+
+def test_a_listing_that_times_out_is_tried_again_rather_than_the_view_cropped(tmp_path, monkeypatch):
+    cameras = Cameras(lambda: -1)
+    with monkeypatch.context() as slow:
+        slow.setenv("PATH", stand_in(tmp_path, "rpicam-vid", "signal.pause()"))
+        slow.setattr(ribbon, "STALL", 0.05)
+        with pytest.raises(CameraFault, match="does not answer"):
+            next(cameras.frames("pi", Setup()))
+    monkeypatch.setenv("PATH", ribbon_camera(tmp_path, GREY))
+    with closing(cameras.frames("pi", Setup(whole_table=True))) as frames:
+        assert cameras.focused_at < next(frames).time < cameras.focused_at - 22
+    assert "--mode 2304:1296:10" in (tmp_path / "runs").read_text()
 
 
 def test_a_reader_that_fails_on_every_frame_is_a_fault_and_is_logged_once(caplog):
