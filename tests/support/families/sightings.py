@@ -1,10 +1,9 @@
 """What a camera would read on a drawn table, worked out from where things lie rather than from pixels.
 
 It errs as the real reader does: it misses stickers, reads half-covered ones now and then, overlooks arms and imagines
-others, and takes a spot that shows no sticker for long enough to be bare.
+others, and in time takes a card's back for the table.
 """
 
-import inspect
 import math
 
 import numpy as np
@@ -18,7 +17,7 @@ _MISSED, _ARM_MISSED, _ARM_IMAGINED = 0.03, 0.08, 0.02
 _READ = {0: 1 - _MISSED, 1: 0.8, 2: 0.5, 3: 0.25}  # by how many of nine points of the code are covered
 _NO_STICKER = 7  # with this many covered, what is left does not look like one
 # Seconds, as in the real reader.
-_AT_REST, _VACANT_IS_BARE, _PART_OF_THE_TABLE = 1.5, 6, 60
+_AT_REST, _BACK_IS_BARE, _PAPER_IS_AN_ARM = 1.5, 3, 3
 _SETTLED = 6  # frames after which an unchanged scene is looked at only now and then
 
 
@@ -54,7 +53,7 @@ class Sighted:
         self._covered_since = {cover: self._covered_since.get(cover, time) for cover in scene.covers}
         self._covers = scene.covers
         self._arms = scene.arms if scene.arms and rng.random() > _ARM_MISSED else ()
-        self._strange = [c for c, since in self._covered_since.items() if c.head or time - since < _PART_OF_THE_TABLE]
+        self._strange = [c for c, since in self._covered_since.items() if c.head or time - since < _PAPER_IS_AN_ARM]
         self.arms = bool(self._arms or self._strange) or rng.random() < _ARM_IMAGINED
         self._in_view = self._shown
         for arm in scene.arms:
@@ -105,7 +104,9 @@ class Sighted:
 
     def vacant(self, quad):
         point = self._on_table(quad)
-        return not self.touched(quad) and all(abs(point - middle) > CODE / 2 for _, middle, _ in self._in_view)
+        if self.touched(quad) or any(cover.hides(point, 1) for cover in self._covers):
+            return False
+        return all(abs(point - middle) > CODE / 2 for _, middle, _ in self._in_view)
 
     def bare(self, quad):
         point = self._on_table(quad)
@@ -115,10 +116,8 @@ class Sighted:
             return False
         since = since if self._time - last < 1 else self._time
         self._vacant_since[spot] = since, self._time
-        covered = any(abs(point - card.at) < card.side and _under(point, card) for card in self._cards)
-        if not covered and not any(cover.hides(point) for cover in self._covers):
-            return True
-        return self._time - since >= (_PART_OF_THE_TABLE if self.arms else _VACANT_IS_BARE)
+        there = [card for card in self._cards if abs(point - card.at) < card.side and _under(point, card)]
+        return not there or (not there[-1].text and self._time - since >= _BACK_IS_BARE)
 
 
 def _projected(matrix, x, y):
@@ -131,7 +130,7 @@ class SightingReader:
     """Stands in for `TableReader`: scenes in, and what the real tracker makes of them out."""
 
     def __init__(self, lens, rng):
-        self._piles = Piles(*[lens.width][: len(inspect.signature(Piles).parameters)])
+        self._piles = Piles(*lens.size)
         self._sighted, self._scene, self._frames, self._looked_at = Sighted(lens, rng), None, 0, 0
 
     def look(self, time, scene):
