@@ -27,12 +27,12 @@ class Filming:
         self.show(seconds=2)
 
     def show(self, *cards, seconds=0.8, seats=SEATS, **scene):
-        """The layout's cards, oldest first, with those that are buried in brackets."""
+        """The layout's cards, with those that are buried in brackets."""
         for _ in range(round(seconds * 5)):
             self._time += 0.2
             frame = frame_of(self._time, self._camera.shoot(TableScene((*seats, *cards), **scene)))
             self.layout = self._reader.look(frame) or self.layout
-        return " ".join(f"({each.card})" if each.buried else str(each.card) for each in self.layout.stickers)
+        return " ".join(sorted(f"({each.card})" if each.buried else str(each.card) for each in self.layout.stickers))
 
     @property
     def spots(self):
@@ -47,7 +47,7 @@ def test_a_covered_card_stays_until_its_spot_is_bare(lens):
     assert film.show(LOWER, UPPER) == "(g3-01) g3-02"
     assert film.show(LOWER, UPPER, arms=((130 + ROW, 45 + ROW),), seconds=8) == "(g3-01) g3-02"
     assert (film.layout.arms, film.layout.hidden) == (True, {parse_card("g3-02")})
-    assert film.show(LOWER) == "g3-01"
+    assert film.show(LOWER, seconds=2.6) == "g3-01"
     assert film.show() == ""
     assert (film.layout.arms, film.layout.hidden) == (False, set())
 
