@@ -69,6 +69,9 @@ _SCENES: list[tuple[str, list[str]]] = [
     (_AGAIN + "fix centre 0\nend\n", ["", "g2-09"]),
     (_AGAIN + _TALLEST + "fix p2 turns_to_miss 5\nfix p1 mega_peas 14\nfix p1 mash 21\nend\n", [""]),
     (_AGAIN + _TALLEST, ["", f">swap p2 {'+'.join('1122334455' * 3)} for {'+'.join('6' * 15)}"]),
+    (_AGAIN, ["p2 badluck-01"]),
+    (_AGAIN + "fix p1 mega_peas 2\nfix p2 mega_peas 2\nfix centre 0\n", [">end"]),
+    (_AGAIN + "fix p1 thieves 0\nfix p1 stack 6 ggg\nfix centre 0\n", [""]),
     ("flip g1 g1 g1 g1\nend\nflip g2 r3 r4 r5\n", [""]),
 ]
 
@@ -95,6 +98,8 @@ def situations(names: str) -> Iterator[Flow]:
     for lines, happenings in _SCENES:
         for happening in happenings:
             yield _happened(_playing(names, lines), happening)
+    for gap in ("fix p1 stack 2 g\n", "fix p1 stack 2 g\nfix p1 stack 1 gg\nfix p1 thieves 0\n"):
+        yield replace(_playing(names, _AGAIN + gap), preferences=Preferences(series_alert=True))
     sums = replace(_playing(names, _AGAIN), preferences=Preferences(sums=True))
     yield from (_happened(sums, cards) for cards in ("g4-01 g1-01 g3-01", "g4-01 g1-01"))
     yield _playing("Ana, Robot", _SCENES[-1][0] + "fix p2 thieves 1\n", "clever")

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from rules.moves import Steal
 from rules.state import as_json
 from tests.support.children import SLIPS, UNTAUGHT, UNTOLD, Children, Ways
-from tests.support.children_playing import follow, follow_film, manners
+from tests.support.children_playing import follow, follow_film
+from tests.support.manners import Thinkers, heard_at_the_mat, heard_at_the_table
 from vision.simulated.table import Conditions
 
 
@@ -33,14 +33,17 @@ def test_moves_that_are_shown_in_untaught_ways_are_followed(way):
     assert as_json(follow(children).flow.game) == as_json(children.game)
 
 
+@pytest.mark.parametrize("view", ["mat", "table"])
 @pytest.mark.parametrize("think", [0, 8])
-def test_nobody_is_hurried_and_every_theft_is_spoken(think):
-    children = Children(3, 1, Ways(think=think))
-    followed = follow(children)
-    heard = manners(followed.heard, children.turns, children.trades)
+def test_nobody_is_hurried_and_every_theft_is_spoken(think, view):
+    children = Children(3, 1, Ways(think=think, deck=60))
+    heard = (
+        heard_at_the_mat(children, follow(children).heard)
+        if view == "mat"
+        else heard_at_the_table(Thinkers(think, 1, 3, 60))
+    )
     assert 0 < heard.calls <= heard.turns and heard.hurried == 0
-    thefts = sum(isinstance(move, Steal) for move in followed.flow.timeline.moves())
-    assert 0 < thefts == sum(line["kind"] == "theft" for line in followed.heard)
+    assert 0 < heard.thefts == heard.thefts_spoken
 
 
 def test_a_filmed_sloppy_game_ends_right_with_no_press():

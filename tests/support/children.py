@@ -52,6 +52,7 @@ class Children:
         self.changes = []  # (seconds, pieces on the mat); a seat card is its number
         self.presses, self.slipped, self.improvised = [], [], []
         self.turns, self.trades = [], []  # (seconds, seat): when its flips were done, and when a trade began
+        self.thefts = 0
         self.last_card = 0  # when the last flip or trade left the mat
         self._mat, self._stacks, self._unplaced = [], defaultdict(list), []
         self._seat_card, self._owed, self._lying = False, None, []
@@ -198,6 +199,7 @@ class Children:
                 self._show(shown, buttons)
             if not give:
                 self._stacks[turn, Face.THIEF].pop()
+                self.thefts += 1
             if boxed and self._improvises("series shown off"):
                 self._wait(1, 3)
                 self._lay(boxed[:6], at_once=self.rng.random() < 0.5)

@@ -3,7 +3,6 @@
 import random
 import time
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from device.app.companion import Companion, Moment
 from device.app.feed import play_film
@@ -49,24 +48,6 @@ def follow(children):
         listen(Moment(flow, effects))
         repairs |= {told.screen for told in flow.announcements if told.rank is Rank.REPAIR}
     return Followed(flow, len(repairs), seconds, heard)
-
-
-class Manners(NamedTuple):
-    turns: int
-    calls: int
-    trades: int
-    hurried: int  # trades before which the next player had been called
-
-
-def manners(heard, turns, trades):
-    """`turns` and `trades` are (seconds, seat): when a turn's flips were done, and when a trade began."""
-    calls = [(line["t"], line["seat"]) for line in heard if line["kind"] == "turn"]
-
-    def hurried(at, seat):
-        flipped = max(done for done, _ in turns if done <= at)
-        return any(flipped - 1 <= called <= at and named != seat for called, named in calls)
-
-    return Manners(len(turns), len(calls), len(trades), sum(hurried(*trade) for trade in trades))
 
 
 def scenes(children, seed=0):

@@ -1,0 +1,81 @@
+"""Compare a transcript with what simulated children did, in either view."""
+
+from math import inf
+from typing import NamedTuple
+
+from device.app.listeners import transcript
+from rules.state import new_game, unnamed
+from tests.support.families.family import Family
+from tests.support.families.harness import DOINGS, Session, watched
+
+
+class Heard(NamedTuple):
+    turns: int
+    calls: int
+    trades: int
+    hurried: int  # trades before which the next player had been called
+    thefts: int
+    thefts_spoken: int
+    sentences: int
+    winner_after: float | None  # seconds after the last card, if by then no row could reach 21
+    lines: list[dict]
+
+
+class Thinkers(Family):
+    """A tidy family at the open table that thinks for a given time."""
+
+    def __init__(self, think, seed, players, deck):
+        super().__init__("tidy", seed, players, deck)
+        self.think, self.placed, self.trades, self.last_card = think, [], [], 0
+
+    def pause(self, thinking=False):
+        if thinking and self.think:
+            return self.table.wait(self.think * self.rng.uniform(0.75, 1.25))
+        return super().pause()
+
+    def _trades(self, player, others):
+        self.placed.append((self.table.time, player.seat))
+        self.last_player = player
+        yield from super()._trades(player, others)
+        self.last_card = self.table.moved_at
+
+    def _exchange(self, player, other, give, take):
+        yield from super()._exchange(player, other, give, take)
+        self.trades.append((self.table.time, player.seat))
+
+
+def heard_at_the_table(family):
+    session, lines = Session(new_game(unnamed(len(family.players)), len(family.cards))), []
+    for time, happening in watched(family):
+        if isinstance(happening, str):
+            DOINGS[happening](session, time)
+            session.companion.listeners.append(transcript(lines.append))
+        else:
+            session.companion.handle(happening, time)
+    session.store.close()
+    thefts = [(at, details[0]) for at, kind, *details in family.moves if kind == "theft"]
+    sums = [sum(value * len(stack) for value, stack in player.row.items()) for player in family.players]
+    sums[family.last_player.seat - 1] += 6 * sum(card.face == "thief" for card in family.last_player.held)
+    return _heard(lines, family.placed, family.trades + thefts, len(thefts), family.last_card, sums)
+
+
+def heard_at_the_mat(children, lines):
+    game = children.game
+    sums = [sum(value * len(stack) for value, stack in enumerate(player.row, 1)) for player in game.players]
+    sums[game.turn - 1] += 6 * game.on_turn.thieves
+    return _heard(lines, children.turns, children.trades, children.thefts, children.last_card, sums)
+
+
+def _heard(lines, turns, trades, thefts, last_card, sums):
+    """`turns` and `trades` are (seconds, seat): when a turn's flips were done, and when a trade was made."""
+    calls = [(line["t"], line["seat"]) for line in lines if line["kind"] == "turn"]
+
+    def hurried(at, seat):
+        flipped = max(done for done, _ in turns if done <= at)
+        return any(flipped - 2 <= called <= at and named != seat for called, named in calls)
+
+    named_at = max((line["t"] for line in lines if line["kind"] == "winner"), default=inf)
+    winner_after = max(0, named_at - last_card) if max(sums) < 21 else None
+    spoken = sum(line["kind"] == "theft" for line in lines)
+    hurries = sum(hurried(*trade) for trade in trades)
+    return Heard(len(turns), len(calls), len(trades), hurries, thefts, spoken, len(lines), winner_after, lines)
