@@ -30,14 +30,16 @@ def due(flow: Flow) -> Cue | None:
     if not flow.running:
         return None
     game, still = flow.game, flow.now - flow.pace.still_since
-    if flow.now - flow.stirred_at >= ending.QUIET and "centre" not in flow.declined and flow.table.may_be_over:
+    long_quiet = flow.now - flow.stirred_at >= ending.QUIET
+    if long_quiet and game.centre and "centre" not in flow.declined and flow.table.may_be_over:
         return Cue("centre", 0, game.centre)
     if flow.table.busy and still < _GIVEN_UP:
         return None
     if game.flips_due and not flow.flips:
         return Cue("reminder", game.turn, game.centre) if still >= _REMINDER_AFTER else None
     if game.flips_due:
-        return _of_turn(flow, "more") if still >= flow.pace.nudge_after else None
+        thinking = flow.pace.patience if game.on_turn.thieves else 0  # a thief may be played between two flips
+        return _of_turn(flow, "more") if still >= max(thinking, flow.pace.nudge_after) else None
     if not game.centre:
         return _of_turn(flow, "last") if still >= _LAST_SWAP_AFTER and not ending.is_decided(game) else None
     if game.on_turn.bad_luck and flow.table.pea_to_ask and not (flow.player.robot or "pea" in flow.declined):
@@ -50,7 +52,7 @@ def due(flow: Flow) -> Cue | None:
 def _after_the_flips(flow: Flow, still: float) -> Cue | None:
     game = flow.game
     thinking = not flow.player.robot and ending.can_trade(game)
-    wait = flow.pace.patience if thinking else _AT_ONCE
+    wait = flow.pace.patience if thinking else _PEA_AFTER if game.on_turn.bad_luck else _AT_ONCE
     if still < wait:
         return None
     for name in _questions(flow) if thinking else ():
