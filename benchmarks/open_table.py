@@ -10,6 +10,7 @@ python -m benchmarks.open_table mixed --games 12 --film  drawn, and read by the 
 
 import argparse
 import multiprocessing
+import signal
 import traceback
 from collections import Counter
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ from tests.support.families.habits import HABITS, habits_of
 from tests.support.families.harness import played
 
 FIRST_SEED = 1000  # the tests and the tuning use seeds below it
+MOST_SECONDS = {False: 20, True: 600}  # of CPU for one game, by whether it is filmed
 
 
 @dataclass
@@ -37,12 +39,22 @@ class Result:
     steps: list[float] = field(default_factory=list)
 
 
+def _give_up(*_: object) -> None:
+    raise TimeoutError
+
+
 def result(name: str, filmed: bool, deck: int, seed: int) -> Result:
+    signal.signal(signal.SIGVTALRM, _give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS[filmed])
     try:
         outcome = played(Family(name, seed, deck=deck), filmed)
+    except TimeoutError:
+        return Result(seed, ["too slow", "rows"])
     except Exception:  # one crash is one game lost
         traceback.print_exc()
         return Result(seed, ["crash", "rows"])
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     session = outcome.session
     return Result(
         seed, outcome.faults, session.taken_back, session.repairs, len(outcome.false), outcome.delays, session.steps
