@@ -15,7 +15,7 @@ from pathlib import Path
 
 from device.dialogue.inputs import Press
 from rules.state import as_json
-from tests.support.children import SLIPS, UNTOLD, Children, Ways
+from tests.support.children import SLIPS, UNTAUGHT, UNTOLD, Children, Ways
 from tests.support.children_playing import follow, follow_film, inputs
 from vision.mat import Mat
 from vision.simulated.table import EVENING, Conditions
@@ -126,6 +126,12 @@ def mending(count: int = 60) -> None:
         print(f"{name}: {shares(pairs)} of {len(pairs)} games", flush=True)
 
 
+def untaught(count: int = 20) -> None:
+    for ways in (*((way,) for way in UNTAUGHT), UNTAUGHT):
+        pairs = [(as_json(follow(c).flow.game), as_json(c.game)) for c in games(count, Ways(untaught=ways))]
+        print(f"{', '.join(ways)}: {shares(pairs)} of {count} games", flush=True)
+
+
 def films(count: int = 2) -> None:
     for name, conditions in {"day": Conditions(), "evening": EVENING}.items():
         pairs = [(as_json(follow_film(c, conditions)), as_json(c.game)) for c in games(count, Ways(SLIPS))]
@@ -133,7 +139,7 @@ def films(count: int = 2) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (mixed, careful, slips, mending, films)}
+    parts = {part.__name__: part for part in (mixed, careful, slips, mending, untaught, films)}
     for chosen in sys.argv[1:] or parts:
         print(f"== {chosen}", flush=True)
         parts[chosen]()

@@ -25,7 +25,7 @@ def heard_in(view: str, think: float, n: int) -> Heard:
 
 def main(games: int, views: list[str]) -> None:
     print(
-        "| View | Thinking | Calls a turn | Trades after a call | Thefts spoken | Winner of a decided game | Sentences a turn |"
+        "| View | Thinking | Calls a turn | Trades after a call | Thefts spoken | Winner, if decided | Lines a turn |"
     )
     for view in views:
         for think in (0, 4, 8):

@@ -64,7 +64,8 @@ def _travel(flow: Flow, timeline: Timeline, step: int, icon: str, title: Text) -
     told = Announcement(replace(step_art(flow, step), picture=Icon(icon), title=title), Tune.UNDO, 1)
     # Or the robot would make its move again by itself.
     declined: frozenset[Topic] = frozenset(["robot"])
-    return replace(close(flow), table=flow.table.travelled(timeline), announcements=(told,), declined=declined)
+    flow = replace(close(flow), pace=replace(flow.pace, winner=None))
+    return replace(flow, table=flow.table.travelled(timeline), announcements=(told,), declined=declined)
 
 
 def start(flow: Flow, game: Game, robot: Level | None = None) -> Flow:

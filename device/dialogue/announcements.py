@@ -14,7 +14,7 @@ from rules.advice import hint, makes_series
 from rules.cards import VALUES, Face
 from rules.events import GameOver, LastTurn, Missed, Series, TurnBegan
 from rules.moves import BadLuck, Flip, Steal, Swap
-from rules.state import TOKENS
+from rules.state import TOKENS, Game
 
 _LONG = 2.0
 _MOST_WAITING = 8  # players who are this far ahead want the latest
@@ -168,14 +168,20 @@ def _series(flow: Flow, series: Series, won: int) -> Iterator[Announcement]:
     cheer = Screen(
         Icon("mega"), say("Mega-pea!"), art, say("{name}", name=name), speech=text, kind="series", about=series.seat
     )
-    boxing = Screen(
-        Icon("box"), say("To the box"), tops, which, speech=say("{name}: {text}", name=say("To the box"), text=which)
-    )
-    told = [(cheer, Tune.CHEER, _LONG, False), (boxing, Tune.CARD, 1.5, in_all > 1)]
+    how = say("The whole row goes to the box") if flow.game.series == "row" else say("The top cards go to the box")
+    boxing = Screen(Icon("box"), say("To the box"), tops, which, speech=how)
+
+    def still_won(game: Game) -> bool:
+        return game.player(series.seat).mega_peas >= won
+
+    def still_matters(game: Game) -> bool:
+        return still_won(game) and not game.over
+
+    yield Announcement(cheer, Tune.CHEER, _LONG, still_won)
+    yield Announcement(boxing, Tune.CARD, holds=still_matters, mute=in_all > 1)
     if not series.token:
-        told.append((Screen(Icon("mega"), say("No tokens left: use anything")), Tune.CARD, 1.5, in_all > TOKENS + 1))
-    for screen, tune, seconds, mute in told:
-        yield Announcement(screen, tune, seconds, lambda game: game.player(series.seat).mega_peas >= won, mute=mute)
+        no_token = Screen(Icon("mega"), say("No tokens left: use anything"))
+        yield Announcement(no_token, Tune.CARD, holds=still_matters, mute=in_all > TOKENS + 1)
 
 
 def _series_alert(flow: Flow) -> list[Announcement]:

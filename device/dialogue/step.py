@@ -129,9 +129,8 @@ def _wait(flow: Flow) -> Flow:
         seats = ending.seated(flow.gathering, now - flow.stirred_at) if flow.watching else 0
         return for_seats(seats)(flow) if seats else flow
     if ending.is_over(flow.table, flow.quiet):
-        return replace(
-            flow, table=flow.table.ended(now), ended_at=now - flow.quiet if flow.quiet < ending.QUIET else None
-        )
+        promptly = flow.quiet < ending.QUIET
+        return replace(flow, table=flow.table.ended(now), ended_at=now - flow.quiet if promptly else None)
     return _robots_move(flow)
 
 

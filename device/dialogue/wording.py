@@ -176,10 +176,9 @@ def winner_screen(flow: Flow) -> Screen:
     title, art, n = say("{name} wins!", name=name), strip(name, Icon("mega"), str(best.mega_peas)), best.mega_peas
     if sum(game.player(seat).mega_peas == n for seat in game.seats) == 1:
         why = say_count("{n} mega-pea", "{n} mega-peas", n)
-        reason = say("With {text}", text=why)
+        speech = say("{name} wins with {text}!", name=name, text=why)
     else:
         why, art = say("More mash decides"), strip(*art.pieces, Icon("mash"), str(best.mash))
-        level = say_count("{n} mega-pea each", "{n} mega-peas each", n) if n else say("No mega-peas")
-        reason = say("{text}, and {name} has the most mash", text=level, name=name)
-    speech = Text("{a} {b}", (("a", title), ("b", reason)))
+        no_peas = say("{name} wins! No mega-peas, and {name} has the most mash", name=name)
+        speech = say("{name} wins! {n} each, and {name} has the most mash", name=name, n=n) if n else no_peas
     return Screen(Icon("cup"), title, art, why, speech=speech, kind="winner", about=name.number)

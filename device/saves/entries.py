@@ -50,7 +50,22 @@ def saved_of(entries: Sequence[Entry]) -> Saved:
     timeline = timeline.named([player["name"] for player in last["now"]["state"]["players"]])
     if "open" not in last:  # format 1
         return Saved(timeline, SavedMat(frozenset(_cards(last["spent"]))))
-    return Saved(timeline, value_of(last["view"]) if last.get("view") else SavedMat(*value_of(last["open"])))
+    return Saved(timeline, value_of(last["view"]) if last.get("view") else _saved_mat(*last["open"]))
+
+
+def _saved_mat(present: Any = None, moments: Any = (), *rest: Any) -> SavedMat | None:
+    """Release 1.0 kept the open table's evidence here too, with waits and with the place of each arrival."""
+    if present is None:
+        return None
+    evidence = [
+        [
+            {"Arrived": piece["Arrived"][:2]} if "Arrived" in piece else piece
+            for piece in moment
+            if "Waited" not in piece
+        ]
+        for moment in moments
+    ]
+    return SavedMat(*value_of([present, evidence, *rest]))
 
 
 def step_of(step: Entry) -> Step:

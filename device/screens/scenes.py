@@ -70,6 +70,7 @@ _SCENES: list[tuple[str, list[str]]] = [
     (_AGAIN + _TALLEST + "fix p2 turns_to_miss 5\nfix p1 mega_peas 14\nfix p1 mash 21\nend\n", [""]),
     (_AGAIN + _TALLEST, ["", f">swap p2 {'+'.join('1122334455' * 3)} for {'+'.join('6' * 15)}"]),
     (_AGAIN, ["p2 badluck-01"]),
+    ("series row\n" + _AGAIN + "fix p1 stack 2 g\n", [">steal p2 4"]),
     (_AGAIN + "fix p1 mega_peas 2\nfix p2 mega_peas 2\nfix centre 0\n", [">end"]),
     (_AGAIN + "fix p1 thieves 0\nfix p1 stack 6 ggg\nfix centre 0\n", [""]),
     ("flip g1 g1 g1 g1\nend\nflip g2 r3 r4 r5\n", [""]),

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from device.table.evidence import Piece, SeatCard
 from device.table.table import Table
 from rules.cards import VALUES, Card, Face
+from rules.engine import play, refusal
 from rules.moves import Steal, Swap
 from rules.plans import rows_of, trades
 from rules.row import free
 from rules.state import BONUS_FLIPS, FLIPS, SEAT_COUNTS, Game
 
 # Seconds without a card or a press.
-_PROMPTLY = 3.0
+_PROMPTLY = 2.0
 QUIET = 20.0
 _LONG_QUIET = 60.0
 _SEATS_LAID = 3.0  # after the last seat card, since a third may follow the second
@@ -48,10 +49,18 @@ def is_over(table: Table, quiet: float) -> bool:
     if table.game.centre:
         return quiet >= _LONG_QUIET and table.may_be_over
     offer = table.offer
-    harmless = not offer or (isinstance(offer.move, Swap | Steal) and not (offer.needs_ok or table.asks(offer.seat)))
-    if harmless and not (table.busy or table.unread) and is_decided(table.game):
+    if not (table.busy or table.unread) and (game := _once_consented(table)) and is_decided(game):
         return True
     return quiet >= (_LONG_QUIET if offer or table.busy else QUIET)
+
+
+def _once_consented(table: Table) -> Game | None:
+    """The game after the offer that waits, unless that needs an answer."""
+    if not (offer := table.offer):
+        return table.game
+    if offer.needs_ok or table.asks(offer.seat) or not isinstance(offer.move, Swap | Steal):
+        return None
+    return None if refusal(table.game, offer.move) else play(table.game, offer.move)
 
 
 def gather(gathering: Gathering, table: Table, arrived: frozenset[Piece], quiet: float) -> Gathering:

@@ -59,8 +59,6 @@ class Objection:
 class Arrived:
     piece: Piece
     at: float
-    where: int | None = None  # on an open table: a seat's place, or 0 for the centre
-    over: Card | None = None  # on an open table: the card that lay on that spot
 
 
 @dataclass(frozen=True)
@@ -92,11 +90,4 @@ class Made:
     at: float
 
 
-@dataclass(frozen=True)
-class Waited:
-    """Only time has passed over an open table."""
-
-    at: float
-
-
-Evidence = Arrived | Left | Told | Passed | Made | Waited
+Evidence = Arrived | Left | Told | Passed | Made

@@ -1,16 +1,23 @@
-"""Turn what the camera reports of the mat into evidence, handfuls and offers."""
+"""Turn what the camera reports of the mat into evidence, handfuls and offers.
+
+Every card that comes or goes is evidence for `explain`, which counts the flips. The cards that lie together are the
+handful, and those of them that were flipped earlier may make an offer, which goes through three states:
+
+1. A 1, a 3 and a 4 are laid. The swap is `shown`, and each further card may change it.
+2. They are taken away. It is `waiting`, and `back` can still refuse it.
+3. Ten seconds pass, or other cards come. Silence has consented, and it is made.
+"""
 
 from dataclasses import replace
 
 from device.table.evidence import Arrived, Evidence, Left, Made, Offer, Piece, SeatCard
-from device.table.explain import explain, revised
-from device.table.mat import proposals
+from device.table.mat import meanings, proposals, two_goes
+from device.table.mat.explain import explain, revised
+from device.table.mat.meanings import memory_of
 from device.table.mat.objections import objection
 from device.table.mat.offers import cards_of, carried_out
 from device.table.mat.proposals import Shown
 from device.table.mat.state import FIRM, Handful, MatState, Waiting, believe, observe
-from device.table.mat.view import memory_of
-from device.table.places import holders
 from rules.cards import Card, Face
 from rules.moves import Steal, Swap
 from vision.mat import Mat
@@ -20,8 +27,7 @@ SILENCE = 10.0  # an offer that has left is made after this long
 _PATIENCE = 60.0  # one that needs ok is dropped after this long, so that the companion can lead again
 _TOGETHER = 0.45  # one sweep of a hand is reported over two or three looks
 _MISSED_LATE = 0.3  # a card is reported gone this much later than it is reported there
-_STALE = 10.0
-_SECOND_GO = 6.0  # the other side of a swap follows the first within this
+_STALE = 10.0  # flips that have lain this long are not about to be placed
 _RUSH = 2.0
 _MOST_IN_A_RUSH = 13  # a turn with three bonuses; more is somebody tidying
 
@@ -72,10 +78,10 @@ def review(table: MatState) -> MatState:
         return replace(table, shown=None) if table.shown else table
     if (waiting := table.waiting) and waiting.pieces and waiting.pieces <= set(pieces):  # the same offer again
         return replace(table, shown=waiting.offer)
-    if offer := proposals.in_two_goes(readings, table.handful.first_go, _shown(table, pieces)):
+    if offer := two_goes.swap(table, _shown(table, pieces)):
         return replace(table, shown=replace(offer, needs_ok=offer.needs_ok or not table.silence_consents))
     if waiting and waiting.pieces and waiting.consented:
-        readings = explain(table.stages, [Made(waiting.offer, False, waiting.since)], table.view)[-1].readings
+        readings = explain(table.stages, [Made(waiting.offer, False, waiting.since)], meanings.options)[-1].readings
     for some in dict.fromkeys((pieces, tuple(piece for piece in pieces if piece not in stayed))):
         if offer := proposals.offer(readings, _shown(table, some), guessing=table.handful.firm):
             # What is left of a swap that was being cleared away may look like a theft.
@@ -88,7 +94,7 @@ def review(table: MatState) -> MatState:
 def make(table: MatState, offer: Offer, now: float) -> MatState:
     """`ok` was pressed for this offer. May raise `Refused`."""
     if not (table.waiting and table.waiting.offer.move == offer.move):
-        table = settle(_without_half(table, offer), now)
+        table = close_waiting(two_goes.without_half(table, offer), now)
     if (made := observe(table, Made(offer, False, now))).timeline is table.timeline:
         carried_out(table.reading, offer)  # to raise the reason
     return replace(refuse(made), waiting=None)
@@ -101,7 +107,7 @@ def refuse(table: MatState) -> MatState:
     return replace(table, handful=Handful(), shown=None, waiting=waiting)
 
 
-def settle(table: MatState, now: float) -> MatState:
+def close_waiting(table: MatState, now: float) -> MatState:
     """Play is going on by the buttons. An offer that waits is made first, but not one of the robot's."""
     return consent(table, now) if table.waiting and table.waiting.pieces else replace(table, waiting=None)
 
@@ -132,10 +138,7 @@ def _part(table: MatState, gone: frozenset[Piece], now: float) -> MatState:
     stay = tuple(piece for piece in keeps if isinstance(piece, Card) or isinstance(offer, Offer))
     if isinstance(offer, Offer) and cards_of(offer):
         return replace(table, handful=replace(handful, pieces=tuple(dict.fromkeys((*stay, *cards_of(offer))))))
-    shown = (
-        p for p in handful.pieces if isinstance(p, Card) and p.face.green and p not in memory_of(table.reading).counted
-    )
-    taken = tuple(dict.fromkeys((*handful.first_go, *(table.taken[0] if handful.stayed else ()), *shown)))
+    taken = two_goes.greens_shown(table)
     return replace(table, handful=Handful(stay, frozenset(stay), now), shown=None, taken=(taken, now))
 
 
@@ -166,16 +169,9 @@ def _set_aside(table: MatState, offer: Offer, left_at: float, now: float) -> Mat
     if brief and leftover:
         return replace(table, handful=Handful(), shown=None)
     waiting = Waiting(offer, now, _pieces_of(offer, handful), leftover or (brief and (not again or again.brief)))
-    table = table if again else settle(_without_half(table, offer), now)
+    table = table if again else close_waiting(two_goes.without_half(table, offer), now)
     taken = cards_of(offer) if isinstance(offer.move, Steal) or offer.moved else ()
     return replace(table, handful=Handful(), shown=None, waiting=waiting, taken=(taken, now))
-
-
-def _without_half(table: MatState, offer: Offer) -> MatState:
-    """What waits as a theft, or as a guess, may prove to be the first go of this swap."""
-    half = table.waiting and table.handful.first_go == cards_of(table.waiting.offer)
-    whole = isinstance(offer.move, Swap) and set(table.handful.first_go) < set(cards_of(offer))
-    return replace(table, waiting=None) if half and whole and table.handful.first_go else table
 
 
 def _report_leaving(table: MatState) -> MatState:
@@ -188,7 +184,7 @@ def _report_leaving(table: MatState) -> MatState:
     ):
         kept -= 1
     later = [stage.evidence for stage in stages[kept:]]
-    return believe(replace(table, leaving=()), revised(stages, kept, [[left], *later], table.view))
+    return believe(replace(table, leaving=()), revised(stages, kept, [[left], *later], meanings.options))
 
 
 def _arrive(table: MatState, arrived: list[Piece], now: float) -> MatState:
@@ -202,7 +198,7 @@ def _arrive(table: MatState, arrived: list[Piece], now: float) -> MatState:
     if new and isinstance(offer, Offer) and cards_of(offer) and table.handful.firm:
         table = _set_aside(table, offer, now, now)  # play goes on around it
     pieces = _beside_flips(table, len(new)) if new else table.handful.pieces
-    first_go = () if new else _first_go(table, (*pieces, *arrived), now)
+    first_go = () if new else two_goes.first_go(table, (*pieces, *arrived), now)
     waiting = None if first_go else table.waiting  # a theft goes on waiting, since it may turn into a swap
     if waiting and (new or (waiting.pieces and not waiting.pieces.issuperset(arrived))):
         table = consent(table, now)
@@ -211,19 +207,6 @@ def _arrive(table: MatState, arrived: list[Piece], now: float) -> MatState:
     # Of cards laid at once a bonus comes first, so that the flips never seem done while others wait.
     ordered = sorted(arrived, key=lambda piece: (isinstance(piece, Card), getattr(piece, "face", "") != "bonus"))
     return observe(table, *(Arrived(piece, now) for piece in ordered))
-
-
-def _first_go(table: MatState, pieces: tuple[Piece, ...], now: float) -> tuple[Card, ...]:
-    """The greens that were shown just before, if these pieces may be the other side of their swap."""
-    cards = table.handful.first_go or (table.taken[0] if now - table.taken[1] <= _SECOND_GO else ())
-    flips, turn = memory_of(table.reading).counted, table.game.turn
-    second = [piece for piece in pieces if isinstance(piece, Card) and piece not in flips]
-    if not (cards and second and set(cards).isdisjoint(second)):
-        return ()
-    places, seats = table.line[-1].places, set(table.game.seats)
-    one, other = (seats.intersection(*(holders(places, table.game, card) for card in go)) for go in (cards, second))
-    same_side = one & other and not table.waiting  # it is being shown card by card
-    return cards if same_side or (turn in one and other - {turn}) or (turn in other and one - {turn}) else ()
 
 
 def _beside_flips(table: MatState, new: int) -> tuple[Piece, ...]:
@@ -247,4 +230,4 @@ def _tidying(table: MatState) -> MatState:
 
     kept = next((n for n, stage in enumerate(stages) if not all(map(meant, stage.evidence))), len(stages))
     later = [list(filter(meant, stage.evidence)) for stage in stages[kept:]]
-    return replace(believe(table, revised(stages, kept, later, table.view)), handful=Handful(), shown=None)
+    return replace(believe(table, revised(stages, kept, later, meanings.options)), handful=Handful(), shown=None)

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from device.table.evidence import Fault, Objection
-from device.table.explain import Reading
 from device.table.line import this_turn
 from device.table.mat import claims
+from device.table.mat.explain import Reading
 from device.table.mat.proposals import Shown, earlier, own_flips, shown_off
 from rules.cards import Face
 from rules.engine import refusal

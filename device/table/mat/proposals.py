@@ -1,4 +1,9 @@
-"""Find the offer that cards which were flipped earlier make when they lie on the mat."""
+"""Find the offer that cards which were flipped earlier make when they lie on the mat.
+
+Nobody says whose each card is, so the places of the stickers decide. On Ana's turn, her 1 and 3 beside Luis's 4 are a
+swap, and his 4 alone is a theft if she holds a thief. Each reading is tried, and the cheapest offer wins. Only if no
+plain offer fits is it supposed that a card has changed hands unseen.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -8,10 +13,10 @@ from itertools import combinations, islice, product
 
 from device.table import turns
 from device.table.evidence import Claim, Offer
-from device.table.explain import CLEARLY, Reading
 from device.table.line import Line, this_turn
 from device.table.mat import claims, offers, slips
-from device.table.mat.view import memory_of
+from device.table.mat.explain import CLEARLY, Reading
+from device.table.mat.meanings import memory_of
 from device.table.places import holders, unaccounted
 from rules.cards import VALUES, Card, Face
 from rules.moves import BadLuck, Steal, Swap, points
@@ -56,14 +61,9 @@ def offer(readings: Sequence[Reading], shown: Shown, guessing: bool) -> Offer | 
     return found and replace(found, needs_ok=found.needs_ok or bool(found.doubts))
 
 
-def in_two_goes(readings: Sequence[Reading], first_go: tuple[Card, ...], shown: Shown) -> Offer | None:
-    """The swap of the greens that were shown just before for those that lie there now."""
-    second_go = earlier(readings[0], shown)
-    if not (first_go and second_go) or not set(first_go).isdisjoint(second_go):
-        return None
-    both = Shown((*first_go, *second_go), shown.seat)
-    swaps = partial(_plain, shown=both)
-    return _cheapest(readings, lambda reading: (o for o in swaps(reading) if _changes_rows(o)))
+def plain_swap(readings: Sequence[Reading], shown: Shown) -> Offer | None:
+    """A swap of just these cards that changes the rows."""
+    return _cheapest(readings, lambda reading: filter(_changes_rows, _plain(reading, shown)))
 
 
 def shown_off(reading: Reading, shown: Shown) -> bool:

@@ -7,9 +7,9 @@ from itertools import dropwhile
 
 from device.table import news
 from device.table.evidence import Arrived, Evidence, Objection, Offer, Piece, Told
-from device.table.explain import Reading, Stages, View, explain, revised, settled
 from device.table.line import Line, extend, this_turn
-from device.table.mat import view as mat_view
+from device.table.mat import meanings
+from device.table.mat.explain import Reading, Stages, explain, revised, undoubted
 from device.table.table import Table
 from device.table.timeline import Timeline, common
 from device.table.turns import last_round
@@ -59,7 +59,6 @@ class SavedMat:
 @dataclass(frozen=True)
 class MatState(Table):
     stages: Stages = ()
-    view: View = mat_view.options
     repaired: bool = False  # the timeline's last step is a repair that a card on the mat brought about
 
     mat: Mat = BLIND
@@ -75,7 +74,7 @@ class MatState(Table):
 
     def __post_init__(self) -> None:
         if not self.stages:
-            object.__setattr__(self, "stages", settled(self.timeline.line))
+            object.__setattr__(self, "stages", undoubted(self.timeline.line))
 
     @property
     def reading(self) -> Reading:
@@ -91,13 +90,13 @@ def to_save(table: MatState) -> SavedMat:
     flips = {card for turn in last_round(table.line) for card in turn.flips}
     moments = (stage.evidence for stage in table.stages[1:])
     evidence = dropwhile(lambda moment: flips.isdisjoint(_brought(moment)), moments)
-    showing = (piece for piece in table.handful.pieces if piece not in mat_view.memory_of(table.reading).counted)
+    showing = (piece for piece in table.handful.pieces if piece not in meanings.memory_of(table.reading).counted)
     return SavedMat(table.present, tuple(evidence), table.waiting, tuple(showing))
 
 
 def observe(table: MatState, *evidence: Evidence) -> MatState:
     """Weigh evidence that came at one moment."""
-    return believe(table, explain(table.stages, evidence, table.view))
+    return believe(table, explain(table.stages, evidence, meanings.options))
 
 
 def believe(table: MatState, stages: Stages) -> MatState:
@@ -119,7 +118,7 @@ def believe(table: MatState, stages: Stages) -> MatState:
                 timeline = timeline.amended(line[: at + 1]) if isinstance(line[at].move, Flip | End) else timeline
         timeline = timeline.amended(line)
     told = () if timeline is table.timeline else tuple(news.between(old, new))
-    repaired = bool(counts) and table.view is mat_view.options
+    repaired = bool(counts)
     return replace(table, timeline=timeline, stages=stages, repaired=repaired, news=table.news + told)
 
 
@@ -172,7 +171,7 @@ def resume(table: MatState, saved: SavedMat, now: float) -> MatState:
     for turn in last_round(line)[::-1]:
         if first := next((card for card in turn.flips if card in came), None):
             start = next(at for at in range(turn.start, turn.stop) if line[at].move == Flip(first))
-            stages = revised(settled(line[:start]), 1, evidence[came[first] :], table.view)
+            stages = revised(undoubted(line[:start]), 1, evidence[came[first] :], meanings.options)
             if common(again := stages[-1].readings[0].line, line) == len(line) == len(again):
                 return replace(table, stages=stages)
     return table
@@ -184,5 +183,4 @@ def _brought(moment: Sequence[Evidence]) -> list[Piece]:
 
 def _remembering(after: MatState, before: MatState) -> Stages:
     same_turn = this_turn(after.line).flips == this_turn(before.line).flips
-    mat = isinstance(before.reading.memory, mat_view.Memory)
-    return settled(after.line, before.reading.memory if same_turn and mat else None)
+    return undoubted(after.line, before.reading.memory if same_turn else None)

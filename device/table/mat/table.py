@@ -8,8 +8,8 @@ from device.table.ending import QUIET, is_decided
 from device.table.evidence import Claim, Evidence, Objection, Offer, Passed, Piece, SeatCard
 from device.table.line import Line, extend, this_turn
 from device.table.mat import handfuls, state
+from device.table.mat.meanings import memory_of
 from device.table.mat.state import MatState, SavedMat, Waiting
-from device.table.mat.view import memory_of
 from device.table.table import Saved, Table
 from device.table.timeline import Timeline
 from device.table.turns import never_shown
@@ -44,7 +44,7 @@ class MatTable(MatState):
         return handfuls.refuse(replace(self, mat=BLIND))
 
     def told(self, moves: Sequence[Move], now: float) -> Table:
-        return handfuls.review(state.tell(handfuls.settle(self, now), moves, now))
+        return handfuls.review(state.tell(handfuls.close_waiting(self, now), moves, now))
 
     def corrected(self, line: Line) -> Table:
         return handfuls.review(state.correct(self, line))
@@ -56,14 +56,14 @@ class MatTable(MatState):
         return handfuls.refuse(self)
 
     def passed(self, now: float) -> Table:
-        return state.observe(handfuls.settle(self, now), Passed(now))
+        return state.observe(handfuls.close_waiting(self, now), Passed(now))
 
     def proposed(self, offer: Offer, now: float) -> Table:
         needs_ok = isinstance(offer.move, BadLuck) or not self.silence_consents
         return replace(self, waiting=Waiting(replace(offer, needs_ok=needs_ok), now))
 
     def ended(self, now: float) -> Table:
-        before = handfuls.refuse(handfuls.settle(self, now))
+        before = handfuls.refuse(handfuls.close_waiting(self, now))
         line = extend(before.line, *([FixTable("centre", 0)] if before.game.centre else []), End(), assumed=True)
         after = state.correct(before, line)
         # Steps are only ever added, so the end stays among them.
@@ -96,7 +96,7 @@ class MatTable(MatState):
     @property
     def busy(self) -> bool:
         handful, flips = self.handful, memory_of(self.reading).counted
-        if any(piece not in flips and piece not in handful.stayed for piece in handful.pieces):
+        if any(isinstance(piece, Card) and piece not in flips | handful.stayed for piece in handful.pieces):
             return True
         to_place = self.game.centre and not self.game.flips_due
         return bool(handful.pieces and to_place and not handful.stale)

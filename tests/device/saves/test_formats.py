@@ -4,7 +4,7 @@ import json
 import shutil
 
 from device.preferences import Preferences
-from device.table.evidence import Arrived, Claim, Left, Made, Offer, Passed, SeatCard, Told, Waited
+from device.table.evidence import Arrived, Claim, Left, Made, Offer, Passed, SeatCard, Told
 from device.table.mat.state import SavedMat, Waiting
 from rules import record
 from rules.moves import BadLuck, End
@@ -14,12 +14,12 @@ from tests.support.table import MIDGAME, Table, cards
 ONE, TWO = cards("g1-01 g2-01")
 CLAIM = Offer(2, Claim((ONE,)), moved=(TWO,), needs_ok=True, doubts=1, unwon=True)
 EVERY_KIND = (
-    (Arrived(ONE, 1.5, where=2, over=TWO), Arrived(SeatCard(2), 1.5)),
-    (Left((ONE, SeatCard(2)), 2.5), Told((BadLuck(2), End()), seat=1, at=3), Passed(4), Waited(5)),
+    (Arrived(ONE, 1.5), Arrived(SeatCard(2), 1.5)),
+    (Left((ONE, SeatCard(2)), 2.5), Told((BadLuck(2), End()), seat=1, at=3), Passed(4)),
     (Made(CLAIM, silent=True, at=6),),
 )
 WAITING = Waiting(CLAIM, since=7, pieces=frozenset({ONE}), brief=True)
-CHOSEN = Preferences("de", 2, "row", 120, True, False, False, True, "mat", "pi", True)
+CHOSEN = Preferences("de", 2, "row", 120, True, False, False, True, view="mat", camera="pi", phone=True)
 
 
 def test_format_2_opens_whole(samples, tmp_path):

@@ -28,10 +28,10 @@ def test_a_thief_counts_towards_21(row, decided):
 @pytest.mark.parametrize(
     ("fixes", "said"),
     [
-        ("fix p2 mega_peas 3", "Luis wins! With 3 mega-peas"),
+        ("fix p2 mega_peas 3", "Luis wins with 3 mega-peas!"),
         (
             "fix p2 mega_peas 2\nfix p3 mega_peas 2\nfix p2 mash 1",
-            "Luis wins! 2 mega-peas each, and Luis has the most mash",
+            "Luis wins! 2 each, and Luis has the most mash",
         ),
         ("", "A tie! Ana, Luis and Eva have as many mega-peas, and as much mash"),
     ],

@@ -1,7 +1,16 @@
 """Keep the likeliest readings of the evidence, and believe the cheapest.
 
-A view says what one piece of evidence may mean for one reading, and at what cost. The reading that is believed
-gives way only to a clearly cheaper one. Its rivals live for about a round, so that is how far hindsight reaches.
+The mat shows cards, and never where a turn ends. So several stories of the last round, the readings, are kept at
+once. Each piece of evidence extends each reading in all the ways that `meanings` offers, and every slip that a way
+supposes adds to its cost. Say that three cards are shown and taken away, and then more come:
+
+| Comes         | Ana's last flip is late   | Ana forgot a flip        | Believed   |
+|---------------|---------------------------|--------------------------|------------|
+| a fourth card | hers: a small cost        | Luis's: a larger one     | the first  |
+| a fifth       | Luis began right beside it | Luis's second: no more  | the second |
+
+The believed reading gives way only to a clearly cheaper one, which the players hear as "Those were Luis's". Its
+rivals live for about a round, so that is how far hindsight reaches.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -10,7 +19,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from device.table.evidence import Evidence, Told, Waited
+from device.table.evidence import Evidence, Told
 from device.table.line import Line, extend
 from rules.refusal import Refused
 from rules.state import FLIPS, Game
@@ -25,7 +34,7 @@ _MOST_STAGES = 80  # a round of five players who show every card singly, and swa
 class Reading:
     line: Line
     cost: float = 0
-    memory: Any = None  # the view's own; hashable, and None until the view has seen something
+    memory: Any = None  # of `meanings`; hashable, and None until something has been seen
     rival_since: int | None = None  # the cards in the centre when it parted from the believed reading
 
     @property
@@ -40,7 +49,7 @@ class Option(NamedTuple):
     make: Callable[[], Reading]
 
 
-View = Callable[[Reading, Evidence], Iterable[Option]]
+Meanings = Callable[[Reading, Evidence], Iterable[Option]]
 
 
 @dataclass(frozen=True)
@@ -55,17 +64,17 @@ class Stage:
 Stages = tuple[Stage, ...]
 
 
-def settled(line: Line, memory: Any = None) -> Stages:
+def undoubted(line: Line, memory: Any = None) -> Stages:
     """A start from which nothing earlier is doubted."""
     return (Stage((), (Reading(line, memory=memory),)),)
 
 
-def explain(stages: Stages, evidence: Sequence[Evidence], view: View) -> Stages:
+def explain(stages: Stages, evidence: Sequence[Evidence], meanings: Meanings) -> Stages:
     """Evidence that no reading can bear changes nothing."""
     believed, *rivals = stages[-1].readings
     entries = [(believed, True), *((rival, False) for rival in rivals)]
     for piece in evidence:
-        entries = _extended(entries, piece, view) or entries
+        entries = _extended(entries, piece, meanings) or entries
     best = entries[0][0]
     centre = best.game.centre
     reach = FLIPS * (max(3, len(best.game.players)) + 1)
@@ -75,28 +84,28 @@ def explain(stages: Stages, evidence: Sequence[Evidence], view: View) -> Stages:
             readings.append(replace(rival, rival_since=centre))
         elif rival.rival_since - centre <= reach:
             readings.append(rival)
-    if best.line is believed.line and all(isinstance(piece, Waited) for piece in evidence):
-        return (*stages[:-1], replace(stages[-1], readings=tuple(readings), guess=None))
     heirs = [reading.line for reading, follows in entries if follows]
     guess = None if entries[0][1] else max(heirs, key=partial(_plainness, believed.line), default=None)
     return (*stages[-_MOST_STAGES:], Stage(tuple(evidence), tuple(readings), guess))
 
 
-def revised(stages: Stages, kept: int, moments: Iterable[Sequence[Evidence]], view: View) -> Stages:
+def revised(stages: Stages, kept: int, moments: Iterable[Sequence[Evidence]], meanings: Meanings) -> Stages:
     """Explain anew from an earlier stage, with other evidence."""
     stages = stages[: max(1, kept)]
     for evidence in filter(None, moments):
-        stages = explain(stages, evidence, view)
+        stages = explain(stages, evidence, meanings)
     return stages
 
 
-def _extended(entries: list[tuple[Reading, bool]], evidence: Evidence, view: View) -> list[tuple[Reading, bool]]:
+def _extended(
+    entries: list[tuple[Reading, bool]], evidence: Evidence, meanings: Meanings
+) -> list[tuple[Reading, bool]]:
     """Each entry is a reading, and whether it follows from the believed one. The best comes first."""
     options = [
         (reading.cost + option.cost - CLEARLY * follows, option, follows)
         for before, follows in entries
         if (reading := _obeying(before, evidence))
-        for option in view(reading, evidence)
+        for option in meanings(reading, evidence)
     ]
     made: dict[Hashable, tuple[float, Reading, bool]] = {}
     best = float("inf")
@@ -119,7 +128,7 @@ def _plainness(old: Line, new: Line) -> tuple[int, bool]:
 
 
 def _obeying(reading: Reading, evidence: Evidence) -> Reading | None:
-    """What is told is so, whatever the view."""
+    """What is told is so."""
     if not isinstance(evidence, Told):
         return reading
     with suppress(Refused):

@@ -1,4 +1,9 @@
-"""What may have happened, for each thing that happens on the mat. `slips` says how likely each is."""
+"""What each thing that happens on the mat may mean for one reading. `slips` says how likely each meaning is.
+
+A new card that comes when Ana has flipped four may be Luis's first flip, her fifth, the first of three for a bonus
+that was never shown, or a card that she will put back. `options` offers all four. Their costs depend on what the
+reading remembers: whether her cards still lie there, and how long the pause was.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -7,9 +12,9 @@ from typing import NamedTuple
 
 from device.table import turns
 from device.table.evidence import Arrived, Evidence, Left, Made, Passed, Piece, SeatCard, Told
-from device.table.explain import Option, Reading
 from device.table.line import Line, extend, remove, this_turn
 from device.table.mat import offers, slips
+from device.table.mat.explain import Option, Reading
 from device.table.places import Located, unaccounted
 from rules.cards import Card, Face
 from rules.moves import Flip
