@@ -2,13 +2,14 @@
 
 import logging
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from device.app.companion import Moment
 from device.app.feed import CameraFeed
+from device.app.health import Check
 from device.app.loop import Loop
 from device.app.network import home_address
 from device.dialogue.commands import notice_command
@@ -35,7 +36,7 @@ def attach_page(
     settings: Settings,
     stack: ExitStack,
     local: bool,
-    checks: Mapping[str, Callable[[], str]] | None = None,
+    checks: Mapping[str, Check] | None = None,
 ) -> None:
     """`local`: serve this computer even while phones are off. `checks`: the doctor's, by part."""
     page = _Page(loop, feed, settings, local, checks or {})
@@ -52,7 +53,7 @@ class _Page:
         feed: CameraFeed | None,
         settings: Settings,
         local: bool,
-        checks: Mapping[str, Callable[[], str]],
+        checks: Mapping[str, Check],
     ) -> None:
         self._loop, self._feed, self._settings, self._local, self._checks = loop, feed, settings, local, checks
         self._companion = loop.companion

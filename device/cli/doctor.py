@@ -5,7 +5,7 @@ import shutil
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
@@ -14,8 +14,9 @@ from typing import Any, get_args
 
 from device.app import health
 from device.app.feed import check_camera
+from device.dialogue.findings import of_sight
 from device.dialogue.inputs import Button
-from device.dialogue.screen import Icon, Screen, Tune, verbatim
+from device.dialogue.screen import Icon, Screen, Text, Tune, verbatim
 from device.errors import BadInput, DeviceFault
 from device.files.paths import data_folder, last_good_settings, load_settings, settings_file
 from device.files.settings import Settings
@@ -26,18 +27,23 @@ from device.hardware.sound import Buzzer, play_on_speaker
 from device.preferences import LOUDEST
 from device.saves.database import Unavailable
 from device.saves.store import Store
+from device.screens.language import translate
 from device.screens.render import render
-from vision.sources.live import CameraFault
 
 _WAIT_FOR_PRESS = 10.0
-_AIMING = {
-    "dark": "the picture is too dark: add a lamp, and take the film off the lens",
-    "blurred": "the picture is out of focus: lay the mat or a card in the middle, set camera.focus, or turn the lens",
-    "far": "the stickers are too small: lower the camera",
-}
 
 
 def doctor(arguments: Namespace) -> int:
+    status = 0
+    for ok, line in findings(arguments):
+        print(line, flush=True)
+        status |= not ok
+    return status
+
+
+def findings(arguments: Namespace, asking: bool = True) -> Iterator[tuple[bool, str]]:
+    """For each part, whether it works and a line to print. Some faults only a person at a terminal can tell."""
+    asking = asking and sys.stdin.isatty()
     path, settings, pins = settings_file(arguments.config), Settings(), cache(pin_factory)
 
     def check_settings() -> str:
@@ -50,35 +56,33 @@ def doctor(arguments: Namespace) -> int:
             raise
         return str(path or "no file, so the defaults")
 
-    checks: dict[str, health.Check] = {
+    checks: dict[str, Callable[[], str]] = {
         "settings": check_settings,
         "disk": lambda: _disk(data_folder(arguments.data)),
-        "libzbar": health.libzbar,
+        "libzbar": lambda: _english(health.libzbar()),
         "camera": lambda: _camera(_as_chosen(settings, data_folder(arguments.data))),
-        "screen": lambda: _screen(settings, pins),
-        "buttons": lambda: _buttons(settings, pins()),
-        "sound": lambda: _sound(settings, pins),
+        "screen": lambda: _screen(settings, pins, asking),
+        "buttons": lambda: _buttons(settings, pins(), asking),
+        "sound": lambda: _sound(settings, pins, asking),
     }
-    faults = 0
     for name, check in checks.items():
         try:
-            print(f"ok     {name}: {check()}", flush=True)
-        except (BadInput, DeviceFault, CameraFault, Unavailable, OSError) as fault:
-            print(f"FAULT  {name}: {fault}", flush=True)
-            faults += 1
-    return min(1, faults)
+            yield True, f"ok     {name}: {check()}"
+        except health.FAILURES as fault:
+            yield False, f"FAULT  {name}: {fault}"
+
+
+def _english(text: Text) -> str:
+    return translate(text, "en")
 
 
 def _denied(question: str) -> bool:
-    """Only a person can tell; without one, nothing is asked."""
-    if not sys.stdin.isatty():
-        return False
     print(f"{question} [Y/n] ", end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower().startswith("n")
 
 
 def _disk(folder: Path) -> str:
-    free = health.disk(folder)
+    free = _english(health.disk(folder))
     with closing(Store(folder, writing=False)) as store:
         games = len(store.history())
         if store.recovered:
@@ -95,33 +99,33 @@ def _as_chosen(settings: Settings, folder: Path) -> Settings:
 
 def _camera(settings: Settings) -> str:
     if settings.camera_device == "none":
-        return "switched off in the settings"
+        return _english(health.SWITCHED_OFF).lower()
     picture, seen = check_camera(settings)
     if seen.trouble:
-        raise DeviceFault(_AIMING[seen.trouble])
+        raise DeviceFault(_english(of_sight(seen).sentence))
     return f"{picture.shape[1]}×{picture.shape[0]} pixels; stickers read: {seen.stickers}"
 
 
-def _screen(settings: Settings, pins: Callable[[], Any]) -> str:
+def _screen(settings: Settings, pins: Callable[[], Any], asking: bool) -> str:
     logging.getLogger(Oled.__module__).disabled = True  # the fault is printed with the others
     oled = Oled(settings, pins() if settings.screen_bus == "spi" else None, time.monotonic)
     oled.show(render(Screen(Icon("pea"), verbatim("1 2 3")), "en"))
-    found = health.screen(oled)
+    health.screen(oled)
     try:
-        if _denied("Does the screen show a smiling pea and 1 2 3, the right way up?"):
+        if asking and _denied("Does the screen show a smiling pea and 1 2 3, the right way up?"):
             other = "sh1106" if settings.screen_controller == "ssd1306" else "ssd1306"
             raise DeviceFault(
                 f'for noise, set controller = "{other}" under [screen]; if it is turned, change upside_down'
             )
     finally:
         oled.show(None)
-    return found
+    return f"{oled.name} took a picture"
 
 
-def _buttons(settings: Settings, factory: Any) -> str:
+def _buttons(settings: Settings, factory: Any, asking: bool) -> str:
     with closing(Buttons(settings, factory, time.monotonic)) as buttons:
         health.buttons(buttons)
-        if not sys.stdin.isatty():
+        if not asking:
             return "their pins are free; run this in a terminal to try each"
         for button in get_args(Button):
             print(f"Press `{button}`…", file=sys.stderr)
@@ -134,18 +138,18 @@ def _buttons(settings: Settings, factory: Any) -> str:
     return "all four work"
 
 
-def _sound(settings: Settings, pins: Callable[[], Any]) -> str:
+def _sound(settings: Settings, pins: Callable[[], Any], asking: bool) -> str:
     found = []
     if settings.sound_buzzer is not None:
         with closing(Buzzer(settings.sound_buzzer, pins())) as buzzer:
             buzzer.play(Tune.CHEER)
-        if _denied("Did the buzzer play a tune?"):
+        if asking and _denied("Did the buzzer play a tune?"):
             raise DeviceFault(f"the buzzer must be a passive one, between pin {settings.sound_buzzer} and ground")
         found.append("the buzzer was played")
     if settings.sound_speaker:
         trouble = play_on_speaker(Tune.CHEER, LOUDEST)
-        if not trouble and _denied("Did the speaker play a tune?"):
+        if not trouble and asking and _denied("Did the speaker play a tune?"):
             raise DeviceFault("turn it up with `alsamixer`; name any card but USB or the jack in /etc/asound.conf")
         found.append(f"the speaker is optional, and {trouble}" if trouble else "the speaker was played")
         found += [] if shutil.which("espeak-ng") else ["for speech: sudo apt install espeak-ng"]
-    return "; ".join(found) or "switched off in the settings"
+    return "; ".join(found) or _english(health.SWITCHED_OFF).lower()

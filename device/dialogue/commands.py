@@ -7,28 +7,30 @@ The page and the program itself ask for things by name, in plain data, so that a
 `action_for` checks a command against the flow, and gives the action that the menu would use for the same job.
 """
 
-from dataclasses import fields
+from collections.abc import Callable
 from functools import partial
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
-from device.dialogue import editing
-from device.dialogue.actions import close, doing, prefer, redo, rewriting, start, then, undo
+from device.dialogue import corrections, editing
+from device.dialogue.actions import close, doing, opening, redo, rewriting, start, then, undo
 from device.dialogue.announcements import notice
+from device.dialogue.corrections import unchanged
 from device.dialogue.effects import Reopen, Request
 from device.dialogue.inputs import Command
-from device.dialogue.menus.checks import aiming, check_deck, remember_deck
+from device.dialogue.menus.checks import aiming, check_deck, remember_deck, resume_deck_check
+from device.dialogue.menus.hints import hint_page
+from device.dialogue.menus.items import choose
 from device.dialogue.menus.options import first_start
 from device.dialogue.menus.setup import ROBOT, rematch, starting
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Action, Flow, Mode
-from device.preferences import Preferences
-from device.table.line import extend
+from device.dialogue.wording import move_name
+from device.table.line import Line, extend
 from device.table.photo import compare
 from device.table.places import Located
 from rules.advice import Level
 from rules.cards import VALUES, Face, green
-from rules.engine import play
-from rules.moves import BadLuck, End, FixPlayer, FixStack, FixTable, Leave, Move, PlayerCount, Steal, Swap, TableCount
+from rules.moves import BadLuck, FixPlayer, FixTable, Leave, Move, PlayerCount, Steal, Swap
 from rules.notation import parse_card
 from rules.refusal import Refused
 from rules.state import FULL_DECK, MOST_CARDS, SEAT_COUNTS, new_game, unnamed
@@ -82,8 +84,8 @@ def _photo(shown: dict[str, Any]) -> Snapshot:
 
 def _about_the_device(asked: dict[str, Any], flow: Flow) -> Action | None:
     match asked:
-        case {"do": "prefer", "key": str(key), "value": value} if key in (field.name for field in fields(Preferences)):
-            return partial(prefer, **{key: value})
+        case {"do": "prefer", "key": str(key), "value": value}:
+            return partial(choose, key=key, value=value)
         case {"do": "notice", "icon": icon, "message": message, "values": values, "seconds": seconds}:
             return partial(notice, icon=icon, text=say(message, **values), seconds=seconds)
         case {"do": "first_start"}:
@@ -97,10 +99,10 @@ def _about_the_device(asked: dict[str, Any], flow: Flow) -> Action | None:
         case {"do": "forget_corners"}:
             return partial(Flow.causing, effect=Request.FORGET_BOUNDS)
         case {"do": "count_deck"}:
-            return then(close, check_deck)
+            return then(close, check_deck if asked.get("afresh") else resume_deck_check)
         case {"do": "keep_deck"} if flow.mode is Mode.DECK:
             return then(remember_deck, close)
-        case {"do": "keep_deck" | "stop_looking"}:
+        case {"do": "keep_deck" | "stop_looking" | "play_on"}:
             return close if flow.mode in (Mode.AIM, Mode.DECK) else unchanged
     return None
 
@@ -141,25 +143,26 @@ def _about_this_game(asked: dict[str, Any], flow: Flow) -> Action | None:
         case _ if not flow.started:
             return None
         case {"do": "enter", "face": str(face)} if face in tuple(Face):
-            return editing.entering(Face(face))
+            return corrections.entering(game, Face(face))
+        case {"do": "hint"} if flow.running:
+            return then(close, opening(hint_page))
         case {"do": "fix", "seat": _, "value": int(value), "stack": str(stack)} if (
             value in VALUES and set(stack) <= set("gr") and len(stack) <= MOST_CARDS
         ):
-            same = game.player(seat).row[value - 1] == stack
-            return unchanged if same else doing(FixStack(seat, int(value), stack))
+            return corrections.setting_stack(game, seat, int(value), stack)
         case {"do": "count", "seat": _, "count": count, "number": int(number)} if count in get_args(PlayerCount):
             same = getattr(game.player(seat), count) == number
             return unchanged if same else doing(FixPlayer(seat, count, int(number)))
-        case {"do": "count", "count": "centre" | "flips_due" as count, "number": int(number)}:
-            return (
-                unchanged if getattr(game, count) == number else doing(FixTable(cast(TableCount, count), int(number)))
-            )
+        case {"do": "count", "count": "centre", "number": int(number)}:
+            return corrections.setting_centre(game, int(number))
+        case {"do": "count", "count": "flips_due", "number": int(number)}:
+            return unchanged if game.flips_due == number else doing(FixTable("flips_due", int(number)))
         case {"do": "turn", "seat": _}:
-            return _handing_on(flow, seat)
+            return corrections.naming_turn(flow, seat)
         case {"do": "end"}:
-            return doing(*[FixTable("flips_due", 0)] * bool(game.flips_due), End())
+            return corrections.ending_turn(game)
         case {"do": "finish"}:
-            return doing(FixTable("centre", 0), End())
+            return corrections.finish
         case {"do": "leave", "seat": _}:
             return doing(Leave(seat))
         case {"do": "badluck", "seat": _}:
@@ -169,15 +172,11 @@ def _about_this_game(asked: dict[str, Any], flow: Flow) -> Action | None:
         ):
             return doing(_trade(flow, seat, give, take))
         case {"do": "rename", "seat": _, "name": str(name)}:
-            names = [player.name for player in game.players]
-            name = _checked([*names[: seat - 1], name, *names[seat:]])[seat - 1]
-            if name.casefold() in {other.casefold() for other in names[seat:]}:  # or that player would be renamed
-                raise Denied(say("Name {n} cannot be used: choose another", n=seat))
-            return unchanged if name == names[seat - 1] else editing.renaming(seat, name)
+            return _renaming(flow, seat, name)
         case {"do": "remove", "step": int(step)} if step in flow.timeline.path():
-            return editing.removing(step)
+            return _edit(flow, partial(editing.without_move, at=editing.index_of(flow, step)))
         case {"do": "give", "step": int(step), "seat": _} if step in flow.timeline.path():
-            return editing.giving_turn(step, seat)
+            return _edit(flow, partial(editing.with_turn_given, at=editing.index_of(flow, step), seat=seat))
         case {"do": "take_over", "places": _}:
             return rewriting(lambda line: compare(line, _photo(asked)).line)
         case {"do": "locate", "cards": dict(seats)}:  # these stickers lie with these players
@@ -185,27 +184,34 @@ def _about_this_game(asked: dict[str, Any], flow: Flow) -> Action | None:
     return None
 
 
-def unchanged(flow: Flow) -> Flow:
-    return flow
+def _edit(flow: Flow, change: Callable[[Line], Line]) -> Action:
+    try:
+        edited = change(line := flow.timeline.line)
+    except editing.InTheWay as obstacle:
+        before = line[obstacle.at - 1].game
+        move, name = move_name(line[obstacle.at].move, before, flow.seat), flow.seat(before.turn)
+        why = say("A later move stands in the way: {name}, {text}. Remove that one first.", name=name, text=move)
+        raise Denied(why) from None
+    except Refused:
+        raise Denied(say("The rules do not allow that now")) from None
+    return rewriting(lambda _: edited)
 
 
-def _checked(typed: list[str]) -> list[str]:
+def _renaming(flow: Flow, seat: int, typed: str) -> Action:
+    names = [player.name for player in flow.game.players]
+    name = _checked([typed.strip() or unnamed(seat)[-1], ""], first_seat=seat)[0]
+    for other, taken in enumerate(names, 1):
+        if other != seat and taken.casefold() == name.casefold():
+            raise Denied(say("{name} is taken", name=flow.seat(other)))
+    return unchanged if name == names[seat - 1] else editing.renaming(seat, name)
+
+
+def _checked(typed: list[str], first_seat: int = 1) -> list[str]:
     names = [name.strip() or default for name, default in zip(typed, unnamed(len(typed)), strict=True)]
     try:
         return [player.name for player in new_game(names).players]
     except Refused as refused:
-        raise Denied(say("Name {n} cannot be used: choose another", n=refused.seat)) from None
-
-
-def _handing_on(flow: Flow, seat: int) -> Action:
-    """While flips are due, the turn in hand is that player's. Once they are done, the next turn is."""
-    if seat == flow.game.turn:
-        return unchanged
-    if not flow.game.flips_due and flow.game.centre:
-        return doing(End()) if play(flow.game, End()).turn == seat else doing(End(), FixTable("turn", seat))
-    if flow.flips:
-        return editing.giving_turn(flow.timeline.head, seat)
-    return doing(FixTable("turn", seat))
+        raise Denied(say("Name {n} cannot be used: choose another", n=first_seat + refused.seat - 1)) from None
 
 
 def _trade(flow: Flow, seat: int, give: list[int], take: list[int]) -> Move:

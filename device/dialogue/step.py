@@ -6,6 +6,7 @@ from device.dialogue import announcements, view
 from device.dialogue.actions import close
 from device.dialogue.commands import obey
 from device.dialogue.effects import Effect
+from device.dialogue.findings import FAULTS
 from device.dialogue.inputs import Command, Press, Surroundings
 from device.dialogue.menus.checks import take_census
 from device.dialogue.menus.setup import for_seats, rematch
@@ -23,13 +24,6 @@ from rules.moves import BadLuck, Steal, Swap
 _BEAT = 0.5  # every timer of a calm table is a multiple of this
 _STILL_IN_THE_MENU = 1.5  # an ok this soon after a card has closed the menu was meant for the menu
 _OPEN_FOR = {Mode.PEEK: 8.0, Mode.MENU: 20.0}  # without a press; the other modes last until the screen sleeps
-_FAULTS = {
-    "camera": ("camera", say("No camera. Use the buttons")),
-    "blind": ("camera", say("The camera sees nothing: uncover it")),
-    "bright": ("camera", say("Too bright: shade the cards")),
-    "disk": ("disk", say("Moves are not being saved")),
-    "button": ("button", say("A button is stuck")),
-}
 
 
 def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, ...]]:
@@ -110,7 +104,7 @@ def _see(flow: Flow, sighting: Sighting) -> Flow:
 def _learn(flow: Flow, surroundings: Surroundings) -> Flow:
     old, new = flow.surroundings.faults, surroundings.faults
     for fault in sorted(new - old):
-        flow = announcements.notice(flow, *_FAULTS[fault])
+        flow = announcements.notice(flow, FAULTS[fault].icon, FAULTS[fault].title)
     if {"camera", "blind"} & (new - old):
         flow = replace(flow, table=flow.table.blinded())
     if "disk" in old - new:

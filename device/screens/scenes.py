@@ -84,8 +84,7 @@ def situations(names: str) -> Iterator[Flow]:
         Sight(0, "blurred"),
         Sight(0, "far"),
         Sight(),
-        Sight(seats=(1, 2, 3, 4)),
-        Sight(cut_off=(2,)),
+        Sight(0, "bright"),
     ]
     for sight, view in product(sights, get_args(View)):
         yield after(Flow(surroundings=Surroundings(sight=sight), preferences=Preferences("en", view=view)), aiming())

@@ -5,8 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from device.dialogue import view
-from device.dialogue.screen import Icon, Screen, Seat, Tune, say, say_count
+from device.dialogue import findings, view
+from device.dialogue.corrections import CORRECTIONS, on_their_way
+from device.dialogue.menus.hints import hint_possible
+from device.dialogue.screen import Icon, Screen, Seat, Sides, Tune, say, say_count
 from device.dialogue.state import Flow, Mode
 from device.dialogue.wording import face_name, winner_screen
 from device.hardware.sound import NOTES
@@ -15,18 +17,12 @@ from device.screens.render import render
 from device.web.moves import listed_moves
 from device.web.settings import listed_settings
 from device.web.words import Wording
-from rules.cards import VALUES
+from rules.cards import VALUES, Face
 from rules.row import free
-from rules.state import SEAT_COUNTS, as_json
+from rules.state import Game, as_json
 from vision.sources.upload import MOST_BYTES
 
 _LAST_MOVES = 12  # the page asks for the rest
-_FAULTS = {
-    "camera": say("No camera. Use the buttons"),
-    "blind": say("The camera sees nothing: uncover it"),
-    "disk": say("Moves are not being saved"),
-    "button": say("A button is stuck"),
-}
 
 
 @dataclass(frozen=True)
@@ -61,6 +57,7 @@ def board(edition: Edition) -> dict[str, Any]:
     flow, screen, words = edition.flow, edition.screen, edition.words
     timeline, (tunes, tune) = flow.timeline, edition.tune
     unnamed = not any(flow.seat(seat).name for seat in flow.game.seats)
+    to_add = _to_add(screen)
     return {
         "run": edition.run,
         "count": edition.count,
@@ -75,14 +72,17 @@ def board(edition: Edition) -> dict[str, Any]:
         "pixels": render(screen, words.language).tobytes().hex(),
         "picture": _picture(screen),
         "headline": words(screen.speech or screen.title),
-        "note": words(screen.note),
+        "note": f"{' + '.join(map(str, to_add[1]))} = ?" if to_add else words(screen.note),
+        "to_add": [f"{to_add[0].number}-{value}" for value in to_add[1]] if to_add else [],
         "speech": words(screen.speech),
         "answers": _answers(flow, screen, words),
         "tune": {"count": tunes, "notes": NOTES[tune] if tune else ()},
-        "faults": [words(_FAULTS[fault]) for fault in sorted(flow.surroundings.faults)],
+        "faults": [words(findings.FAULTS[fault].sentence) for fault in sorted(flow.surroundings.faults)],
         "undo": bool(timeline.head),
         "redo": bool(timeline.undone),
         "camera": flow.surroundings.sees,
+        "no_camera": words(unseeing.sentence) if (unseeing := findings.of_camera(flow.surroundings)) else "",
+        "phones_off": flow.preferences.phone is False,
         "has_camera": flow.surroundings.camera,
         "moves": listed_moves(flow, words, _LAST_MOVES),
         "table": edition.table,
@@ -91,7 +91,7 @@ def board(edition: Edition) -> dict[str, Any]:
             "most": MOST_BYTES,
             "too_large": words(say("A photo may have {n} MB at most.", n=MOST_BYTES // 10**6)),
         },
-        "aim": _aim(flow, screen, words) if flow.mode is Mode.AIM else None,
+        "aim": _aim(flow, words) if flow.mode is Mode.AIM else None,
         "census": _census(flow, words) if flow.mode is Mode.DECK else None,
     }
 
@@ -99,10 +99,11 @@ def board(edition: Edition) -> dict[str, Any]:
 def _game(flow: Flow, words: Wording) -> dict[str, Any]:
     game, told = flow.game, as_json(flow.game)
     for number, player in enumerate(told["players"], 1):
-        seat, row = flow.seat(number), game.player(number).row
+        seat = flow.seat(number)
         player |= words.seat(seat) | {
             "typed": seat.name,
-            "stacks": [_stack(value, row[value - 1], free(row)[value - 1], words) for value in VALUES],
+            "stacks": [_stack(game, number, value, words) for value in VALUES],
+            "help": f"help:{game.player(number).name.casefold()}",  # the key of that setting
         }
     due = say_count("Flip {n} card", "Flip {n} cards", game.flips_due) if game.flips_due else None
     # Once the flips are done the companion calls the next player, although this one may still act.
@@ -114,23 +115,30 @@ def _game(flow: Flow, words: Wording) -> dict[str, Any]:
         "whose": words(won.title if won else whose),
         "why": words(won.note if won else None),
         "robot": flow.timeline.robot,
-        "may": {
-            "flip": flow.running and bool(game.centre),
+        "may": {name: bool(correction.possible(game)) for name, correction in CORRECTIONS.items()}
+        | {
+            "hint": hint_possible(flow),
             "trade": flow.running and (not game.flips_due or bool(game.on_turn.thieves)),
-            "badluck": flow.running and bool(game.on_turn.bad_luck),
-            "leave": len(game.seats) > min(SEAT_COUNTS) and flow.running,
         },
     }
 
 
-def _stack(value: int, stack: str, unprotected: int, words: Wording) -> dict[str, Any]:
+def _stack(game: Game, seat: int, value: int, words: Wording) -> dict[str, Any]:
+    stack, unprotected = game.player(seat).row[value - 1], free(game.player(seat).row)[value - 1]
     return {
         "cards": [
             {"face": f"{colour}{value}", "locked": n < len(stack) - unprotected} for n, colour in enumerate(stack)
         ],
+        "coming": [f"{colour}{value}" for colour in on_their_way(game, seat, value)],
         "free": unprotected,
         "height": words(say_count("{n} card", "{n} cards", len(stack))),
     }
+
+
+def _to_add(screen: Screen) -> tuple[Seat, tuple[int, ...]] | None:
+    """Whose cards, and which, a child is being asked to add up."""
+    art = screen.art
+    return art.sides[0] if isinstance(art, Sides) and len(art.sides) == 1 and not art.totals else None
 
 
 def _picture(screen: Screen) -> str:
@@ -148,6 +156,8 @@ def _answers(flow: Flow, screen: Screen, words: Wording) -> dict[str, Any]:
     if not keys or not (asking or flow.running):
         return {}
     ok = words.seat(keys.ok) if isinstance(keys.ok, Seat) else keys.ok and {"name": words(keys.ok)}
+    if _to_add(screen):  # "no" to a total is no refusal of the swap
+        return {"ok": ok, "back": words(say("no")), "no_presses": "right", "more": False}
     return {
         "ok": ok,
         "back": words(keys.back) if asking or keys.back == say("no") else "",
@@ -155,22 +165,19 @@ def _answers(flow: Flow, screen: Screen, words: Wording) -> dict[str, Any]:
     }
 
 
-def _aim(flow: Flow, screen: Screen, words: Wording) -> dict[str, Any]:
-    sight = flow.surroundings.sight
-    return {
-        "verdict": words(screen.note or screen.title),
-        "good": screen.note == say("Good!"),
-        "seats": [words.seat(Seat(seat, "")) | {"cut_off": seat in sight.cut_off} for seat in sight.seats],
-        "bounded": sight.bounded,
-    }
+def _aim(flow: Flow, words: Wording) -> dict[str, Any]:
+    verdict = findings.of_sight(sight := flow.surroundings.sight)
+    return {"verdict": words(verdict.sentence), "good": verdict is findings.GOOD_SIGHT, "bounded": sight.bounded}
 
 
 def _census(flow: Flow, words: Wording) -> dict[str, Any]:
     census = flow.census
+    counts = Counter(card.face for card in census.shown)
     return {
         "total": words(say_count("{n} card", "{n} cards", len(census.shown))),
-        "counts": Counter(card.face for card in census.shown),
-        "unread": flow.mat.unread,
+        "size": len(census.shown),
+        "counts": {face: counts[face] for face in Face if counts[face]},
+        "unread": flow.table.unread,
         "weak": [
             {"card": str(card), "name": f"{words(face_name(card.face))} · {card.copy:02}"} for card in census.weak
         ],

@@ -24,7 +24,7 @@ _ITS_STYLE = b64encode(sha256(_LOCKED.partition("<style>")[2].partition("</style
 _HEADERS = {
     "Content-Security-Policy": (
         f"default-src 'none'; script-src 'self'; style-src 'self' 'sha256-{_ITS_STYLE}'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        "media-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -60,17 +60,19 @@ class Guard:
         foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and request.path != "/"
         if foreign or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
             abort(403, "Other sites may not use the companion.")
-        if self.token and "t" in request.args:
-            typed = "".join(request.args["t"].split())  # from the screen: in groups, perhaps with a capital
-            if not (self._matches(typed) or self._matches(typed.lower())):
-                return _locked(words(), tried=True)
-            if request.path == "/":
-                response = redirect("/")  # which takes the token out of the address bar
-                response.set_cookie(_COOKIE, self.token, max_age=365 * 86400, httponly=True, samesite="Lax")
-                return response
-        elif not self.knows(request.remote_addr or "", request.headers.get("Cookie", "")):
-            return _locked(words(), tried=False)
-        return None
+        known = self.knows(request.remote_addr or "", request.headers.get("Cookie", ""))
+        if not self.token or "t" not in request.args:
+            return None if known else _locked(words())
+        typed = "".join(request.args["t"].split())  # from the screen: in groups, perhaps with a capital
+        right = self._matches(typed) or self._matches(typed.lower())
+        if not (right or known):  # a bookmark may hold an old code, while the cookie has the new one
+            return _locked(words(), request.args["t"])
+        if request.path != "/":
+            return None
+        response = redirect("/")  # which takes the token out of the address bar
+        if right:
+            response.set_cookie(_COOKIE, self.token, max_age=365 * 86400, httponly=True, samesite="Lax")
+        return response
 
     def _is_ours(self, host: str) -> bool:
         try:
@@ -94,9 +96,9 @@ def _ascii(header: str) -> str:
     return header.encode("ascii", "replace").decode()
 
 
-def _locked(words: Wording, tried: bool) -> Response:
+def _locked(words: Wording, typed: str = "") -> Response:
     how = words(
-        say("On the companion, open the menu, then Settings, then Connect a phone. Scan the code that it shows.")
+        say("Hold the left or right button on the companion. Choose Settings, then Connect a phone, and scan the code.")
     )
     if request.path != "/":
         return Response(how, 403, mimetype="text/plain")
@@ -104,10 +106,10 @@ def _locked(words: Wording, tried: bool) -> Response:
         "title": say("Connect a phone"),
         "or_type": say("Or type the letters from its screen"),
         "go": say("Connect"),
-        "wrong": say("That code is wrong, or there is a newer one.") if tried else None,
+        "wrong": say("That code is wrong, or there is a newer one.") if typed else None,
     }
     page = render_template_string(
-        _LOCKED, language=words.language, how=how, **{key: words(text) for key, text in texts.items()}
+        _LOCKED, language=words.language, how=how, typed=typed, **{key: words(text) for key, text in texts.items()}
     )
     return Response(page, 403, mimetype="text/html")
 

@@ -40,7 +40,7 @@ class News:
             flow.mode,
             flow.census,
             flow.prompt_number,
-            flow.mat.unread,
+            flow.table.unread,
         )
         if (key := (*shown, screen, self._store.number, self._tune, table)) != self._key:
             with self._changed:

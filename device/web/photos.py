@@ -9,8 +9,9 @@ from device.dialogue.inputs import Command
 from device.dialogue.screen import say
 from device.dialogue.state import Flow
 from device.table.line import Line
-from device.table.photo import Difference, compare
+from device.table.photo import compare
 from device.web.board import Edition, basis
+from device.web.changes import differences
 from device.web.words import PHOTO_OLD
 from vision.sources.files import BadPicture
 from vision.sources.upload import TooManyPixels, unpack
@@ -38,7 +39,7 @@ class Photos:
         return {
             "photo": name,
             "basis": basis(flow, edition.number),
-            "differences": [_told(difference) for difference in comparison.differences],
+            "differences": differences(flow.game, comparison.line[-1].game),
             "unchecked": [
                 words(say("Not in the photo: {name}", name=flow.seat(seat))) for seat in comparison.unchecked
             ],
@@ -62,13 +63,3 @@ class Photos:
         if not seen.places and not seen.centre:
             raise Denied(say("No sticker shows in that photo. Take it from above, with all the rows in it."))
         return seen
-
-
-def _told(difference: Difference) -> dict[str, Any]:
-    """A stack is told as its faces, and a count as its number."""
-    what = difference.what
-    was, now = (
-        [f"{colour}{what}" for colour in side] if isinstance(side, str) else side
-        for side in (difference.was, difference.now)
-    )
-    return {"seat": difference.seat, "what": what, "was": was, "now": now}

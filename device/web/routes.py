@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,17 +14,20 @@ from werkzeug.exceptions import HTTPException
 
 from device.app.companion import Moment
 from device.app.feed import CameraFeed
+from device.app.health import Check
 from device.app.loop import Loop
 from device.dialogue.commands import BadCommand, Denied
 from device.screens.pieces import icons
-from device.web import camera, past
+from device.web import past
+from device.web.changes import differences
 from device.web.guards import Guard
 from device.web.moves import listed_moves
 from device.web.news import Latest, News
 from device.web.photos import Photos
 from device.web.requests import Requests
-from device.web.settings import findings
+from device.web.settings import listed_findings
 from device.web.sheets import sheet
+from vision import aiming
 from vision.sheets.art import ART
 from vision.sources.upload import MOST_BYTES
 
@@ -35,9 +38,9 @@ _PAGE = Path(__file__).parent / "page"
 class Extras:
     """What only a real companion, or only the pretend table, brings to the page."""
 
-    checks: Mapping[str, Callable[[], str]] = field(default_factory=dict)  # the doctor's, by part
+    checks: Mapping[str, Check] = field(default_factory=dict)  # the doctor's, by part
     table: Callable[[Moment], dict[str, Any] | None] = lambda _: None  # runs in the loop
-    grant: Callable[[dict[str, Any]], bool] = lambda _: False  # hears of every wish in the loop; true if it was its own
+    grant: Callable[[dict[str, Any]], bool] = lambda _: False  # in the loop; true if the request was its own
 
 
 def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> Flask:
@@ -62,14 +65,26 @@ def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> F
         return Response(news.encoded(edition), mimetype="application/json", headers={"X-Version": edition.version})
 
     @app.post("/wish")
-    def post_wish() -> Response:
-        wish = request.get_json()
-        outcome, edition = loop.ask(lambda: (requests.grant(wish), news.edition))
+    def post_request() -> Response:
+        match asked := request.get_json():
+            case {"do": "reopen", "number": int(number)}:
+                companion.store.load(number)  # which the store remembers, so that the loop need not wait for it
+        outcome, edition = loop.ask(lambda: (requests.grant(asked), news.edition))
         why = edition.words(outcome.why)
-        if "id" not in wish and "basis" not in wish:
+        if "id" not in asked and "basis" not in asked:
             return Response(why, 400, mimetype="text/plain") if why else Response(status=204)
         body = b'{"why": %b, "state": %b}' % (json.dumps(why).encode(), news.encoded(edition))
         return Response(body, outcome.status, mimetype="application/json")
+
+    @app.post("/preview")
+    def post_preview() -> dict[str, Any]:
+        edition = news.edition
+        try:
+            return {
+                "differences": differences(edition.flow.game, requests.try_out(request.get_json(), edition.flow).game)
+            }
+        except Denied as denied:
+            return {"differences": [], "why": edition.words(denied.why)}
 
     @app.post("/photo")
     def post_photo() -> tuple[dict[str, Any], int]:
@@ -80,8 +95,11 @@ def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> F
 
     @app.get("/camera.jpg")
     def get_camera() -> Response:
-        jpeg = view.of(feed.reader.time, lambda: camera.picture(feed)) if feed and feed.reader.latest else b""
-        return Response(jpeg, mimetype="image/jpeg") if jpeg else Response(status=204)
+        if phone := request.args.get("phone"):
+            loop.post(partial(requests.onlookers.still_there, phone))
+        if not (feed and (latest := (reader := feed.reader).latest)):
+            return Response(status=204)
+        return Response(view.of(reader.time, lambda: aiming.outlined(*latest, reader.bounds)), mimetype="image/jpeg")
 
     @app.get("/moves")
     def get_moves() -> list[dict[str, Any]]:
@@ -90,7 +108,7 @@ def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> F
 
     @app.get("/checks")
     def get_checks() -> list[dict[str, Any]]:
-        return findings(news.edition.flow, feed, extras.checks, news.edition.words)
+        return listed_findings(news.edition.flow, feed, extras.checks, news.edition.words)
 
     @app.get("/history")
     def get_history() -> dict[str, Any]:
@@ -99,7 +117,7 @@ def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> F
     @app.get("/record.txt")
     def get_record() -> Response:
         number = request.args.get("game", news.edition.number, int)
-        saved = loop.ask(lambda: companion.store.load(number)) or abort(404, "There is no such game.")
+        saved = companion.store.load(number) or abort(404, "There is no such game.")
         name = {"Content-Disposition": f"attachment; filename=guisantes-{number}.txt"}
         return Response(
             past.as_record(saved.timeline, news.edition.words.language), mimetype="text/plain", headers=name

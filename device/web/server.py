@@ -1,6 +1,7 @@
 """The page's web server: waitress, on threads of its own."""
 
 import logging
+import time
 from collections.abc import Callable
 from copy import copy
 from threading import Thread
@@ -16,6 +17,7 @@ from device.errors import DeviceFault
 from device.web.news import MOST_WAITING
 
 MOST_REQUEST_BYTES = 8192
+_LAST_ANSWERS = 0.3  # seconds that the loop waits, so that pages hear that phones have been turned off
 _IN_MEMORY = 1 << 25  # never spill a picture into a temporary file
 
 Room = Callable[[str, str, str], int]  # given a request's path, peer and cookies: room for a larger body, or 0
@@ -50,16 +52,20 @@ class Server:
         self._thread.start()
 
     def close(self) -> None:
-        self._server.task_dispatcher.shutdown(timeout=0.1)  # the loop waits for this; threads at work end by themselves
+        self._server.task_dispatcher.shutdown(timeout=_LAST_ANSWERS)  # threads still at work end by themselves
         self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._server._map))
         self._thread.join(2)
 
 
 def _channel(room: Room) -> type[HTTPChannel]:
-    """Waitress takes in a whole body before the page sees it, so the limit is chosen as soon as the headers are in."""
+    """Waitress takes in a whole body before the page sees it, so the limit is chosen as soon as the headers are in.
+
+    For a Pi's memory, only one large body is taken in at a time. The others are left unread until it is answered.
+    """
 
     class Parser(HTTPRequestParser):
         path: str
+        large = False
 
         def __init__(self, peer: str, adj: Any) -> None:
             super().__init__(adj)
@@ -68,7 +74,24 @@ def _channel(room: Room) -> type[HTTPChannel]:
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
             if most := room(self.path, self._peer, self.headers.get("COOKIE", "")):
-                self.adj = copy(self.adj)
+                self.adj, self.large = copy(self.adj), True
                 self.adj.max_request_body_size = most + 1
 
-    return type("Channel", (HTTPChannel,), {"parser_class": lambda channel, adj: Parser(channel.addr[0], adj)})
+    class Channel(HTTPChannel):
+        uploading: Any = None  # the channel whose turn it is
+
+        def parser_class(self, adj: Any) -> Parser:  # type: ignore[override]
+            return Parser(cast(Any, self.addr)[0], adj)
+
+        def has_upload(self) -> bool:
+            return self.connected and any(getattr(each, "large", False) for each in (self.request, *self.requests))
+
+        def readable(self) -> bool:
+            if self.has_upload() and Channel.uploading is not self:
+                if Channel.uploading is not None and Channel.uploading.has_upload():
+                    self.last_activity = time.time()  # waiting is not idling
+                    return False
+                Channel.uploading = self
+            return super().readable()
+
+    return Channel

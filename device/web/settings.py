@@ -1,91 +1,59 @@
-"""The settings that the page offers, and the check of the companion's parts."""
+"""How the page shows the settings, and the check of the companion's parts."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
 from typing import Any
 
+from device.app import health
 from device.app.feed import CameraFeed
-from device.dialogue.screen import Text, say, verbatim
+from device.dialogue import findings
+from device.dialogue.menus.items import settings_of
+from device.dialogue.screen import say, say_count
 from device.dialogue.state import Flow
-from device.errors import BadInput, DeviceFault
-from device.preferences import LANGUAGES, LOUDEST
-from device.web import camera
 from device.web.words import Wording
-from rules.state import FULL_DECK, MOST_CARDS
-
-_SWITCH = (False, True)
-_PARTS = {
-    "settings": say("Settings"),
-    "disk": say("Saved games"),
-    "libzbar": say("Reading worn stickers"),
-    "screen": say("Screen"),
-    "buttons": say("Buttons"),
-    "sound": say("Sound"),
-    "power": say("Power supply"),
-}
-
-
-@dataclass(frozen=True)
-class Choice:
-    title: Text
-    options: Mapping[Any, Text] | range | tuple[bool, bool]
-    about: Text | None = None
-
-
-def choices(flow: Flow) -> dict[str, Choice]:
-    """By their names in `Preferences`."""
-    volumes = {0: say("Silence")} | {n: verbatim(str(n)) for n in range(1, LOUDEST + 1)}
-    views = {"mat": say("The mat"), "table": say("The whole table")}
-    cameras = {None: say("Automatic")} | {name: verbatim(name) for name in flow.surroundings.cameras}
-    seeing = {
-        "view": Choice(say("The camera sees"), views, say("Over the whole table, no card needs to be shown.")),
-        **({"camera": Choice(say("Camera"), cameras)} if flow.surroundings.cameras else {}),
-    }
-    return {
-        "language": Choice(say("Language"), {code: verbatim(name) for code, name in LANGUAGES.items()}),
-        "volume": Choice(say("The companion's volume"), volumes),
-        **(seeing if flow.surroundings.camera else {}),
-        "child_lock": Choice(say("Child lock"), _SWITCH, say("The menu and undo open only to a held button.")),
-        "always_confirm": Choice(say("Always ask"), _SWITCH, say("No swap or theft is made without OK.")),
-        "series_alert": Choice(say("Point out a series"), _SWITCH, say("It says so when one can be made.")),
-        "sums": Choice(say("Sums mode"), _SWITCH, say("The children add up each swap themselves.")),
-        "series": Choice(
-            say("A series takes"),
-            {"top": say("The top cards"), "row": say("The whole row")},
-            say("From the next game on."),
-        ),
-        "deck": Choice(say("Cards in the deck"), range(1, MOST_CARDS + 1), say("From the next game on.")),
-    }
+from vision import aiming
 
 
 def listed_settings(flow: Flow, words: Wording) -> list[dict[str, Any]]:
-    chosen = asdict(flow.preferences) | {"language": words.language, "deck": flow.preferences.deck or FULL_DECK}
     return [
         {
             "key": key,
-            "title": words(choice.title),
-            "about": words(choice.about),
-            "value": chosen[key],
-            "options": [[value, words(name)] for value, name in options.items()]
-            if isinstance(options, Mapping)
-            else None,
+            "title": words(setting.title),
+            "about": words(setting.about),
+            "question": words(say(setting.question, n="{n}")) if setting.question else "",
+            "value": setting.value,
+            "options": [[each.value, words(each.name)] for each in options] if isinstance(options, list) else None,
             "most": options[-1] if isinstance(options, range) else None,
         }
-        for key, choice in choices(flow).items()
-        for options in [choice.options]
+        for key, setting in settings_of(flow).items()
+        for options in [setting.options]
     ]
 
 
-def findings(
-    flow: Flow, feed: CameraFeed | None, checks: Mapping[str, Callable[[], str]], words: Wording
+def listed_findings(
+    flow: Flow, feed: CameraFeed | None, checks: Mapping[str, health.Check], words: Wording
 ) -> list[dict[str, Any]]:
-    """The doctor's own sentences stay in English, as on the command line."""
-    ok, text = camera.finding(flow, feed)
-    found = [{"part": words(say("Camera")), "ok": ok, "text": words(text), "language": words.language}]
-    for part, check in checks.items():
-        try:
-            ok, sentence = True, check()
-        except (BadInput, DeviceFault, OSError) as fault:
-            ok, sentence = False, str(fault)
-        found.append({"part": words(_PARTS.get(part, verbatim(part))), "ok": ok, "text": sentence, "language": "en"})
-    return found
+    """A fault's own sentence says more than its part's advice, but only in English."""
+    camera = _camera(flow, feed)
+    found = [(say("Camera"), not camera.advice, words(camera.sentence))]
+    for name, check in checks.items():
+        if part := health.PARTS.get(name):
+            try:
+                found.append((part.name, True, words(check())))
+            except health.FAILURES as fault:
+                found.append((part.name, False, str(fault) if words.language == "en" else words(part.advice)))
+    off = (words(health.SWITCHED_OFF), None if flow.surroundings.camera else words(camera.title))
+    return [
+        {"part": words(name), "ok": ok, "off": text in off, "text": text, "language": words.language}
+        for name, ok, text in found
+    ]
+
+
+def _camera(flow: Flow, feed: CameraFeed | None) -> findings.Finding:
+    if unseeing := findings.of_camera(flow.surroundings):
+        return unseeing
+    if not (feed and (latest := feed.reader.latest)):
+        return findings.FAULTS["camera"]
+    if (seen := aiming.sight(*latest, bounded=False)).trouble:
+        return findings.of_sight(seen)
+    read = say_count("It reads {n} sticker just now", "It reads {n} stickers just now", seen.stickers)
+    return findings.Finding("camera", read)

@@ -4,15 +4,16 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
+from device.dialogue.corrections import CORRECTIONS, FINISH_QUESTION
 from device.dialogue.screen import Seat, Text, say
-from device.dialogue.wording import face_name
+from device.dialogue.wording import COUNTS, face_name
 from device.screens.language import name_of, translate
 from device.screens.pieces import picture_name
 from rules.cards import Face
 
 PHOTO_OLD = say("The game has gone on since this photo. Take another.")
 _NAME = "{name}"  # the page fills it in
-_LABELS = {
+_LABELS: dict[str, Text] = {
     # Everywhere
     "play": say("Game"),
     "history": say("Past games"),
@@ -20,6 +21,12 @@ _LABELS = {
     "settings": say("Settings"),
     "sound_here": say("Sound on this phone"),
     "offline": say("Looking for the companion…"),
+    "offline_about": say("Is it switched on, with phones turned on in its settings?"),
+    "phones_off": say("Phones have been turned off on the companion."),
+    "not_counting": say("Paused: no card counts"),
+    "play_on": say("play on"),
+    "yes": say("yes"),
+    "hint": say("Hint"),
     "not_sent": say("This did not reach the companion."),
     "refused": say("The rules do not allow that now"),
     "retry": say("Try again"),
@@ -34,13 +41,7 @@ _LABELS = {
     "ok": say("OK"),
     "undo": say("Undo"),
     "redo": say("Redo"),
-    "mega_peas": say("Mega-peas"),
     "mega_pea": say("Mega-pea!"),
-    "thieves": say("Thieves"),
-    "bad_luck": say("Bad luck"),
-    "turns_to_miss": say("Turns to miss"),
-    "centre": say("Cards in the centre"),
-    "flips_due": say("Cards to flip"),
     "protected": say("protected"),
     "turn_of": say("{name}'s turn", name=_NAME),
     "moves": say("Last moves"),
@@ -50,9 +51,6 @@ _LABELS = {
     "device": say("Screen and buttons"),
     "camera": say("What the camera sees"),
     # Putting things right
-    "enter": say("Enter a card"),
-    "end_turn": say("End the turn"),
-    "correct": say("Correct a stack"),
     "stack_text": say("The top card is on the right. Tap a card to take it away."),
     "add_green": say("Add a green"),
     "add_red": say("Add a red"),
@@ -61,14 +59,16 @@ _LABELS = {
     "minus": say("One less"),
     "name": say("Name"),
     "leaves": say("{name} leaves the game", name=_NAME),
-    "play_bad_luck": say("Play bad luck"),
-    "whose_turn": say("Whose turn?"),
-    "finish": say("Finish now"),
-    "finish_now": say("End the game now?"),
+    "finish_now": FINISH_QUESTION,
     "finish_text": say("The scores count as they stand."),
     "assumed_text": say("Nobody confirmed this: the companion worked it out."),
     "remove_move": say("Remove this move"),
-    "give_turn": say("Give this whole turn to"),
+    "will_change": say("This will change:"),
+    "no_change": say("No row or count changes."),
+    "winners": say("Winner"),
+    "coming_text": say("A pale card has just been flipped, and is counted already."),
+    "give_turn": say("Give this whole turn to {name}", name=_NAME),
+    "who_misses": say("Who misses a turn?"),
     "trade": say("Swap or steal"),
     "trade_text": say("For a swap, tap the cards of both sides. For a theft, tap only the stolen card."),
     "check_table": say("Check the table"),
@@ -107,7 +107,6 @@ _LABELS = {
     "skip": say("Skip"),
     "aim": say("Aim the camera"),
     "aim_text": say("Point the camera straight down at the table. Each sticker that it reads gets a green frame."),
-    "no_camera": say("No camera. Use the buttons"),
     "corners_found": say("The mat's corners are found"),
     "forget_corners": say("Forget the mat's corners"),
     "check_deck": say("Check the deck"),
@@ -116,8 +115,11 @@ _LABELS = {
     "weak": say("Reads badly"),
     "reprint": say("Print these again"),
     "keep_deck": say("That is the whole deck"),
+    "count_afresh": say("Count from the start"),
+    "awake": say("Keep the screen on"),
     "companion": say("The companion"),
     "this_phone": say("This phone"),
+    "tap_for_sound": say("Tap anywhere to hear the companion."),
     "tunes": say("Play the tunes here"),
     "voice": say("Speak here"),
     "no_voice": say("This browser has no voice of its own for this language."),
@@ -145,7 +147,11 @@ _LABELS = {
     "clear": say("Clear the mat"),
     "auto": say("Play by itself"),
     "seat_card": say("Seat card"),
-} | {face: face_name(face) for face in Face}
+    **{name: correction.title for name, correction in CORRECTIONS.items()},
+    **{str(name): title for name, (_, title) in COUNTS.items()},
+    **{str(face): face_name(face) for face in Face},
+    "play_bad_luck": CORRECTIONS["badluck"].title,  # "badluck" is the card
+}
 
 
 @dataclass(frozen=True)

@@ -1,56 +1,66 @@
-"""Putting the companion right when it disagrees with the table."""
+"""How the menu shows the corrections."""
 
 from dataclasses import replace
 from functools import partial
 
-from device.dialogue.actions import doing, opening, rewriting
-from device.dialogue.menus.items import confirming, item, picking_number, seat_page
-from device.dialogue.screen import Icon, Pile, Screen, Stacks, say
+from device.dialogue import corrections, editing
+from device.dialogue.actions import close, doing, opening, rewriting, then
+from device.dialogue.corrections import CORRECTIONS
+from device.dialogue.menus.items import choosing_seat, confirming, item, picking_number
+from device.dialogue.screen import Icon, Piece, Pile, Screen, Stacks, say, strip
 from device.dialogue.state import Action, Flow, Prompt
-from device.dialogue.wording import CHOOSE, COUNTS
+from device.dialogue.wording import ARROW, CHOOSE, COUNTS, faces
 from device.table import turns
 from rules.cards import VALUES
-from rules.moves import End, FixPlayer, FixStack, FixTable, Leave, PlayerCount
-from rules.state import FLIPS, FULL_DECK, MOST_CARDS
+from rules.moves import FixPlayer, FixTable, Leave, PlayerCount
+from rules.state import FULL_DECK, MOST_CARDS
 
 _MOST_PICKED = 40  # a picker's numbers go this far past the present one
 
 
+def correction_items(flow: Flow, **actions: Action) -> list[Prompt]:
+    """An entry for each of the named corrections that is possible now."""
+    named = ((CORRECTIONS[name], action) for name, action in actions.items())
+    return [item(each.icon, each.title, action) for each, action in named if each.possible(flow.game)]
+
+
 def corrections_page(flow: Flow) -> list[Prompt]:
     game, who = flow.game, say("Whose?")
-    items = [
-        item(
-            "stack",
-            say("Correct a stack"),
-            opening(seat_page(who, game.seats, lambda s: opening(partial(_row, seat=s)))),
-        ),
-        item(
-            "mega",
-            say("Correct a count"),
-            opening(seat_page(who, game.seats, lambda s: opening(partial(_counts, seat=s)))),
-        ),
-    ]
-    items.append(item("deck", say("Cards in the centre"), _pick_centre))
-    if game.over:
-        return items
-    title = say("Whose turn?")
-    items.append(item("next", title, opening(seat_page(title, game.others, lambda seat: partial(_pass_to, seat=seat)))))
-    if game.centre:
-        items.append(item("flip", say("Cards to flip"), _pick_flips))
-    if len(game.seats) > 2:
-        leaving = seat_page(say("Who leaves?"), game.seats, lambda seat: doing(Leave(seat)))
-        items.append(item("door", say("A player leaves"), opening(leaving)))
-    finish = confirming("flag", say("End the game now?"), doing(FixTable("centre", 0), End()))
-    return [*items, item("flag", say("Finish now"), finish)]
+    return correction_items(
+        flow,
+        fix=choosing_seat(who, game.seats, lambda seat: opening(partial(_row, seat=seat))),
+        count=choosing_seat(who, game.seats, lambda seat: opening(partial(_counts, seat=seat))),
+        centre=_pick_centre,
+        turn=opening(_whose_turn_page),
+        end=corrections.ending_turn(game),
+        flips_due=_pick_flips,
+        leave=choosing_seat(say("Who leaves?"), game.seats, lambda seat: doing(Leave(seat))),
+        finish=confirming("flag", corrections.FINISH_QUESTION, corrections.finish),
+    )
 
 
 def last_turn_item(flow: Flow) -> list[Prompt]:
     """Give the latest turn that has flips to another player."""
-    if not (turn := next((turn for turn in turns.last_round(flow.table.line) if turn.flips), None)):
+    if not (turn := next((turn for turn in turns.last_round(flow.timeline.line) if turn.flips), None)):
         return []
-    title, others = say("Whose turn was it?"), replace(flow.game, turn=turn.seat).others
-    page = seat_page(title, others, lambda seat: rewriting(partial(turns.given, turn=turn, seat=seat, by_peas=False)))
-    return [item("next", title, opening(page))]
+
+    def giving(seat: int) -> Action:
+        return rewriting(partial(editing.with_turn_given, at=turn.start, seat=seat))
+
+    others = replace(flow.game, turn=turn.seat).others
+    return correction_items(flow, give=choosing_seat(CORRECTIONS["give"].title, others, giving))
+
+
+def _whose_turn_page(flow: Flow) -> list[Prompt]:
+    """Flips that would go with the turn are shown going."""
+    going: tuple[Piece, ...] = (*faces(flow.flips, 3), ARROW) if flow.flips and flow.game.flips_due else ()
+    return [
+        Prompt(
+            Screen(None, CORRECTIONS["turn"].title, strip(*going, seat), say("{name}", name=seat), CHOOSE),
+            corrections.naming_turn(flow, seat.number),
+        )
+        for seat in map(flow.seat, flow.game.others)
+    ]
 
 
 def correcting_stack(flow: Flow, seat: int, value: int) -> Prompt:
@@ -74,7 +84,8 @@ def _stack(flow: Flow, seat: int, value: int, stack: str) -> list[Prompt]:
         (note, new, opening(partial(_stack, seat=seat, value=value, stack=new), instead=True)) for note, new in changes
     ]
     if stack != flow.game.player(seat).row[value - 1]:
-        offers.insert(0, (say("Save it like this"), stack, doing(FixStack(seat, value, stack))))
+        save = then(close, corrections.setting_stack(flow.game, seat, value, stack))
+        offers.insert(0, (say("Save it like this"), stack, save))
     name = say("{name}", name=flow.seat(seat))
     return [Prompt(Screen(flow.seat(seat), name, Pile(value, new), note, CHOOSE), ok) for note, new, ok in offers]
 
@@ -89,24 +100,16 @@ def _counts(flow: Flow, seat: int) -> list[Prompt]:
 
 
 def _pick_centre(flow: Flow) -> Flow:
-    game = flow.game
+    def setting(cards: int) -> Action:
+        return then(close, corrections.setting_centre(flow.game, cards))
 
-    def refilled(centre: int) -> Action:
-        owed = min(centre, game.flips_due + game.flips_short)
-        return doing(FixTable("centre", centre), *([FixTable("flips_due", owed)] if owed > game.flips_due else []))
-
-    numbers = range(1, min(MOST_CARDS, max(FULL_DECK, game.centre + _MOST_PICKED)) + 1)
-    return picking_number(Icon("deck"), say("How many?"), numbers, game.centre, refilled)(flow)
+    numbers = range(1, min(MOST_CARDS, max(FULL_DECK, flow.game.centre + _MOST_PICKED)) + 1)
+    return picking_number(Icon("deck"), say("How many?"), numbers, flow.game.centre, setting)(flow)
 
 
 def _pick_flips(flow: Flow) -> Flow:
-    numbers, due = range(min(flow.game.centre, _MOST_PICKED) + 1), flow.game.flips_due
-    return picking_number(Icon("flip"), say("Cards to flip"), numbers, due, lambda n: doing(FixTable("flips_due", n)))(
-        flow
+    numbers, title = range(min(flow.game.centre, _MOST_PICKED) + 1), CORRECTIONS["flips_due"].title
+    picker = picking_number(
+        Icon("flip"), title, numbers, flow.game.flips_due, lambda n: doing(FixTable("flips_due", n))
     )
-
-
-def _pass_to(flow: Flow, seat: int) -> Flow:
-    """Whatever has been flipped stays its player's, and a new turn begins."""
-    placed = [FixTable("flips_due", 0)] if flow.game.unplaced else []
-    return doing(*placed, FixTable("turn", seat), FixTable("flips_due", min(FLIPS, flow.game.centre)))(flow)
+    return picker(flow)

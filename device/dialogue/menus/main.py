@@ -6,7 +6,7 @@ from functools import partial
 from device.dialogue.actions import back, close, opening, redo, then, undo
 from device.dialogue.effects import Request
 from device.dialogue.menus.by_hand import card_page, swap_item, theft_item
-from device.dialogue.menus.corrections import corrections_page, last_turn_item
+from device.dialogue.menus.corrections import correction_items, corrections_page, last_turn_item
 from device.dialogue.menus.hints import hint_page, hint_possible
 from device.dialogue.menus.history import history_page
 from device.dialogue.menus.items import confirming, item
@@ -54,12 +54,11 @@ def _redo(flow: Flow) -> list[Prompt]:
 def _possible_now(flow: Flow) -> list[Prompt]:
     if flow.game.over:
         return []
-    items = [item("flip", say("Enter a card"), opening(card_page))] if flow.game.flips_due else []
+    items = correction_items(flow, enter=opening(card_page)) if flow.game.flips_due else []
     items += swap_item(flow)
     items[1:1] = last_turn_item(flow)  # so that it takes six presses at most
     items += theft_item(flow)
-    if flow.game.on_turn.bad_luck:
-        items.append(item("badluck", say("Play bad luck"), opening(partial(bad_luck_targets, seat=flow.game.turn))))
+    items += correction_items(flow, badluck=opening(partial(bad_luck_targets, seat=flow.game.turn)))
     return [*items, item("bulb", say("Hint"), opening(hint_page))] if hint_possible(flow) else items
 
 

@@ -1,148 +1,188 @@
 // What opens when something on the scoreboard is tapped. The companion judges every change.
-import { commit, edit } from "./editor.js";
+import { COUNTS, playerAt } from "./differences.js";
+import { commit, edit, editor } from "./editor.js";
 import { state } from "./line.js";
-import { button, card, element, fill, gap, named, picture, text, times } from "./parts.js";
+import { button, card, element, fill, gap, named, picture, setting, text, times } from "./parts.js";
 
-export const COUNTS = { mega_peas: "mega", mash: "mash", thieves: "thief", bad_luck: "badluck", turns_to_miss: "clock" };
-export const playerAt = (seat) => state.game?.players[seat - 1];
 const playing = () => state.game.players.map((who, n) => ({ ...who, seat: n + 1 })).filter((who) => !who.left);
 const tools = (...buttons) => element("div", { class: "tools" }, ...buttons);
-const doing = (wish, icon, label) => button({ onclick: () => commit(wish) }, picture(icon), text(label));
+const tool = (icon, label, onclick) => button({ onclick }, picture(icon), text(label));
 
-function seatButtons(wish, chosen) {
-  const buttons = playing().map((who) => button({ "aria-pressed": who.seat === chosen, onclick: () => commit({ ...wish, seat: who.seat }) }, named(who)));
+function seatButtons(seats, chosen, choose) {
+  const buttons = seats.map((who) => button({ "data-key": `seat-${who.seat}`, "aria-pressed": who.seat === chosen, onclick: () => choose(who.seat) }, named(who)));
   return element("div", { class: "choices seats" }, buttons);
 }
 
-export const confirm = (title, about, label, wish, done) =>
-  edit(() => ({ title, body: () => element("p", {}, about), save: label, wish: () => wish, watches: () => null, done }));
+export const confirm = (title, about, label, command, done) =>
+  edit(() => ({ title, body: () => element("p", {}, about), save: label, command: () => command, watches: () => null, done }));
 
-export const editStack = (seat, value, done) =>
-  edit((show) => {
-    const { words } = state;
-    const who = playerAt(seat);
-    if (!who) return null;
-    let stack = [...who.row[value - 1]];
-    const making = (key, changed, more, ...face) => button({ "data-key": key, onclick: () => ((stack = changed), show()), ...more }, ...face);
-    const lying = (colour, n) => {
-      const label = `${words.remove_card}: ${words[colour + value]}`;
-      return making(`card-${n}`, stack.filter((_, other) => other !== n), { class: "lying", "aria-label": label }, card(colour + value), picture("cross"));
-    };
-    return {
-      title: named(who),
-      body: () => [
-        element("p", {}, words.stack_text),
-        element("div", { id: "editor-stack" }, stack.length ? stack.map(lying) : gap(String(value))),
-        tools(
-          making("green", [...stack, "g"], {}, card(`g${value}`), text(words.add_green)),
-          making("red", [...stack, "r"], {}, card(`r${value}`), text(words.add_red)),
-        ),
-      ],
-      wish: () => ({ do: "fix", seat, value, stack: stack.join("") }),
-      watches: () => playerAt(seat)?.row[value - 1],
-      done,
-    };
-  });
+export const editStack = editor("stack", (draft, show) => {
+  const { words } = state;
+  const { seat, value } = draft;
+  const who = playerAt(seat);
+  if (!who) return null;
+  const count = (cards, colour) => [...cards].filter((other) => other === colour).length;
+  draft.stack ??= [...who.row[value - 1]];
+  const making = (key, stack, more, ...face) => button({ "data-key": key, onclick: () => ((draft.stack = stack), show()), ...more }, ...face);
+  const lying = (colour, n) => {
+    const label = `${words.remove_card}: ${words[colour + value]}`;
+    return making(`card-${n}`, draft.stack.filter((_, other) => other !== n), { class: "lying", "aria-label": label }, card(colour + value), picture("cross"));
+  };
+  // A flip that is on its way to this stack is pale, until a card that is added turns out to be that one.
+  const coming = () =>
+    [..."gr"].flatMap((colour) => {
+      const added = Math.max(0, count(draft.stack, colour) - count(who.row[value - 1], colour));
+      return who.stacks[value - 1].coming.filter((face) => face[0] === colour).slice(added);
+    });
+  return {
+    title: named(who),
+    body: () => [
+      element("p", {}, words.stack_text, coming().length && ` ${words.coming_text}`),
+      element("div", { id: "editor-stack" }, draft.stack.map(lying), coming().map(paleCard), !draft.stack.length && !coming().length && gap(String(value))),
+      tools(
+        making("green", [...draft.stack, "g"], {}, card(`g${value}`), text(words.add_green)),
+        making("red", [...draft.stack, "r"], {}, card(`r${value}`), text(words.add_red)),
+      ),
+    ],
+    command: () => ({ do: "fix", seat, value, stack: draft.stack.join("") }),
+    previews: (change) => change.seat !== seat || change.what !== value,
+    watches: () => playerAt(seat)?.row[value - 1],
+    done: () => document.getElementById("correcting").setAttribute("aria-pressed", false),
+  };
+});
+
+export function paleCard(face) {
+  const drawn = card(face);
+  drawn.classList.add("pale");
+  return drawn;
+}
 
 // Without a seat, a count of the table's.
-export const editCount = (count, seat) =>
-  edit(() => {
-    const { words } = state;
-    const watches = () => (seat ? playerAt(seat) : state.game)?.[count];
-    if (watches() === undefined) return null;
-    const field = element("input", { type: "number", inputmode: "numeric", min: 0, required: true, value: watches(), "aria-label": words[count] });
-    const step = (by, icon) => button({ "aria-label": words[icon], onclick: () => (field.value = Math.max(0, Number(field.value) + by)) }, picture(icon));
-    return {
-      title: seat ? [named(playerAt(seat)), text(`· ${words[count]}`)] : words[count],
-      body: () => element("div", { class: "stepper" }, picture(COUNTS[count] ?? "deck"), step(-1, "minus"), field, step(1, "plus")),
-      wish: () => ({ do: "count", count, number: Number(field.value), ...(seat && { seat }) }),
-      watches,
-    };
-  });
+export const editCount = editor("count", (draft, show) => {
+  const { words } = state;
+  const { count, seat } = draft;
+  const watches = () => (seat ? playerAt(seat) : state.game)?.[count];
+  if (watches() === undefined) return null;
+  draft.number ??= watches();
+  const oninput = ({ target }) => (draft.number = Number(target.value));
+  const field = () => element("input", { type: "number", inputmode: "numeric", min: 0, required: true, value: draft.number, "aria-label": words[count], oninput });
+  const step = (by, icon) => button({ "data-key": icon, "aria-label": words[icon], onclick: () => ((draft.number = Math.max(0, draft.number + by)), show()) }, picture(icon));
+  return {
+    title: seat ? [named(playerAt(seat)), text(`· ${words[count]}`)] : words[count],
+    body: () => element("div", { class: "stepper" }, picture(COUNTS[count] ?? "deck"), step(-1, "minus"), field(), step(1, "plus")),
+    command: () => ({ do: "count", count, number: draft.number, ...(seat && { seat }) }),
+    previews: (change) => change.what !== count,
+    watches,
+  };
+});
 
-export const editPlayer = (seat) =>
-  edit(() => {
-    const { words, game } = state;
-    const who = playerAt(seat);
-    if (!who) return null;
-    const field = element("input", { value: who.typed, placeholder: who.name, maxlength: 60, dir: "auto", autocomplete: "off" });
-    const counts = Object.entries(COUNTS).map(([count, icon]) =>
-      button({ onclick: () => editCount(count, seat) }, picture(icon), text(`${words[count]}: ${who[count]}`)),
-    );
-    const other = !who.left && !game.over && game.turn !== seat;
-    return {
-      title: named(who),
-      body: () => [
-        who.picture !== "robot" && element("label", { class: "field" }, text(words.name), field),
-        tools(
-          counts,
-          other && game.may.badluck && doing({ do: "badluck", seat }, "badluck", words.play_bad_luck),
-          !who.left && game.may.leave && doing({ do: "leave", seat }, "door", fill(words.leaves, who.name)),
-        ),
-      ],
-      wish: who.picture !== "robot" && (() => ({ do: "rename", seat, name: field.value })),
-      watches: () => [playerAt(seat)?.name, playerAt(seat)?.left],
-    };
-  });
+export const editPlayer = editor("player", (draft, show) => {
+  const { words, game } = state;
+  const { seat } = draft;
+  const who = playerAt(seat);
+  if (!who) return null;
+  const person = who.picture !== "robot";
+  draft.name ??= who.typed;
+  const renaming = () => person && { do: "rename", seat, name: draft.name };
+  const afterRenaming = (next) => (draft.name === playerAt(seat).typed ? next() : commit(renaming(), next)); // or what was typed would be lost
+  const oninput = ({ target }) => (draft.name = target.value);
+  const field = () => element("input", { value: draft.name, placeholder: who.name, maxlength: 60, dir: "auto", autocomplete: "off", oninput });
+  const help = () => state.settings.find(({ key }) => key === playerAt(seat).help);
+  const helping = (value) => afterRenaming(() => commit({ do: "prefer", key: help().key, value }, show));
+  return {
+    title: named(who),
+    body: () => [
+      person && element("label", { class: "field" }, text(words.name), field()),
+      help() && setting(help(), helping),
+      tools(
+        Object.entries(COUNTS).map(([count, icon]) => tool(icon, `${words[count]}: ${who[count]}`, () => afterRenaming(() => editCount({ count, seat })))),
+        !who.left && game.may.leave && tool("door", fill(words.leaves, who.name), () => afterRenaming(() => commit({ do: "leave", seat }))),
+      ),
+    ],
+    command: renaming,
+    watches: () => [playerAt(seat)?.name, playerAt(seat)?.left],
+  };
+});
 
-export const editTurn = () =>
-  edit(() => {
-    const { words, game } = state;
-    const finish = () => confirm(words.finish_now, words.finish_text, words.finish, { do: "finish" });
-    return game && !game.over && {
-      title: words.whose_turn,
-      body: () => [
-        seatButtons({ do: "turn" }, game.turn),
-        tools(
-          doing({ do: "end" }, "next", words.end_turn),
-          button({ onclick: () => editCount("flips_due") }, picture("deck"), text(`${words.flips_due}: ${game.flips_due}`)),
-          button({ onclick: finish }, picture("flag"), text(words.finish)),
-        ),
-      ],
-      watches: () => [state.game?.turn, !state.game?.flips_due],
-    };
-  });
+export const editTurn = editor("turn", (draft, show) => {
+  const { words, game } = state;
+  if (!game || game.over) return null;
+  const finish = () => confirm(words.finish_now, words.finish_text, words.finish, { do: "finish" });
+  const movesFlips = game.flips_due > 0 && game.flipped.length > 0; // which is shown before it is done
+  const choose = (seat) => (movesFlips ? ((draft.seat = seat), show()) : commit({ do: "turn", seat }));
+  return {
+    title: words.turn,
+    body: () => [
+      seatButtons(playing(), draft.seat ?? game.turn, choose),
+      tools(
+        tool("next", words.end, () => commit({ do: "end" })),
+        game.may.flips_due && tool("deck", `${words.flips_due}: ${game.flips_due}`, () => editCount({ count: "flips_due" })),
+        tool("flag", words.finish, finish),
+      ),
+    ],
+    command: () => draft.seat && draft.seat !== game.turn && { do: "turn", seat: draft.seat },
+    previews: () => true,
+    watches: () => [state.game?.turn, !state.game?.flips_due],
+  };
+});
 
-export function editMove(move) {
-  const { words, basis } = state;
-  edit(() => state.basis === basis && {
+export const editBadLuck = editor("badluck", () => {
+  const { words, game } = state;
+  const others = () => playing().filter((who) => who.seat !== game.turn);
+  return game?.may.badluck && {
+    title: words.who_misses,
+    body: () => seatButtons(others(), null, (seat) => commit({ do: "badluck", seat })),
+    watches: () => state.game?.turn,
+  };
+});
+
+// It removes the move, unless another player is chosen for its turn.
+const editListedMove = editor("move", (draft, show) => {
+  const { words } = state;
+  const { move } = draft;
+  const giving = () => draft.seat && draft.seat !== move.player;
+  return state.basis.state === draft.listedAt && {
     title: [named(move), text(`· ${move.text}`)],
     body: () => [
       move.assumed && element("p", {}, words.assumed_text),
-      tools(doing({ do: "remove", step: move.step }, "bin", words.remove_move)),
-      element("h3", {}, words.give_turn),
-      seatButtons({ do: "give", step: move.step }, move.player),
+      element("h3", {}, words.give),
+      seatButtons(playing(), draft.seat ?? move.player, (seat) => ((draft.seat = seat), show())),
     ],
+    save: () => (giving() ? fill(words.give_turn, playerAt(draft.seat).name) : words.remove_move),
+    command: () => (giving() ? { do: "give", step: move.step, seat: draft.seat } : { do: "remove", step: move.step }),
+    previews: () => true,
+    saysIfNothing: true,
     watches: () => state.moves.some(({ step }) => step === move.step),
-  });
-}
+  };
+});
 
-export const editTrade = () =>
-  edit((show) => {
-    const { words, game } = state;
-    if (!game?.turn) return null;
-    let chosen = []; // { seat, value, n }
-    const values = (own) => chosen.filter(({ seat }) => (seat === game.turn) === own).map(({ value }) => value);
-    const offered = (who, value, n) => {
-      const key = `${who.seat}-${value}-${n}`;
-      const was = chosen.some((other) => other.key === key);
-      const onclick = () => {
-        const stays = (other) => other.key !== key && (who.seat === game.turn || [game.turn, who.seat].includes(other.seat));
-        chosen = [...chosen.filter(stays), ...(was ? [] : [{ key, seat: who.seat, value }])];
-        show();
-      };
-      return button({ class: "lying", "data-key": key, "aria-pressed": was, "aria-label": `${who.name}: ${words[`g${value}`]}`, onclick }, card(`g${value}`));
+export const editMove = (move) => editListedMove({ move, listedAt: state.basis.state });
+
+export const editTrade = editor("trade", (draft, show) => {
+  const { words, game } = state;
+  if (!game?.turn) return null;
+  draft.chosen ??= []; // { key, seat, value }
+  const values = (own) => draft.chosen.filter(({ seat }) => (seat === game.turn) === own).map(({ value }) => value);
+  const offered = (who, value, n) => {
+    const key = `${who.seat}-${value}-${n}`;
+    const was = draft.chosen.some((other) => other.key === key);
+    const onclick = () => {
+      const stays = (other) => other.key !== key && (who.seat === game.turn || [game.turn, who.seat].includes(other.seat));
+      draft.chosen = [...draft.chosen.filter(stays), ...(was ? [] : [{ key, seat: who.seat, value }])];
+      show();
     };
-    const side = (who) => [
-      element("h3", {}, named(who)),
-      element("div", { class: "hand" }, who.stacks.flatMap((stack, index) => times(stack.free, (n) => offered(who, index + 1, n)))),
-    ];
-    const seats = playing().sort((a, b) => (b.seat === game.turn) - (a.seat === game.turn));
-    const partner = () => (chosen.find(({ seat }) => seat !== game.turn) ?? seats[1]).seat;
-    return {
-      title: words.trade,
-      body: () => [element("p", {}, words.trade_text), ...seats.map(side)],
-      wish: () => ({ do: "trade", seat: partner(), give: values(true), take: values(false) }),
-      watches: () => [state.game.turn, state.game.players.map((who) => who.row)],
-    };
-  });
+    return button({ class: "lying", "data-key": key, "aria-pressed": was, "aria-label": `${who.name}: ${words[`g${value}`]}`, onclick }, card(`g${value}`));
+  };
+  const side = (who) => [
+    element("h3", {}, named(who)),
+    element("div", { class: "hand" }, who.stacks.flatMap((stack, index) => times(stack.free, (n) => offered(who, index + 1, n)))),
+  ];
+  const seats = playing().sort((a, b) => (b.seat === game.turn) - (a.seat === game.turn));
+  const partner = () => (draft.chosen.find(({ seat }) => seat !== game.turn) ?? seats[1]).seat;
+  return {
+    title: words.trade,
+    body: () => [element("p", {}, words.trade_text), ...seats.map(side)],
+    command: () => ({ do: "trade", seat: partner(), give: values(true), take: values(false) }),
+    watches: () => [state.game.turn, state.game.players.map((who) => who.row)],
+  };
+});

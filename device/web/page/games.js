@@ -1,7 +1,7 @@
 // Starting a new game, and going back to a past one.
 import { confirm } from "./corrections.js";
 import { ask, deliver, request, state } from "./line.js";
-import { $, button, element, named, picture, redraw, replace, same, say, setting, text, times } from "./parts.js";
+import { $, button, drafted, element, named, picture, redraw, replace, same, say, setting, text, times } from "./parts.js";
 
 const ANIMALS = ["cat", "rabbit", "fish", "frog", "owl"];
 const PAGE = 20; // past games
@@ -14,14 +14,18 @@ let listedFor;
 
 const fields = () => [...$("seats").querySelectorAll("input")];
 const toTheGame = () => (location.hash = "play");
+const keepNames = () => drafted("new game", { count, robot, names: fields().map((field) => field.value) });
+const started = () => (drafted("new game", null), toTheGame());
 
 export function fillNames() {
   const { game } = state;
   const players = (game?.players ?? []).filter((who) => !who.left);
   const people = players.filter((who) => who.picture !== "robot");
   [count, robot, unsure] = [Math.max(2, players.length), people.length < players.length ? game.robot : null, null];
+  const draft = drafted("new game");
+  if (draft) ({ count, robot } = draft);
   const field = (animal, n) => {
-    const attributes = { value: people[n]?.typed, placeholder: state.words[animal], maxlength: 60, dir: "auto", autocomplete: "off", enterkeyhint: "next" };
+    const attributes = { value: draft ? draft.names[n] : people[n]?.typed, placeholder: state.words[animal], maxlength: 60, dir: "auto", autocomplete: "off", enterkeyhint: "next" };
     return element("label", { class: "field" }, picture(animal), element("input", { ...attributes, "aria-label": state.words[animal], onkeydown: nextField }));
   };
   replace($("seats"), ANIMALS.map(field));
@@ -33,8 +37,8 @@ function drawCompany() {
   const { words } = state;
   fields().forEach((field, n) => (field.parentNode.hidden = n >= count - Boolean(robot)));
   const levels = [[null, words.no_robot], ["easy", words.easy], ["clever", words.clever]];
-  replace($("how-many"), setting({ key: "count", title: words.players, value: count, options: times(4, (n) => [n + 2, String(n + 2)]) }, (value) => ((count = value), drawCompany())));
-  replace($("company"), setting({ key: "robot", title: words.with_robot, value: robot, options: levels }, (value) => ((robot = value), drawCompany())));
+  replace($("how-many"), setting({ key: "count", title: words.players, value: count, options: times(4, (n) => [n + 2, String(n + 2)]) }, (value) => ((count = value), keepNames(), drawCompany())));
+  replace($("company"), setting({ key: "robot", title: words.with_robot, value: robot, options: levels }, (value) => ((robot = value), keepNames(), drawCompany())));
 }
 
 function nextField(event) {
@@ -44,17 +48,18 @@ function nextField(event) {
   (shown[shown.indexOf(event.target) + 1] ?? $("start")).focus();
 }
 
+$("names").oninput = keepNames;
 $("names").onsubmit = async (event) => {
   event.preventDefault();
   const { words } = state;
-  const wish = { do: "start", names: fields().slice(0, count - Boolean(robot)).map((field) => field.value), robot };
-  if (state.under_way && !unsure) return confirm(words.replace_game, words.replace_text, words.start, wish, toTheGame);
-  const sent = same(unsure?.wish, wish) ? unsure : request(wish);
+  const command = { do: "start", names: fields().slice(0, count - Boolean(robot)).map((field) => field.value), robot };
+  if (state.under_way && !unsure) return confirm(words.replace_game, words.replace_text, words.start, command, started);
+  const sent = same(unsure?.command, command) ? unsure : request(command);
   $("start").disabled = true;
   const outcome = await deliver(sent);
   unsure = outcome.lost ? sent : null;
   say($("names-error"), outcome.why);
-  if (outcome.done) toTheGame();
+  if (outcome.done) started();
   else $("start").disabled = false;
 };
 

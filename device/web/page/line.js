@@ -1,5 +1,5 @@
-// The line to the companion: follow its state, and send it wishes, each once and in order.
-import { $, pause, say } from "./parts.js";
+// The line to the companion: follow its state, and send it commands, each once and in order.
+import { $, pause, randomName, say } from "./parts.js";
 
 const PATIENCE = 4000; // milliseconds; the companion holds a request for news for half of that
 const BETWEEN = 25;
@@ -36,6 +36,11 @@ function learn(fresh) {
   for (const follower of followers) follower(before);
 }
 
+function whyOffline() {
+  if (!state) return "…";
+  return state.phones_off ? state.words.phones_off : `${state.words.offline} ${state.words.offline_about}`;
+}
+
 export async function follow() {
   for (;;) {
     if (document.hidden && state) {
@@ -47,24 +52,26 @@ export async function follow() {
     online = status === 200 || status === 204;
     if (json) learn(json);
     $("offline").hidden = online;
-    if (!online) say($("offline"), state?.words.offline ?? "…");
+    if (!online) say($("offline"), whyOffline());
     await pause(!online ? LOST : json ? BETWEEN : BUSY);
   }
 }
 
-export function request(wish, basis = state.basis) {
-  const id = [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
-  return { wish, basis, id };
-}
+export const request = (command, basis = state.basis) => ({ command, basis, id: randomName() });
+const posting = (body) => ({ method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+
+// What a command would change, or why it cannot be: { differences, why }.
+export const preview = async (command) => (await ask("/preview", posting(command))).json;
+// For a command whose answer does not matter.
+export const mention = (command) => ask("/wish", posting(command));
 
 // Resolves to { done, why, lost, stale }. A request that is sent again acts only once.
 export function deliver(sent) {
   const behind = waiting++ > 0;
   queue = queue.then(async (last) => {
     // A tap made before the answer to the one before builds on it. An OK or a turn's end never does.
-    if (behind && last.done && sent.wish.button !== "ok" && sent.wish.do !== "end") sent.basis = last.basis;
-    const body = JSON.stringify({ ...sent.wish, basis: sent.basis, id: sent.id });
-    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body };
+    if (behind && last.done && sent.command.button !== "ok" && sent.command.do !== "end") sent.basis = last.basis;
+    const options = posting({ ...sent.command, basis: sent.basis, id: sent.id });
     const { status, json } = behind && last.lost ? { status: 0 } : await ask("/wish", options);
     waiting--;
     if (json) learn(json.state);
@@ -74,10 +81,10 @@ export function deliver(sent) {
   return queue;
 }
 
-// For a wish outside an editor. If it fails, the top of the page says so, naming it by `label`.
-export async function send(wish, label = "") {
-  const earlier = failed.find((sent) => JSON.stringify(sent.wish) === JSON.stringify(wish));
-  return report(earlier ?? { ...request(wish), label });
+// For a command outside an editor. If it fails, the top of the page says so, naming it by `label`.
+export async function send(command, label = "") {
+  const earlier = failed.find((sent) => JSON.stringify(sent.command) === JSON.stringify(command));
+  return report(earlier ?? { ...request(command), label });
 }
 
 async function report(sent) {

@@ -1,19 +1,19 @@
 // Show the view that the address names, keep it up to date, and pass on the keys.
-import { editTrade } from "./corrections.js";
-import { close } from "./editor.js";
+import { stayAwake } from "./awake.js";
+import { editBadLuck, editTrade } from "./corrections.js";
+import { close, resumeEditor } from "./editor.js";
 import { animate } from "./effects.js";
 import { drawHistory, fillNames } from "./games.js";
 import { follow, online, onState, send, state } from "./line.js";
-import { $, element, pause, picture, redraw, remembered, say, text } from "./parts.js";
+import { $, drafted, element, pause, picture, redraw, remembered, say, text } from "./parts.js";
 import "./photo.js";
 import { drawSheets } from "./printing.js";
 import { drawMoves, drawScoreboard, press, pressed } from "./scoreboard.js";
-import { drawFindings, drawSettings } from "./setup.js";
+import { LOOKING, PHONE, drawFindings, drawSettings, look } from "./setup.js";
 import { sound } from "./sound.js";
 
 const VIEWS = ["play", "history", "print", "settings", "new", "aim", "deck", "welcome"];
-const LOOKING = { aim: "aim", deck: "count_deck" }; // in these views the camera counts no flips
-const STEPS = { aim: "aim", print: "print", deck: "check_deck", new: "players" }; // of the first evening, with their words
+const STEPS = { print: "print", aim: "aim", deck: "check_deck", new: "players" }; // of the first evening, with their words
 const KEYS = { ArrowLeft: "left", ArrowRight: "right", Backspace: "back", Enter: "ok" };
 const FRAME_EVERY = 200; // milliseconds
 const all = (selector) => document.querySelectorAll(selector);
@@ -27,8 +27,8 @@ function enter() {
   close();
   for (const part of all("[data-views]")) part.hidden = !part.dataset.views.split(" ").includes(view);
   for (const tab of all("nav a")) tab.setAttribute("aria-current", tab.hash === location.hash || tab.hash === `#${view}` && view === "play");
-  if (LOOKING[view] && state.camera) send({ do: LOOKING[view] });
-  else if (LOOKING[before]) send({ do: "stop_looking" });
+  if (LOOKING[view] && state.camera) look(view);
+  else if (LOOKING[before]) send({ do: "stop_looking", phone: PHONE });
   if (view === "play" && before) remembered("welcomed", state.basis.game);
   if (view === "history") drawHistory(true);
   if (view === "settings") drawFindings();
@@ -37,6 +37,7 @@ function enter() {
     if (state.table?.auto) send({ do: "auto", on: false });
     fillNames();
   }
+  stayAwake();
   drawSteps();
   scrollTo(0, 0);
 }
@@ -69,6 +70,8 @@ function draw(before) {
   drawSheets();
   if (!before) begin();
   else if (view === "history") drawHistory();
+  else if (view === "settings" && (before.language !== state.language || before.no_camera !== state.no_camera)) drawFindings();
+  else if (LOOKING[view] && state.camera && !before.camera) look(view);
   drawSteps();
   animate(before);
   sound(before);
@@ -81,7 +84,9 @@ function begin() {
   $("device").open = wide || Boolean(state.table);
   $("enter").open = !state.camera;
   if (!location.hash && state.first_evening && remembered("welcomed") !== state.basis.game) history.replaceState(null, "", "#welcome");
+  const unfinished = drafted("editor");
   enter();
+  resumeEditor(unfinished);
   window.onhashchange = enter;
 }
 
@@ -89,7 +94,7 @@ async function watchCamera() {
   for (let frame = 0; ; frame++) {
     const picture = LOOKING[view] ? document.querySelector("#stage .view") : view === "play" && $("camera").open && $("view");
     if (picture && state.camera && online && !document.hidden) {
-      picture.src = `/camera.jpg?${frame}`;
+      picture.src = `/camera.jpg?${frame}${LOOKING[view] ? `&phone=${PHONE}` : ""}`;
       await Promise.race([picture.decode().catch(() => null), pause(15 * FRAME_EVERY)]);
     }
     await pause(FRAME_EVERY);
@@ -109,14 +114,18 @@ const toggle = (id) => $(id).setAttribute("aria-pressed", !pressed(id));
 for (const part of all("[data-say]")) part.append(text(" "));
 for (const part of all("[data-icon]")) part.prepend(picture(part.dataset.icon));
 for (const key of all("[data-press]")) key.onclick = () => press(key.dataset.press);
-for (const id of ["undo", "redo", "clear"]) $(id).onclick = () => send({ do: id }, state.words[id]);
+for (const id of ["undo", "redo", "clear", "hint"]) $(id).onclick = () => send({ do: id }, state.words[id]);
 $("pile").onclick = () => send({ do: "flip" }, state.words.flip);
 $("auto").onclick = () => send({ do: "auto", on: !pressed("auto") });
 $("correcting").onclick = () => toggle("correcting");
 $("all-moves").onclick = () => (toggle("all-moves"), drawMoves());
-$("trade").onclick = editTrade;
-// Left aiming, the companion would count no cards.
-window.onpagehide = () => LOOKING[view] && navigator.sendBeacon("/wish", new Blob(['{"do": "stop_looking"}'], { type: "application/json" }));
+$("trade").onclick = () => editTrade();
+$("bad-luck").onclick = () => editBadLuck();
+$("play-on").onclick = () => send({ do: "play_on" }, state.words.play_on);
+// A phone that is locked or put away does not look, and the companion counts cards again until it is back.
+const leave = () => LOOKING[view] && navigator.sendBeacon("/wish", new Blob([JSON.stringify({ do: "stop_looking", phone: PHONE })], { type: "application/json" }));
+window.onpagehide = leave;
+document.addEventListener("visibilitychange", () => (document.hidden ? leave() : LOOKING[view] && state.camera && look(view)));
 onState(draw);
 follow();
 watchCamera();

@@ -4,6 +4,7 @@ export const $ = (id) => document.getElementById(id);
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
+export const randomName = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
 export const fill = (pattern, name) => pattern.replace("{name}", () => `\u2068${name}\u2069`); // isolated, for right-to-left names
 
 function filled(made, attributes, children) {
@@ -89,15 +90,19 @@ export function replace(part, children) {
   if (focused) [...part.querySelectorAll("[data-key]")].find((other) => other.dataset.key === focused)?.focus({ preventScroll: true });
 }
 
-// What this browser remembers. Where it may store nothing, that lasts until the page is closed.
-const kept = {};
-
-export function remembered(key, value) {
-  if (value !== undefined) kept[key] = value;
-  try {
-    if (value !== undefined) localStorage.setItem(key, JSON.stringify(value));
-    return JSON.parse(localStorage.getItem(key));
-  } catch {
-    return kept[key] ?? null;
-  }
+// Called with a key it recalls, and with a value too it stores. Where a browser may store nothing, that lasts until a reload.
+function memory(storage) {
+  const kept = {};
+  return (key, value) => {
+    if (value !== undefined) kept[key] = value;
+    try {
+      if (value !== undefined) window[storage].setItem(key, JSON.stringify(value));
+      return JSON.parse(window[storage].getItem(key));
+    } catch {
+      return kept[key] ?? null;
+    }
+  };
 }
+
+export const remembered = memory("localStorage"); // this phone's own choices
+export const drafted = memory("sessionStorage"); // work in progress, which outlasts a reload of this tab

@@ -1,21 +1,13 @@
 // Check the table: send a photo, show where it differs from the game, and take it over.
-import { COUNTS, playerAt } from "./corrections.js";
+import { listDifferences } from "./differences.js";
 import { edit, isOpen } from "./editor.js";
 import { ask, state } from "./line.js";
-import { $, button, card, element, gap, named, picture, text } from "./parts.js";
+import { $, button, element, picture, text } from "./parts.js";
 
 const PATIENCE = 90000; // milliseconds: slow Wi-Fi, and then a slow computer
 
 const takePhoto = () => button({ class: "button wide", onclick: () => $("photo").click() }, picture("camera"), text(state.words.take_photo));
 const telling = (...body) => () => ({ title: state.words.check_table, body: () => body });
-
-function difference({ seat, what, was, now }) {
-  const side = (held) =>
-    Array.isArray(held)
-      ? element("span", { class: "hand", role: "img", "aria-label": held.map((face) => state.words[face]).join(", ") || "–" }, held.length ? held.map((face) => card(face)) : gap(String(what)))
-      : element("b", { class: "count", title: state.words[what] }, picture(COUNTS[what] ?? "deck"), String(held));
-  return element("li", {}, element("h3", {}, seat ? named(playerAt(seat)) : state.words.centre), side(was), picture("next"), side(now));
-}
 
 function showDifferences({ photo, basis, differences, unchecked }) {
   const { words } = state;
@@ -25,9 +17,9 @@ function showDifferences({ photo, basis, differences, unchecked }) {
     if (state.basis.game !== basis.game || state.basis.state !== basis.state) return telling(element("p", {}, words.photo_old), takePhoto())();
     if (!differences.length) return telling(agrees, notes)();
     return {
-      ...telling(element("p", {}, words.photo_differs), element("ul", { id: "differences" }, differences.map(difference)), notes)(),
+      ...telling(element("p", {}, words.photo_differs), listDifferences(differences), notes)(),
       save: words.take_over,
-      wish: () => ({ do: "take_over", photo }),
+      command: () => ({ do: "take_over", photo }),
     };
   });
 }

@@ -1,5 +1,6 @@
 // The game as it stands: what is announced, the turn, the rows and the moves.
-import { COUNTS, editCount, editMove, editPlayer, editStack, editTurn } from "./corrections.js";
+import { editCount, editMove, editPlayer, editStack, editTurn, paleCard } from "./corrections.js";
+import { COUNTS } from "./differences.js";
 import { ask, send, state } from "./line.js";
 import { $, button, card, element, fill, gap, named, picture, redraw, say, seatCard, text, times } from "./parts.js";
 
@@ -16,8 +17,8 @@ export function drawScoreboard() {
   drawOled();
   redraw("faults", state.faults, () => state.faults.map((fault) => element("li", { class: "error" }, fault)));
   redraw("turn", game && [game.whose, game.why, game.turn, game.flipped, game.flips_due, game.centre], () => (game ? turn() : noGame()));
-  redraw("faces", game?.may.flip, () => (game ? faces() : []));
-  redraw("players", [game?.players, game?.turn, game?.winners, table?.chosen, table?.seat], () => (game?.players ?? []).map((who, n) => player(who, n + 1)));
+  redraw("faces", game?.may.enter, () => (game ? faces() : []));
+  redraw("players", [game?.players, game?.turn, game?.winners, table?.chosen, table?.seat, state.to_add], () => (game?.players ?? []).map((who, n) => player(who, n + 1)));
   if (game) $("end-turn").disabled = !game.flipped.length; // so that a double tap ends one turn
   drawMoves();
   $("enter").classList.toggle("absent", !game || game.over);
@@ -26,8 +27,12 @@ export function drawScoreboard() {
   $("undo").disabled = !state.undo;
   $("redo").disabled = !state.redo;
   $("trade").disabled = !game?.may.trade;
+  $("hint").disabled = !game?.may.hint;
+  $("bad-luck").disabled = !game?.may.badluck;
+  $("at-hand").hidden = !game;
   $("check-table").disabled = !game;
   $("new-game").classList.toggle("main", !game || game.over);
+  $("not-counting").hidden = !(state.aim || state.census) || !game || game.over;
   if (table?.mat) drawTable(table, words);
 }
 
@@ -38,7 +43,7 @@ function drawAnnouncement() {
   redraw("speaker", state.picture, () => picture(state.picture));
   $("announcement").classList.toggle("asking", Boolean(answers.back));
   redraw("answers", answers, () => [
-    answers.back && button({ "data-key": "no", "aria-label": answers.back, onclick: () => press("back") }, picture("cross")),
+    answers.back && button({ "data-key": "no", "aria-label": answers.back, onclick: () => press(answers.no_presses ?? "back") }, picture("cross")),
     answers.more && button({ "data-key": "other", "aria-label": state.words.right, onclick: () => press("right") }, picture("right")),
     answers.ok && okButton(answers.ok),
   ]);
@@ -47,7 +52,17 @@ function drawAnnouncement() {
 function okButton({ name, picture: animal }) {
   const label = animal ? fill(state.words.turn_of, name) : name;
   const face = animal ? [picture("next"), picture(animal)] : [picture("tick"), text(name)];
-  return button({ id: "agree", class: "button gold", "data-key": "yes", "aria-label": label, onclick: () => press("ok") }, face);
+  return button({ id: "agree", class: "button gold", "data-key": "yes", "aria-label": label, onclick: agree }, face);
+}
+
+let agreeing = false;
+
+// The second half of a double tap would answer a question that nobody has seen.
+async function agree(event) {
+  if (agreeing || event.detail > 1) return;
+  agreeing = true;
+  await press("ok");
+  agreeing = false;
 }
 
 function drawOled() {
@@ -69,16 +84,16 @@ function turn() {
   const slots = [...game.flipped.map((face) => card(face)), ...times(Math.min(game.flips_due, SLOTS), () => gap("?"))];
   const spoken = [...game.flipped.map((face) => words[face]), game.due].filter(Boolean).join(", ");
   return [
-    game.over ? element("p", { id: "whose" }, whose) : button({ id: "whose", class: "", "data-key": "turn", onclick: editTurn }, whose),
-    button({ id: "centre", class: "count", "data-key": "centre", "aria-label": state.centre, onclick: () => editCount("centre") }, picture("deck"), text(String(game.centre))),
+    game.over ? element("p", { id: "whose" }, whose) : button({ id: "whose", class: "", "data-key": "turn", onclick: () => editTurn() }, whose),
+    button({ id: "centre", class: "count", "data-key": "centre", "aria-label": state.centre, onclick: () => editCount({ count: "centre" }) }, picture("deck"), text(String(game.centre))),
     slots.length && button({ id: "flips", class: "", "data-key": "flips", "aria-label": spoken, onclick: () => ($("enter").open = !$("enter").open) }, slots),
   ];
 }
 
 function faces() {
   const { words, game } = state;
-  const entering = (face) => ({ class: "", "data-key": face, "aria-label": words[face], disabled: !game.may.flip, onclick: () => send({ do: "enter", face }, words[face]) });
-  const ending = button({ "data-key": "end", id: "end-turn", onclick: () => send({ do: "end" }, words.end_turn) }, text(words.end_turn));
+  const entering = (face) => ({ class: "", "data-key": face, "aria-label": words[face], disabled: !game.may.enter, onclick: () => send({ do: "enter", face }, words[face]) });
+  const ending = button({ "data-key": "end", id: "end-turn", onclick: () => send({ do: "end" }, words.end) }, text(words.end));
   return [...FACES.map((face) => button(entering(face), card(face))), ending];
 }
 
@@ -90,8 +105,8 @@ function player(who, seat) {
   return element(
     "article",
     { class: `player panel${won ? " won" : ""}${who.left ? " left" : ""}`, "aria-current": game.turn === seat },
-    table?.mat && !who.left && button({ ...laySeat, onclick: () => send({ do: "seat", seat }) }, seatCard(who.picture)),
-    element("h2", {}, button({ class: "", "data-key": `${seat}-name`, onclick: () => editPlayer(seat) }, named(who), won && picture("cup"))),
+    table?.mat && !who.left && button({ ...laySeat, onclick: () => send({ do: "seat", seat }) }, seatCard(who.picture), element("small", {}, words.seat_card)),
+    element("h2", {}, button({ class: "", "data-key": `${seat}-name`, onclick: () => editPlayer({ seat }) }, named(who), won && picture("cup"))),
     element("div", { class: "counts" }, counts.map((count) => counted(who, seat, count))),
     element("div", { class: "row" }, who.stacks.map((cards, n) => stack(who, cards, seat, n + 1))),
   );
@@ -103,18 +118,21 @@ const choose = (seat, value) => send({ do: "choose", seat, value });
 function counted(who, seat, count) {
   const label = `${who.name}, ${state.words[count]}: ${who[count]}`;
   const chosen = count === "bad_luck" && state.table?.chosen?.[`${seat}-0`];
-  const onclick = () => (count === "bad_luck" && choosing() ? choose(seat, 0) : editCount(count, seat));
+  const onclick = () => (count === "bad_luck" && choosing() ? choose(seat, 0) : editCount({ count, seat }));
   const attributes = { class: `count${chosen ? " chosen" : ""}`, "data-key": `${seat}-${count}`, "aria-label": label, title: state.words[count], onclick };
   return button(attributes, picture(COUNTS[count]), text(String(who[count])));
 }
 
-function stack(who, { cards, height }, seat, value) {
+function stack(who, { cards, coming, height }, seat, value) {
   const { words, table } = state;
   const chosen = table?.chosen?.[`${seat}-${value}`] ?? 0;
   const spoken = cards.map(({ face, locked }) => words[face] + (locked ? ` (${words.protected})` : ""));
   const fan = cards.slice(-FANNED).map(({ face, locked }) => card(face, locked));
   for (const drawn of chosen ? fan.slice(-chosen) : []) drawn.classList.add("chosen");
-  const onclick = () => (choosing() ? choose(seat, value) : editStack(seat, value, () => $("correcting").setAttribute("aria-pressed", false)));
+  const toAdd = state.to_add.filter((key) => key === `${seat}-${value}`).length;
+  for (const drawn of toAdd ? fan.slice(-toAdd) : []) drawn.classList.add("to-add");
+  if (!table?.mat) fan.push(...coming.map(paleCard)); // on the pretend table they still lie on the mat
+  const onclick = () => (choosing() ? choose(seat, value) : editStack({ seat, value }));
   const attributes = { class: "stack", "data-key": `${seat}-${value}`, "aria-label": `${who.name}, ${value}: ${spoken.join(", ") || "–"}`, onclick };
   const another = { class: "button", "data-key": `${seat}-${value}-more`, "aria-label": words.plus, onclick: () => send({ do: "bring", seat, value }) };
   return element(

@@ -1,16 +1,23 @@
 // The companion's tunes and voice, from this browser. Both are off until they are switched on here.
+import { keptAwake, stayAwake } from "./awake.js";
 import { state } from "./line.js";
 import { $, picture, redraw, remembered, setting } from "./parts.js";
 
 const KINDS = ["tunes", "voice"];
 let audio;
+let unlocked = false;
+let tapped = false;
 
-// Only a voice on this phone will do: another would send the children's names to its maker.
+// Only a voice that is said to be on this phone will do: another would send the children's names to its maker.
 const voice = () => window.speechSynthesis?.getVoices().find((each) => each.localService && each.lang.startsWith(state.language));
 
-// A browser lets a page make sounds only once it has been touched.
-function wake() {
+// A browser lets a page sound only once it has been tapped, and an iPhone lets it speak only after it has spoken in a tap.
+function unlock() {
+  if (navigator.audioSession && KINDS.some((kind) => remembered(kind))) navigator.audioSession.type = "playback"; // or the silent switch mutes it
   if (remembered("tunes")) (audio ??= new (window.AudioContext ?? window.webkitAudioContext)()).resume();
+  if (remembered("voice") && !unlocked) window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+  unlocked ||= remembered("voice");
+  if (state) drawSound();
 }
 
 function play(notes) {
@@ -45,9 +52,8 @@ export function sound(before) {
 
 function choose(kinds, on) {
   for (const kind of kinds) remembered(kind, on);
-  wake();
-  if (on && kinds.includes("voice")) speak(state.headline); // which also unlocks speech on an iPhone
-  drawSound();
+  unlock();
+  if (on && kinds.includes("voice")) speak(state.headline);
 }
 
 function drawSound() {
@@ -55,11 +61,13 @@ function drawSound() {
   const on = KINDS.map((kind) => Boolean(remembered(kind)));
   $("sound").setAttribute("aria-pressed", on.includes(true));
   redraw("sound", on, () => picture(on.includes(true) ? "speaker" : "mute"));
-  redraw("own-settings", [on, !voice()], () =>
+  redraw("own-settings", [on, !voice(), keptAwake()], () => [
     KINDS.map((key, n) => setting({ key, title: words[key], value: on[n], about: key === "voice" && !voice() && words.no_voice }, (value) => choose([key], value))),
-  );
+    setting({ key: "awake", title: words.awake, value: keptAwake() }, (value) => (remembered("awake", value), stayAwake())),
+  ]);
+  $("tap-for-sound").hidden = tapped || !on.includes(true);
 }
 
 $("sound").onclick = () => choose(KINDS, !KINDS.some((kind) => remembered(kind)));
-document.addEventListener("click", wake);
+document.addEventListener("click", () => ((tapped = true), unlock()));
 window.speechSynthesis?.addEventListener?.("voiceschanged", () => state && drawSound());

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from device.dialogue.actions import undo
 from rules.notation import parse_card
 from tests.support.browsers import key
-from vision.simulated.open_table import Lain, Lens, TableCamera, TableScene
+from vision.simulated.open_table import DrawnCard, Lens, TableCamera, TableScene
 from vision.tag import SEAT_MARKS, text_of
 
 PLAYED = "flip g1-01 g3-01 g5-01 g6-01\nend\nflip g4-01 g2-01 mash-01 g5-02"
@@ -20,9 +20,10 @@ SWAPPED = ("g4-01 g5-01 g6-01", "g1-01 g2-01 g3-01 g5-02")  # in the hand, 1+3 f
 def photo(rows, seats=SEAT_MARKS):
     lain = []
     for seat, row, middle in zip(seats, rows, (28 + 45j, 82 + 45j), strict=False):
-        lain.append(Lain(seat, middle))
+        lain.append(DrawnCard(seat, middle))
         lain += [
-            Lain(text_of(card), middle + 7 * (card.face.points - 3.5) - 7.5j) for card in map(parse_card, row.split())
+            DrawnCard(text_of(card), middle + 7 * (card.face.points - 3.5) - 7.5j)
+            for card in map(parse_card, row.split())
         ]
     return cv2.imencode(".jpg", TableCamera(Lens()).shoot(TableScene(tuple(lain))))[1].tobytes()
 
