@@ -33,8 +33,12 @@ def run(
     resumes: bool,
     done: Callable[[Flow], bool] = lambda _: False,
     after_video: Command | None = None,
+    attach_page: Callable[..., None] = lambda *_, **__: None,
 ) -> Flow:
-    """Begin with `opening`, and go on until a video ends, a signal comes or a live flow is `done`."""
+    """Begin with `opening`, and go on until a video ends, a signal comes or a live flow is `done`.
+
+    `attach_page` serves the page of a live game. It is passed in because the page is built on this package.
+    """
     video = options.video
     if options.presses and not video:
         raise BadInput("--presses needs a video file as --camera")
@@ -76,7 +80,7 @@ def run(
         else:
             from device.app.wiring import run_live
 
-            run_live(options, companion, settings, begin, done, mistake)
+            run_live(options, companion, settings, begin, done, mistake, attach_page)
         if store.behind and not store.flush():
             raise DeviceFault(f"moves could not be saved in {folder}: {store.trouble}")
     return companion.flow

@@ -18,7 +18,6 @@ from device.app.companion import Companion, Moment
 from device.app.feed import attach_camera
 from device.app.loop import Loop
 from device.app.options import Options
-from device.app.serving import attach_page
 from device.dialogue.announcements import notice
 from device.dialogue.effects import Request
 from device.dialogue.inputs import Press
@@ -65,6 +64,7 @@ def run_live(
     begin: Callable[[], None],
     done: Callable[[Flow], bool],
     mistake: BadInput | None,
+    attach_page: Callable[..., None],
 ) -> None:
     """`mistake` is that of a settings file in whose place the last good settings are used."""
     system.share_one_heap()
@@ -72,7 +72,7 @@ def run_live(
     wired = on_a_pi() or "GPIOZERO_PIN_FACTORY" in os.environ
     name = options.display or ("oled" if wired or options.service else "terminal")
     checks: dict[str, health.Check] = {
-        "settings": health.failed(mistake) if mistake else lambda: "no mistakes",
+        "settings": partial(health.settings, mistake),
         "disk": partial(health.saving, companion.store),
         "libzbar": health.libzbar,
         "sound": partial(health.sound, settings),

@@ -29,6 +29,7 @@ from device.saves.database import Unavailable
 from device.saves.store import Store
 from device.screens.language import translate
 from device.screens.render import render
+from vision.timing import time_mat, time_open_table
 
 _WAIT_FOR_PRESS = 10.0
 
@@ -46,6 +47,8 @@ def findings(arguments: Namespace, asking: bool = True) -> Iterator[tuple[bool, 
     asking = asking and sys.stdin.isatty()
     path, settings, pins = settings_file(arguments.config), Settings(), cache(pin_factory)
 
+    chosen = _chosen_on_the_device(data_folder(arguments.data))
+
     def check_settings() -> str:
         nonlocal settings
         try:
@@ -60,7 +63,8 @@ def findings(arguments: Namespace, asking: bool = True) -> Iterator[tuple[bool, 
         "settings": check_settings,
         "disk": lambda: _disk(data_folder(arguments.data)),
         "libzbar": lambda: _english(health.libzbar()),
-        "camera": lambda: _camera(_as_chosen(settings, data_folder(arguments.data))),
+        "camera": lambda: _camera(settings, chosen),
+        "speed": lambda: _speed(chosen.get("view") or settings.view),
         "screen": lambda: _screen(settings, pins, asking),
         "buttons": lambda: _buttons(settings, pins(), asking),
         "sound": lambda: _sound(settings, pins, asking),
@@ -90,17 +94,28 @@ def _disk(folder: Path) -> str:
     return f"{free}; saved games in {folder}: {games}"
 
 
-def _as_chosen(settings: Settings, folder: Path) -> Settings:
-    """With the view that was chosen on the device, since it decides the camera's resolution."""
+def _chosen_on_the_device(folder: Path) -> dict[str, Any]:
     with suppress(Unavailable, OSError), closing(Store(folder, writing=False)) as store:  # `disk` names these
-        return replace(settings, view=store.memos.get("view") or settings.view)
-    return settings
+        return store.memos
+    return {}
 
 
-def _camera(settings: Settings) -> str:
+def _speed(view: str) -> str:
+    """Only the view in use has to keep up."""
+    timings = {"the mat": time_mat(), "the open table": time_open_table()}
+    found = "; ".join(
+        f"{name}: {timing.milliseconds:.0f} ms a frame, {'keeps up' if timing.keeps_up else 'too slow'}"
+        for name, timing in timings.items()
+    )
+    if not timings["the open table" if view == "table" else "the mat"].keeps_up:
+        raise DeviceFault(f"{found}: use {'the mat, or ' if view == 'table' else ''}a faster Pi")
+    return found
+
+
+def _camera(settings: Settings, chosen: dict[str, Any]) -> str:
     if settings.camera_device == "none":
         return _english(health.SWITCHED_OFF).lower()
-    picture, seen = check_camera(settings)
+    picture, seen = check_camera(replace(settings, view=chosen.get("view") or settings.view), chosen.get("camera"))
     if seen.trouble:
         raise DeviceFault(_english(of_sight(seen).sentence))
     return f"{picture.shape[1]}×{picture.shape[0]} pixels; stickers read: {seen.stickers}"

@@ -20,7 +20,7 @@ from device.web.words import Wording
 from rules.cards import VALUES, Face
 from rules.row import free
 from rules.state import Game, as_json
-from vision.sources.upload import MOST_BYTES
+from vision.sources.photos import PHONE
 
 _LAST_MOVES = 12  # the page asks for the rest
 
@@ -88,8 +88,8 @@ def board(edition: Edition) -> dict[str, Any]:
         "table": edition.table,
         "settings": listed_settings(flow, words),
         "photo": {
-            "most": MOST_BYTES,
-            "too_large": words(say("A photo may have {n} MB at most.", n=MOST_BYTES // 10**6)),
+            "most": PHONE.bytes,
+            "too_large": words(say("A photo may have {n} MB at most.", n=PHONE.bytes // 10**6)),
         },
         "aim": _aim(flow, words) if flow.mode is Mode.AIM else None,
         "census": _census(flow, words) if flow.mode is Mode.DECK else None,

@@ -1,6 +1,7 @@
 """Check the table: read a phone's photo off the loop, and keep only how it differs from the game."""
 
 import secrets
+from io import BytesIO
 from threading import Lock
 from typing import Any
 
@@ -14,7 +15,7 @@ from device.web.board import Edition, basis
 from device.web.changes import differences
 from device.web.words import PHOTO_OLD
 from vision.sources.files import BadPicture
-from vision.sources.upload import TooManyPixels, unpack
+from vision.sources.photos import PHONE, TooManyPixels, load_photo
 from vision.spread import Snapshot
 from vision.table_photo import snapshot
 
@@ -55,7 +56,7 @@ class Photos:
     def _read(self, photo: bytes) -> Snapshot:
         try:
             with self._reading:
-                seen = snapshot(unpack(photo))
+                seen = snapshot(load_photo(BytesIO(photo), PHONE))
         except TooManyPixels as error:
             raise Denied(say("Such a photo may have {n} megapixels at most.", n=error.megapixels)) from None
         except BadPicture:

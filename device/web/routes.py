@@ -29,7 +29,7 @@ from device.web.settings import listed_findings
 from device.web.sheets import sheet
 from vision import aiming
 from vision.sheets.art import ART
-from vision.sources.upload import MOST_BYTES
+from vision.sources.photos import PHONE
 
 _PAGE = Path(__file__).parent / "page"
 
@@ -49,7 +49,7 @@ def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> F
     photos, view = Photos(), Latest()
     requests = Requests(loop, photos, extras.grant)
     guard.protect(app, lambda: news.edition.words)
-    app.config["ROOM"] = lambda path, peer, cookies: MOST_BYTES * (path == "/photo" and guard.knows(peer, cookies))
+    app.config["ROOM"] = lambda path, peer, cookies: PHONE.bytes * (path == "/photo" and guard.knows(peer, cookies))
 
     @app.get("/")
     def get_index() -> str:

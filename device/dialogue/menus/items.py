@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from device.dialogue.actions import back, opening, then
@@ -38,8 +38,12 @@ def choosing_seat(title: Text, seats: Iterable[int], ok: Callable[[int], Action]
 
 def picking_number(picture: Piece, title: Text, numbers: range, first: int, ok: Callable[[int], Action]) -> Action:
     """Left and right count down and up, from `first`."""
-    prompts = [Prompt(Screen(None, title, strip(picture, str(number)), keys=CHOOSE), ok(number)) for number in numbers]
-    return opening(lambda _: prompts, index=numbers.index(first) if first in numbers else 0)
+
+    @cache  # there may be a thousand, so they are made once, and only if the picker is opened
+    def prompts() -> list[Prompt]:
+        return [Prompt(Screen(None, title, strip(picture, str(n)), keys=CHOOSE), ok(n)) for n in numbers]
+
+    return opening(lambda _: prompts(), index=numbers.index(first) if first in numbers else 0)
 
 
 def settings_of(flow: Flow) -> dict[str, Setting]:

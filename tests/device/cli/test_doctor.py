@@ -11,7 +11,7 @@ def test_doctor_passes_a_good_build(spawn, sticker, tmp_path):
     path, prelude = ribbon_camera(tmp_path, sticker), PANEL.partition("changed")[0] + ")"
     process = spawn("doctor", "--config", tmp_path / "settings", prelude=prelude, PATH=path, **MOCK)
     out, _ = process.communicate()
-    assert (process.returncode, out.count("ok  "), "stickers read: 1" in out) == (0, 7, True)
+    assert (process.returncode, out.count("ok  "), "stickers read: 1" in out) == (0, 8, True)
 
 
 def test_doctor_says_what_to_do_about_each_fault(spawn, tmp_path):

@@ -12,12 +12,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from device.app import serving
 from device.app.companion import Companion
 from device.app.loop import Loop
 from device.dialogue.actions import prefer
 from device.files.settings import Settings
 from device.saves.store import Store
+from device.web import serving
 from rules import record
 from tests.support.browsers import QUIET, key
 from tests.support.namespaces import COMPANION, connect, two_computers

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from device.app.companion import Moment
 from device.app.feed import CameraFeed
-from device.app.health import Check
 from device.app.loop import Loop
 from device.app.network import home_address
 from device.dialogue.commands import notice_command
@@ -22,6 +21,7 @@ from device.files.settings import Settings
 if TYPE_CHECKING:  # Flask takes seconds to import on a Pi, and most games are played without it
     from flask import Flask
 
+    from device.app.health import Check
     from device.web.guards import Guard
 
 _LINK_EVERY = 5.0  # seconds; Wi-Fi often comes up after the service
@@ -36,7 +36,7 @@ def attach_page(
     settings: Settings,
     stack: ExitStack,
     local: bool,
-    checks: Mapping[str, Check] | None = None,
+    checks: Mapping[str, "Check"] | None = None,
 ) -> None:
     """`local`: serve this computer even while phones are off. `checks`: the doctor's, by part."""
     page = _Page(loop, feed, settings, local, checks or {})
@@ -53,7 +53,7 @@ class _Page:
         feed: CameraFeed | None,
         settings: Settings,
         local: bool,
-        checks: Mapping[str, Check],
+        checks: Mapping[str, "Check"],
     ) -> None:
         self._loop, self._feed, self._settings, self._local, self._checks = loop, feed, settings, local, checks
         self._companion = loop.companion
