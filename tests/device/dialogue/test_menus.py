@@ -41,7 +41,8 @@ def test_checking_the_deck_counts_finds_weak_stickers_and_remembers_the_size():
     pages = [table.says, *(table.press("right").says for _ in range(3))]
     assert pages == ["3 cards / Show every card", "Reads badly", "Green 1", "Red 2"]
     assert (table.flow.census.weak, table.flow.census.unread) == (list(cards("r2-09")), 1)
-    assert table.press("right ok").log == []
+    assert (table.press("right ok").says, table.flow.preferences.deck) == ("A deck of 3 from now on?", None)
+    assert (table.press("ok").log, table.spoken[-1]) == ([], "Only checking the deck: 3 cards")
     assert table.choose("New game", "Play again").game.centre == 3
 
 

@@ -74,7 +74,7 @@ def test_a_whole_turn_by_buttons_alone():
     [
         (("Correct a stack", "Eva", "Correct?", "Add a red", "Save"), "", ["fix p3 stack 1 gr"]),
         (("Correct a count", "Luis", "Mash"), "right right ok", ["fix p2 mash 2"]),
-        (("Whose turn?", "Eva"), "", ["fix turn 3", "fix flips_due 4"]),
+        (("Whose turn?", "Eva"), "", ["end", "fix turn 3"]),
         (("Cards to flip",), "right ok", ["fix flips_due 1"]),
         (("Cards in the centre",), "right ok", ["fix centre 108"]),
         (("A player leaves", "Luis"), "", ["leave p2"]),

@@ -37,7 +37,7 @@ const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (at) { heard.push(this.frequency.value); start.call(this, at); };
 window.SpeechSynthesisUtterance = function (text) { this.text = text; };
 speechSynthesis.getVoices = () => [{ lang: "en-US", name: "far" }, { lang: "en-GB", name: "own", localService: true }];
-speechSynthesis.speak = ({ text, voice }) => heard.push(`${voice.name}: ${text}`);
+speechSynthesis.speak = ({ text, voice }) => heard.push(`${voice?.name}: ${text}`);
 const animate = Element.prototype.animate;
 Element.prototype.animate = function (...how) { heard.push(`${this.className}`); return animate.apply(this, how); };
 """
@@ -185,6 +185,11 @@ def test_the_first_evening_aims_with_the_live_picture_prints_and_checks_the_deck
       return picture.naturalWidth && data.filter((_, n) => n % 4 == 1 && data[n] > data[n - 1] + 80).length;
     }"""
     tab.get_by_role("link", name="Begin").click()
+    key(tab, "labels-true").click()  # printing comes first, since aiming needs stickers
+    expect(tab.get_by_role("link", name="PDF: Stickers")).to_have_attribute(
+        "href", "/stickers.pdf?paper=letter&labels=5160"
+    )
+    tab.get_by_role("link", name="Next").click()
     show("", 1)
     expect(tab.locator("#looking")).to_contain_text("Lay out some cards")
     show("g1-01 g2-01", 3)
@@ -194,21 +199,20 @@ def test_the_first_evening_aims_with_the_live_picture_prints_and_checks_the_deck
         for _ in range(50)
     )
     tab.get_by_role("link", name="Next").click()
-    key(tab, "labels-true").click()
-    expect(tab.get_by_role("link", name="PDF: Stickers")).to_have_attribute(
-        "href", "/stickers.pdf?paper=letter&labels=5160"
-    )
-    tab.get_by_role("link", name="Next").click()
     expect(tab.locator("#looking")).to_contain_text("2 cards")
     assert served.flow.mode is Mode.DECK
     show("mash-01 r2-01 g1-01", 5)
     expect(tab.locator("#looking")).to_contain_text("4 cards")
     tab.click("#keep-deck")
+    expect(tab.locator("#editor-title")).to_have_text("A deck of 4 from now on?")
+    tab.click("#editor-save")
     tab.click("#start")
     expect(tab.locator("#centre")).to_have_text("4")
     assert (served.flow.mode, served.moves) == (None, [])
     tab.get_by_role("link", name="Settings").click()
     tab.get_by_label("Cards in the deck").fill("120")
+    tab.keyboard.press("Tab")
+    tab.click("#editor-save")
     tab.get_by_role("switch", name="Child lock").click()
     expect(tab.get_by_role("switch", name="Child lock")).not_to_be_checked()
     assert (served.flow.preferences.deck, served.flow.preferences.child_lock) == (120, False)
@@ -260,7 +264,7 @@ def test_it_follows_the_table_covers_nothing_offline_and_reconnects(serve, phone
     expect(tab.locator("#note")).to_have_text("1+3 = 4")
     tab.mouse.wheel(0, 400)
     served.stop()
-    expect(tab.locator("#offline")).to_have_text("Looking for the companion…")
+    expect(tab.locator("#offline")).to_contain_text("Looking for the companion…")
     banner, button = tab.locator("#offline").bounding_box(), tab.locator("#agree").bounding_box()
     assert 0 <= banner["y"] < banner["y"] + banner["height"] <= button["y"]
     serve(port=served.port, players="Inés, Tom", lines="flip mash")

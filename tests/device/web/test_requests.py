@@ -8,6 +8,7 @@ import pytest
 
 from device.dialogue.actions import doing, prefer
 from device.dialogue.menus.setup import starting
+from device.dialogue.screen import say
 from device.dialogue.view import SLEEP_AFTER
 from device.errors import DeviceFault
 from rules import record
@@ -100,7 +101,7 @@ def test_what_the_rules_refuse_is_explained_to_the_phone_alone(serve):
         (422, "The sums differ"),
         (422, "The rules do not allow that now"),
         (422, "Name 2 cannot be used: choose another"),
-        (422, "Name 2 cannot be used: choose another"),
+        (422, "Eva is taken"),
     ]
     assert (served.moves, served.flow.announcements) == ([], ())
 
@@ -179,7 +180,7 @@ def test_the_doctors_findings(serve):
     def screen():
         raise DeviceFault("no screen answers")
 
-    found = serve(checks={"disk": lambda: "9 MB free", "screen": screen}).ask("/checks").json
+    found = serve(checks={"disk": lambda: say("{n} MB free", n=9), "screen": screen}).ask("/checks").json
     assert [(each["part"], each["ok"], each["text"]) for each in found] == [
         ("Camera", True, "It reads 1 sticker just now"),
         ("Saved games", True, "9 MB free"),
