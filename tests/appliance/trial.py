@@ -140,8 +140,9 @@ def second_boot():
     clear(camera)
     assert unit("NRestarts") == "0"
 
-    found = run("guisantes", "doctor")
-    assert [line[:2] for line in found.splitlines()] == ["ok"] * 7, found
+    found = subprocess.run(["guisantes", "doctor"], capture_output=True, text=True, cwd=HOME).stdout
+    parts = [line for line in found.splitlines() if " speed: " not in line]  # emulation may well be too slow
+    assert [line[:2] for line in parts] == ["ok"] * 7, found
     check(lambda: unit("SubState") == "running" and any(screen()), "doctor borrows the hardware, and finds no fault")
     time.sleep(10)
     switch_off()

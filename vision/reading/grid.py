@@ -112,7 +112,7 @@ ANY_STICKER = Template(SHARED)
 _TURNED = np.array([np.rot90(drawn(SHARED), -turn).ravel() for turn in range(4)])
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def template_of(text: str) -> Template:
     return Template(pattern(text))
 

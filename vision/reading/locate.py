@@ -24,6 +24,8 @@ _RIVALS = np.ones((13, 13), np.uint8)  # likewise; reaches from a code to the ca
 _CORE = 0.55  # of the densest ink near by: just above the level at a code's edge, which parts it from its neighbours
 _FAINTEST = 0.08  # of the paper's brightness; a code at 1.1 pixels a module has twice as much ink
 _FAINTEST_IN_GLARE = 17  # grey levels that are always enough: what that asks of a light wooden table
+_SEVERAL, _MOST_IN_A_FAN = 1.45, 6  # sides; a slant makes no single sticker this much longer than the usual one
+_OF_ITS_PART = 0.85  # a code takes this much of such a row, and the quiet zones the rest
 _LABEL_EDGE = np.ones((13, 13), np.uint8)  # how far from a label's white the card counts as its dark surround
 _WHITE = 0.8  # of the whitest near by; 0.85 let glare split more labels
 _LARGEST_LABEL = 100  # across its corners; a larger white area is the table, or a card's rim
@@ -80,6 +82,22 @@ def patches(layers: Layers | None, least: float = 0, known: Iterable[Quad] = ())
     solid = _contours(cv2.bitwise_and(cv2.dilate(cv2.erode(inked, _SOLID), _REGROW), inked), least / shrink)
     exact = _outlines(solid, shrink, origin + np.multiply(near[:2], shrink), least)
     return exact + _outlines(rough, 2 * shrink, origin, least)
+
+
+def parted(patch: Quad, side: float) -> list[Quad]:
+    """The squares along a patch that is one sticker wide and several long, as those of a fanned stack may be."""
+    a, b, c, d = patch.points if patch.edges[1] > patch.edges[0] else np.roll(patch.points, 1, 0)
+    length, width = math.dist(a, b), math.dist(a, d)
+    if not (_SEVERAL * side < length < _MOST_IN_A_FAN * side and side / _SEVERAL < width < side * _SEVERAL):
+        return []
+    count, spare = max(2, round(length / side)), (d - a) * max(0, 1 - side / width) / 2  # art may cling to its sides
+    a, b, c, d = a + spare, b + spare, c - spare, d - spare
+    share = min(side / length, _OF_ITS_PART / count)
+    starts = np.linspace(0, 1 - share, count)
+    return [
+        Quad.of([a + (b - a) * start, a + (b - a) * end, d + (c - d) * end, d + (c - d) * start])
+        for start, end in zip(starts, starts + share, strict=True)
+    ]
 
 
 def labels(layers: Layers | None, least: float) -> list[Quad]:

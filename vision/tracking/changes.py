@@ -37,6 +37,7 @@ _SURVEY_ALL_EVERY = 20.0  # and at everything; together they take about a tenth 
 _SIZE_KEPT = 10.0  # seconds without any code, after which the camera may have been moved to another height
 _BUDGET = {True: 12.0, False: 30.0}  # for a look, see `Findings`; by whether it is of a whole table, where nobody waits
 _FIRST_BUDGET = 150.0  # for the first, since what lies there already should be known at once
+_MOST_LOST = 24
 _PIECE = 640  # pixels: the most that is surveyed in one go, across and down
 _KEPT_BYTES = 8_000_000  # more than the largest frame
 
@@ -77,6 +78,7 @@ class Watcher:
         np.empty(_KEPT_BYTES, np.uint8)
         self._whole_table, self._sway = whole_table, Sway() if whole_table else None
         self._known: list[_Known] = []
+        self._lost: list[Code] = []  # lately, and not read since: an arm may only be hiding them
         self._postponed: list[Quad] = []
         self._to_survey: list[Box | None] = []  # None is the whole picture
         self._unread: list[Unread] = []
@@ -103,10 +105,13 @@ class Watcher:
         look = Look(time, picture, Findings([known.code for known in kept], budget=budget), thumb, changed)
         others, side = [known.code for known in self._known if known not in kept], self._side
 
-        lost = [code.quad for code in others if not _found_again(picture, code, look.findings)]
+        lost = [code for code in others if not _found_again(picture, code, look.findings)]
+        for code in self._lost:
+            if not look.calm_around(code.quad, 0) and not look.findings.explains(code.quad):
+                _found_again(picture, code, look.findings)
         calm = [unread for unread in self._unread if look.calm_around(unread.quad, 0)]
         look.findings.unread += [unread.quad for unread in calm]  # so that no search tries them again
-        _read_changes(look, lost, side)
+        _read_changes(look, [code.quad for code in lost], side)
         for unread in self._unread:
             if unread not in calm and not look.findings.knows(unread.quad):
                 read_patch(picture, unread.quad, look.findings, likely=True)
@@ -116,7 +121,9 @@ class Watcher:
                 look.findings.unread.remove(unread.quad)
                 others += unread.retry(picture, look.findings)  # what adding up frames reads is known to lie still
         self._survey(look, side)
-        self._postponed = look.findings.postponed
+        self._postponed, read = look.findings.postponed, {code.text for code in look.findings.codes}
+        if self._whole_table:  # where a fanned stack's stickers are far easier to find again than afresh
+            self._lost = [code for code in self._lost + lost if code.text not in read][-_MOST_LOST:]
 
         if look.findings.codes or self._thumb is None:
             self._read_at = time

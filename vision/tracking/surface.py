@@ -39,7 +39,8 @@ _UNLIKE_THE_REST_FOR = 3.0  # seconds, after which a busy spot that was never se
 _BUSY = 0.08  # spread over mean
 _MARGIN_LIGHTER, _SPECKLED = 1.15, 0.1  # a sticker's white margin against its code, and the code's own contrast
 _FINE = 0.45  # mean step from module to module over their spread; a cloth's checks have half of that
-_OPEN, _CLOSE = np.ones((3, 3), np.uint8), np.ones((5, 5), np.uint8)
+_OPEN = np.ones((3, 3), np.uint8)
+_CHECK = np.ones((9, 9), np.uint8)  # wider than a cloth's checks, some of which are as bright as an arm
 _STRAIGHT = np.array([(3, 3), (24, 3), (24, 24), (3, 24)], np.float32) - 0.5
 
 
@@ -117,9 +118,9 @@ class SeenSurface:
         tolerance = 1 + self._grain + _PATTERN_VARIES * float(now.std())
         if known := bool(before.all()):
             ratio = float(now.mean() / before.mean())
-            plainly_same = not covered and abs(ratio / _brightening(self._table, self._last) - 1) < _SAME_LIGHT
-            has_pattern = min(now.std(), ratio * before.std()) > 1.5 * tolerance
-            if (plainly_same or has_pattern) and (now - ratio * before).std() < tolerance:
+            same_light = not covered and abs(ratio / _brightening(self._table, self._last) - 1) < _SAME_LIGHT
+            same_grain = _are_alike(*(cv2.Laplacian(spot, -1)[1:-1, 1:-1].ravel() for spot in (before, now)))
+            if (same_light or same_grain) and (now - ratio * before).std() < tolerance:
                 return True
         if self._nearest_match(quad, now) < tolerance:
             return True
@@ -166,7 +167,7 @@ class SeenSurface:
         if not cv2.countNonZero(strange):
             return
         height, width = strange.shape
-        joined = cv2.morphologyEx(strange, cv2.MORPH_CLOSE, _CLOSE)
+        joined = cv2.morphologyEx(strange, cv2.MORPH_CLOSE, _CHECK)
         for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, wide, high = cv2.boundingRect(outline)
             at_edge = min(left, top, width - left - wide, height - top - high) <= RIM
@@ -180,9 +181,8 @@ class SeenSurface:
         """Sun or shade leaves stickers readable, and the table's pattern as it was."""
         if sum(bool(cut(blob, quad.box(), THUMB).all()) for quad in self._in_view) > hides:
             return True
-        inside = cv2.erode(blob.astype(np.uint8), _CLOSE) > 0
-        before, now = (_detail(thumb)[inside] for thumb in (self._usual, self._last))
-        return bool(before @ now > _SAME_PATTERN * math.sqrt((before @ before) * (now @ now)))
+        inside = cv2.erode(blob.astype(np.uint8), _CHECK) > 0
+        return _are_alike(_detail(self._usual)[inside], _detail(self._last)[inside])
 
     def _has_left(self, blob: Picture) -> bool:
         """Whether it is the place of a thing that had joined the usual view: its outline was there, and now is not."""
@@ -233,6 +233,11 @@ def _smoothed(thumb: Picture) -> Picture:
 
 def _detail(thumb: Picture) -> Picture:
     return np.asarray(thumb.astype(np.float32) - cv2.blur(thumb, (5, 5)))
+
+
+def _are_alike(one: Picture, other: Picture) -> bool:
+    """Whether two rows of detail show one pattern, however it is lit."""
+    return bool(one @ other > _SAME_PATTERN * math.sqrt((one @ one) * (other @ other)))
 
 
 def _difference(before: Picture, now: Picture) -> Picture:

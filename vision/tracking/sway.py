@@ -17,6 +17,9 @@ RIM = 2  # pixels of a thumbnail
 _MOST_SWAY = 8 * RIM  # pixels, at any corner of the picture
 _LEAST_SWAY = 0.8  # pixels; less is within the error of following, and changes no thumbnail
 _CORNERS, _FEWEST = 48, 8
+_WEAKEST = 0.05  # of the strongest corner; a plank's grain has less, and shows no move along itself
+_NOISE = 0.003  # a corner's strength, as OpenCV counts it, that the evening's noise stays under
+_GUESSED = cv2.OPTFLOW_USE_INITIAL_FLOW
 _AGREE = 0.25  # pixels of the thumbnail
 _RENEWED_AFTER = 5.0  # seconds, since cards move and the light changes
 _UNMOVED = np.eye(2, 3)
@@ -39,8 +42,8 @@ class Sway:
                 halved(halved(picture)), self._moved * (1, 1, 2) - [(0, 0, right / 4), (0, 0, down / 4)]
             )
         if not followed or not self._earlier or time - self._earlier[0] > _RENEWED_AFTER:
-            steady = halved(quarter)
-            corners = cv2.goodFeaturesToTrack(steady, _CORNERS, 0.02, len(steady) / 14)
+            steady = _detail(halved(quarter))
+            corners = cv2.goodFeaturesToTrack(steady, _CORNERS, _WEAKEST, len(steady) / 20)
             self._earlier = time, steady, np.empty((0, 1, 2), np.float32) if corners is None else corners
         return picture, quarter
 
@@ -51,11 +54,13 @@ class Sway:
         _, earlier, corners = self._earlier
         if len(corners) < _FEWEST:
             return True
-        alike = cv2.convertScaleAbs(thumb, alpha=cv2.mean(earlier)[0] / (cv2.mean(thumb)[0] + 1e-6))
         guess = cv2.transform(corners, self._moved)
-        there = cv2.calcOpticalFlowPyrLK(
-            earlier, alike, corners, guess, winSize=(9, 9), maxLevel=0, flags=cv2.OPTFLOW_USE_INITIAL_FLOW
-        )[0]
+        there, found, _ = cv2.calcOpticalFlowPyrLK(
+            earlier, _detail(thumb), corners, guess, winSize=(9, 9), maxLevel=0, flags=_GUESSED, minEigThreshold=_NOISE
+        )
+        corners, there = corners[found.ravel() > 0], there[found.ravel() > 0]
+        if len(corners) < _FEWEST:
+            return True
         moved, agree = cv2.estimateAffinePartial2D(corners, there, ransacReprojThreshold=_AGREE, maxIters=50)
         if moved is None or 2 * agree.sum() < len(corners):
             return False
@@ -71,6 +76,11 @@ def without_rim(changes: Picture) -> Picture:
     """Clears the edge of a thumbnail's mask, where sway brings other things into view."""
     changes[:RIM] = changes[-RIM:] = changes[:, :RIM] = changes[:, -RIM:] = 0
     return changes
+
+
+def _detail(thumb: Picture) -> Picture:
+    """Each pixel against those around it, since a lamp that flickers on a shadow's edge would pass for a move."""
+    return cv2.divide(thumb, cv2.blur(thumb, (7, 7)), scale=128)
 
 
 def _furthest(one: Picture, other: Picture, corners: Picture) -> float:
