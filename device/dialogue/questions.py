@@ -115,7 +115,7 @@ def _totals(flow: Flow, offer: Offer, move: Swap) -> list[Prompt]:
     return [
         Prompt(
             replace(
-                asking, title=say("Is it {n}?", n=total), speech=say("Is {text} {n}?", text=spoken_sum(side), n=total)
+                asking, title=say("Is it {n}?", n=total), speech=say("Does {text} make {n}?", text=spoken_sum(side), n=total)
             ),
             making(offer)
             if total == sum(side)
