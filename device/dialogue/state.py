@@ -176,13 +176,9 @@ class Flow:
     def help_for(self, seat: int) -> Help:
         return self.preferences.help_for(self.game.player(seat).name)
 
-    @property
-    def open_table(self) -> bool:
-        return self.preferences.view == "table" and self.surroundings.camera
-
     def viewing(self) -> "Flow":
         """With the table of the view that is chosen. One view's doubts mean nothing to the other."""
-        view: View = "table" if self.open_table else "mat"
+        view: View = "table" if self.preferences.view == "table" and self.surroundings.camera else "mat"
         return self if type(self.table) is TABLES[view] else replace(self, table=table_for(self.timeline, view))
 
     def causing(self, effect: Effect) -> "Flow":

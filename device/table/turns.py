@@ -72,18 +72,6 @@ def doubtful(line: Line, card: Card) -> tuple[int, int] | None:
     return None
 
 
-def without(line: Line, at: int) -> Line:
-    """Take a move out. A turn that has ended is then a flip short."""
-    move = line[at].move
-    if isinstance(move, Flip) and (doubt := doubtful(line, move.card)):
-        return remove(line, *doubt)
-    if not isinstance(move, Flip) or unless_refused(remove, line, at):
-        return remove(line, at)
-    turn = next(turn for turn in turns(line) if turn.start <= at)
-    last = _last_flip(line[: turn.stop])
-    return replay(extend(remove(line[: last + 1], at), FixTable("flips_due", 0)), line[last + 1 :])
-
-
 def never_shown(line: Line) -> int:
     """How many flips short turns have lacked. Each may be a card that left the centre unseen."""
     return sum(

@@ -56,7 +56,7 @@ def outcome(film: Film, conditions: Conditions, packed: bool = False) -> Outcome
 
     def frames() -> Iterator[Frame]:
         for time, picture in film.frames(conditions):
-            alarms.append(companion.flow.mat.unread)
+            alarms.append(companion.flow.table.unread)
             yield frame_of(
                 time, cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, 80))[1] if packed else picture
             )

@@ -12,7 +12,7 @@ from device.dialogue.step import step
 from device.preferences import LANGUAGES
 from device.screens.render import render
 from rules import record
-from rules.cards import PRINTED_DECK, numbered
+from rules.cards import PRINTED_DECK, Card, numbered
 from rules.state import new_game
 from vision.mat import Mat
 
@@ -20,7 +20,7 @@ NAMES = ["Ana", "Maximiliane Wilhelmina", "W" * 60, "小明", "{n}"]
 
 
 def happening(rng, flow, deck):
-    roll, mat = rng.random(), flow.mat.cards
+    roll, mat = rng.random(), tuple(sorted(piece for piece in flow.table.lying if isinstance(piece, Card)))
     if roll < 0.6:
         return Press(rng.choices(("left", "right", "ok", "back"), (2, 5, 5, 1))[0], held=rng.random() < 0.7)
     if roll < 0.75:

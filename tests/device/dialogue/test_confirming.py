@@ -19,7 +19,7 @@ class Swapped(Table):
         self.stickers = {}
         self.send(partial(prefer, view="table", **preferences))
         self.send(partial(start, game=new_game(["Ana", "Luis"]))).send(Layout()).wait(2)
-        self.put(ANA, "g1-01 g3-01 g5-01 g6-01").wait(2).put(LUIS, "g4-01 r2-01 g5-02 g6-02").wait(2)
+        self.put(ANA, "g1-01 g3-01 g5-01 g6-01").wait(8).put(LUIS, "g4-01 r2-01 g5-02 g6-02").wait(10)
         self.log, self.spoken = [], []
         self.put(ANA, "g4-01").put(LUIS, "g1-01 g3-01")
 
