@@ -50,13 +50,12 @@ def in_glare(picture: Picture, stickers: Iterable[Quad]) -> bool:
     return any(_burnt_out(cut(picture, quad.box(1)), picture) > _MOSTLY for quad in stickers)
 
 
-def outlined(picture: Picture, findings: Findings, bounds: Bounds | None, places: Iterable[Quad] = ()) -> bytes:
-    """A JPEG of the view: what was read in green, what was not in orange, the mat or the players' places in blue."""
+def outlined(picture: Picture, findings: Findings, bounds: Bounds | None) -> bytes:
+    """A JPEG of the view: what was read in green, what was not in orange, the mat in blue."""
     scale = 640 / picture.shape[1]
     view = cv2.cvtColor(cv2.resize(picture, None, None, scale, scale, cv2.INTER_AREA), cv2.COLOR_GRAY2BGR)
     marked = [(code.quad.points, (60, 230, 60)) for code in findings.codes]
     marked += [(quad.points, (0, 150, 255)) for quad in findings.unread]
-    marked += [(quad.points, (255, 170, 60)) for quad in places]
     if bounds:
         marked.append((np.array(bounds) * picture.shape[::-1], (255, 170, 60)))
     for corners, colour in marked:

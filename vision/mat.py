@@ -32,8 +32,6 @@ class Sight:
     thumbnail: bytes = b""  # THUMBNAIL grey pixels
     spots: tuple[tuple[int, int], ...] = ()  # where on the thumbnail stickers were read
     clear: frozenset[Card] = frozenset()  # read with room to spare
-    seats: tuple[int, ...] = ()  # the seat cards that were read
-    cut_off: tuple[int, ...] = ()  # on an open table, the seats whose rows reach beyond the picture
 
 
 THUMBNAIL = (64, 36)
