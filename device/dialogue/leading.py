@@ -87,7 +87,9 @@ def _nudge(flow: Flow, cue: Cue) -> Screen:
             move = hint(game)[0]
             assert isinstance(move, Swap | Steal)
             other = flow.seat(move.seat)
-            return replace(picture_of(move, name, other), speech=_advice(move, other), kind="hint")
+            return replace(
+                picture_of(move, name, other), title=None, note=None, speech=_advice(move, other), kind="hint"
+            )
         case "last" if game.on_turn.thieves:
             return Screen(Icon("thief"), say("You still have a thief!"))
         case "last":
