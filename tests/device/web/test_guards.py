@@ -148,6 +148,10 @@ def test_without_the_token_a_page_in_the_familys_language_takes_the_typed_code(s
         tab.fill("input", typed)
         tab.keyboard.press("Enter")
         expect(tab.get_by_text(shown)).to_be_visible()
+        if "mal" in shown:
+            expect(tab.locator("input")).to_have_value(typed)
+            expect(tab.get_by_text("Mantén pulsado")).to_be_visible()
+    tab.goto(f"{served.address}?t=anoldone")  # a bookmark, while the cookie is good
     assert tab.url == served.address
     served.guard.token = "anewone"
     served.loop.send(undo)
