@@ -80,9 +80,10 @@ def _witness(notes: Iterable[Note], step: int) -> _Witness:
 def _film(witness: _Witness, before: Position, after: Position, players: Players) -> list[Map]:
     """Empty if the camera did not see the move's cards move."""
     seen = [(at, layout) for at, layout in witness.sightings if isinstance(layout, Layout)]
-    lit = _cards(after) | {card for card, place in after.places.items() if before.places.get(card) != place}
+    affected = {card for card, place in after.places.items() if before.places.get(card) != place}
+    own = _cards(after) or affected
+    lit = own | {card for card in affected if not card.face.points}  # with the thief, but without a whole series
     spots = [{one.card: one.spot for one in layout.stickers if one.card in lit} for _, layout in seen]
-    own = _cards(after) or lit
     stirs = [n for n in range(1, len(seen)) if any(spots[n].get(card) != spots[n - 1].get(card) for card in own)]
     if not (until_counted := [n for n in stirs if seen[n][0] <= witness.at]):
         return []
@@ -153,5 +154,5 @@ def _why(witness: _Witness, before: Position, after: Position, robot: bool) -> T
         case BadLuck() if not after.assumed:
             return say("The camera saw the bad-luck pea being played.")
         case Flip() | Swap() | Steal() | BadLuck():
-            return say("The camera missed this, but it best explains the cards that it saw afterwards.")
+            return say("The camera did not see all of this, but it best explains what it saw.")
     return say("The cards differed from the companion's count, so it went by the cards.")

@@ -8,7 +8,7 @@ from flask import Flask, Response, abort, jsonify, request
 
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Flow
-from device.logbook.report import LONGEST_REMARK, make_report
+from device.logbook.report import make_report
 from device.saves.store import Store
 from device.table.open_table.chart import chart
 from device.table.timeline import Timeline
@@ -18,22 +18,6 @@ from device.web.maps import Players, framed, seen_map
 from device.web.moves import listed_moves
 from device.web.words import Wording
 from rules.moves import End
-
-_LABELS = {
-    "map": say("The table, as the camera sees it"),
-    "box": say("Box"),
-    "hidden": say("covered"),
-    "doubted": say("in doubt"),
-    "again": say("Watch again"),
-    "look_back": say("Look back"),
-    "tap": say("Tap a move to watch it again."),
-    "thefts": say("Thefts"),
-    "swaps": say("Swaps"),
-    "wrong": say("Something was wrong"),
-    "remark": say("What happened?"),
-    "report_text": say("This saves the game as a file for the developers, without names or pictures. Nothing is sent."),
-    "report": say("Save the report"),
-}
 
 
 def attach(app: Flask, store: Store, flow: Callable[[], Flow], findings: Callable[[], list[str]]) -> None:
@@ -47,10 +31,6 @@ def attach(app: Flask, store: Store, flow: Callable[[], Flow], findings: Callabl
         if number == store.number and flow().started:
             return number, flow().timeline
         return number, (store.load(number) or abort(404, "There is no such game.")).timeline
-
-    @app.get("/map/words")
-    def get_words() -> dict[str, Any]:
-        return {key: words()(text) for key, text in _LABELS.items()} | {"longest_remark": LONGEST_REMARK}
 
     @app.get("/map")
     def get_map() -> Response:

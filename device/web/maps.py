@@ -47,7 +47,7 @@ def seen_map(chart: Chart, game: Game, players: Players, lit: Collection[Card] =
     ]
     for sticker in sorted(layout.stickers, key=lambda sticker: not sticker.buried):
         card = sticker.card
-        marks = {"hidden": card in layout.hidden, "doubted": card in chart.doubted, "lit": card in lit}
+        marks = {"covered": card in layout.hidden, "doubted": card in chart.doubted, "lit": card in lit}
         tilt = (sticker.angle + 45) % 90 - 45  # so that every number can be read
         pieces.append(_card(str(card), card.face, sticker.spot, side, angle=tilt, **marks))
     middle = _middle([_middle(spots) for spots in places.values()] if len(places) > 1 else [50 + 28j])
@@ -61,7 +61,9 @@ def seen_map(chart: Chart, game: Game, players: Players, lit: Collection[Card] =
 
 def framed(maps: list[Map]) -> dict[str, Any]:
     """With edges that hold all of them: left, top, width and height."""
-    spots = [complex(piece["x"], piece["y"]) for one in maps for piece in one["pieces"]] or [50 + 28j]
+    pieces = [piece for one in maps for piece in one["pieces"]]
+    spots = [complex(piece["x"], piece["y"]) for piece in pieces] or [50 + 28j]
+    spots += [complex(piece["x"] + piece["side"] / 2 - 6, piece["y"] + 4) for piece in pieces if "flat" in piece]
     middle, reach = _middle(spots), _reach(spots)
     reach = complex(max(reach.real + 7, 25), max(reach.imag + 4, 14))
     left, top = (_GRID * math.floor(edge / _GRID) for edge in ((middle - reach).real, (middle - reach).imag))

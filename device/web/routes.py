@@ -18,7 +18,7 @@ from device.app.health import Check
 from device.app.loop import Loop
 from device.dialogue.commands import BadCommand, Denied
 from device.screens.pieces import icons
-from device.web import past
+from device.web import looking_back, past
 from device.web.changes import differences
 from device.web.guards import Guard
 from device.web.moves import listed_moves
@@ -27,6 +27,7 @@ from device.web.photos import Photos
 from device.web.requests import Requests
 from device.web.settings import listed_findings
 from device.web.sheets import sheet
+from device.web.words import Wording
 from vision import aiming
 from vision.sheets.art import ART
 from vision.sources.photos import PHONE
@@ -50,6 +51,12 @@ def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> F
     requests = Requests(loop, photos, extras.grant)
     guard.protect(app, lambda: news.edition.words)
     app.config["ROOM"] = lambda path, peer, cookies: PHONE.bytes * (path == "/photo" and guard.knows(peer, cookies))
+
+    def findings() -> list[str]:
+        found = listed_findings(companion.flow, feed, extras.checks, Wording("en"))
+        return [f"{'ok   ' if one['ok'] else 'FAULT'}  {one['part']}: {one['text']}" for one in found]
+
+    looking_back.attach(app, companion.store, lambda: companion.flow, findings)
 
     @app.get("/")
     def get_index() -> str:

@@ -1,6 +1,7 @@
 // Starting a new game, and going back to a past one.
 import { confirm } from "./corrections.js";
 import { ask, deliver, request, state } from "./line.js";
+import { lookBackButton } from "./looking-back.js";
 import { $, button, drafted, element, named, picture, redraw, replace, same, say, setting, text, times } from "./parts.js";
 
 const ANIMALS = ["cat", "rabbit", "fish", "frog", "owl"];
@@ -94,6 +95,7 @@ function pastGame(game) {
       { class: "tools" },
       game.number === state.basis.game ? element("a", { class: "button", href: "#play" }, words.this_game) : button({ "data-key": `reopen-${game.number}`, onclick: reopen }, words.reopen),
       element("a", { class: "button", href: `/record.txt?game=${game.number}`, download: "" }, picture("download"), text(words.record)),
+      lookBackButton(game.number),
     ),
   );
 }

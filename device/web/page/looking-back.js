@@ -1,25 +1,34 @@
 // Looking back at a game: its recap, its moves to watch again, and a report of what went wrong.
+import { editMove } from "./corrections.js";
 import { close, edit } from "./editor.js";
 import { ask, onState, state } from "./line.js";
-import { labels, onLabels, replayOf } from "./map.js";
+import { replayOf } from "./map.js";
 import { $, button, card, element, named, picture, replace, same, say, text } from "./parts.js";
+
+const LONGEST_REMARK = 1000; // characters; the report keeps no more
 
 const fetchRecap = async (game) => (await ask(`/recap?game=${game}`, {}, 30000)).json;
 
-export const lookBackButton = (game) => button({ "data-key": `look-back-${game}`, onclick: () => lookBack(game) }, picture("clock"), text(labels.look_back));
-const reportButton = (game) => button({ "data-key": "wrong", onclick: () => report(game) }, picture("flag"), text(labels.wrong));
+export const lookBackButton = (game) => button({ "data-key": `look-back-${game}`, onclick: () => lookBack(game) }, picture("clock"), text(state.words.look_back));
+const reportButton = (game) => button({ "data-key": "wrong", onclick: () => report(game) }, picture("flag"), text(state.words.wrong));
+
+// A move of the game in hand.
+export function watchOrCorrect(move) {
+  const correct = () => button({ class: "button wide", "data-key": "correct-move", onclick: () => editMove(move) }, picture("pencil"), text(state.words.correct_move));
+  edit(() => ({ title: [named(move), text(`· ${move.text}`)], body: () => [replayOf(move.step), correct()] }));
+}
 
 async function lookBack(game) {
   const recap = await fetchRecap(game);
-  const back = () => button({ class: "button wide", "data-key": "recap", onclick: () => lookBack(game) }, picture("left"), text(labels.look_back));
-  const watch = (step) => edit(() => ({ title: labels.again, body: () => [replayOf(step, game), back()] }));
+  const back = () => button({ class: "button wide", "data-key": "recap", onclick: () => lookBack(game) }, picture("left"), text(state.words.look_back));
+  const watch = (step) => edit(() => ({ title: state.words.again, body: () => [replayOf(step, game), back()] }));
   const body = () => [
     ...summary(recap, watch),
-    ...listOf(labels.swaps, recap.moves.filter(({ icon }) => icon === "swap"), watch),
+    ...listOf(state.words.swaps, recap.moves.filter(({ icon }) => icon === "swap"), watch),
     element("details", {}, element("summary", {}, state.words.all_moves), moveList(recap.moves, watch)),
     reportButton(game),
   ];
-  edit(() => ({ title: labels.look_back, body: recap ? body : () => element("p", { class: "error" }, state.words.not_sent) }));
+  edit(() => ({ title: state.words.look_back, body: recap ? body : () => element("p", { class: "error" }, state.words.not_sent) }));
 }
 
 // What decided the game, each player's mega-peas from its start to its end, and the thefts.
@@ -34,10 +43,10 @@ function summary(recap, watch) {
   };
   return [
     recap.decided && element("p", { class: "decided" }, recap.decided),
-    element("p", { class: "hint" }, labels.tap),
+    element("p", { class: "hint" }, state.words.tap),
     element("h3", {}, state.words.mega_peas),
     element("ul", { class: "lanes" }, recap.players.map(lane)),
-    ...listOf(labels.thefts, recap.moves.filter(({ icon }) => icon === "thief"), watch),
+    ...listOf(state.words.thefts, recap.moves.filter(({ icon }) => icon === "thief"), watch),
   ];
 }
 
@@ -49,7 +58,7 @@ function moveList(moves, watch) {
 }
 
 function report(game) {
-  const remark = element("textarea", { rows: 4, maxlength: labels.longest_remark, placeholder: labels.remark, "aria-label": labels.remark, dir: "auto" });
+  const remark = element("textarea", { rows: 4, maxlength: LONGEST_REMARK, placeholder: state.words.remark, "aria-label": state.words.remark, dir: "auto" });
   const save = async ({ currentTarget }) => {
     currentTarget.disabled = true;
     const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ game, remark: remark.value }) };
@@ -59,25 +68,24 @@ function report(game) {
     element("a", { href: URL.createObjectURL(file), download: `guisantes-report-${game}.zip` }).click();
     close();
   };
-  const saving = () => button({ class: "button main wide", "data-key": "save-report", onclick: save }, picture("download"), text(labels.report));
-  edit(() => ({ title: labels.wrong, body: () => [element("p", {}, labels.report_text), remark, saving()] }));
+  const saving = () => button({ class: "button main wide", "data-key": "save-report", onclick: save }, picture("download"), text(state.words.save_report));
+  edit(() => ({ title: state.words.wrong, body: () => [element("p", {}, state.words.report_text), remark, saving()] }));
 }
 
 let drawnFor;
 
 async function draw() {
   const { game, basis } = state;
-  const wanted = [labels.wrong, labels.tap, game && basis.game, game?.over && basis.state];
-  if (!labels.wrong || same(wanted, drawnFor)) return;
+  const wanted = [state.language, game && basis.game, game?.over && basis.state];
+  if (same(wanted, drawnFor)) return;
   drawnFor = wanted;
-  say($("tap-a-move"), labels.tap);
+  say($("tap-a-move"), state.words.tap);
   replace($("report-here"), game && [lookBackButton(basis.game), reportButton(basis.game)]);
   replace($("report"), game && reportButton(basis.game));
   const recap = game?.over && (await fetchRecap(basis.game));
   if (drawnFor !== wanted) return;
   $("recap").hidden = !recap;
-  if (recap) replace($("recap"), summary(recap, (step) => edit(() => ({ title: labels.again, body: () => replayOf(step, basis.game) }))));
+  if (recap) replace($("recap"), summary(recap, (step) => edit(() => ({ title: state.words.again, body: () => replayOf(step, basis.game) }))));
 }
 
 onState(draw);
-onLabels(draw);

@@ -79,8 +79,7 @@ function draw(before) {
 
 function begin() {
   const wide = matchMedia("(min-width: 60rem)").matches;
-  $("camera").open = Boolean(state.table);
-  if (state.table?.open) $("top").after($("camera"));
+  $("camera").open = Boolean(state.table?.mat);
   $("device").open = wide || Boolean(state.table);
   $("enter").open = !state.camera;
   if (!location.hash && state.first_evening && remembered("welcomed") !== state.basis.game) history.replaceState(null, "", "#welcome");

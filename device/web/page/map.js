@@ -6,13 +6,11 @@ const LIVE_EVERY = 330; // milliseconds
 const FIRST_MAP = 1100; // time to find the lit cards
 const NEXT_MAP = 750;
 const WHOLE_FILM = 7000; // at most; a busy move is shown faster
-const MARKS = ["hidden", "doubted", "lit", "on_turn", "narrow", "flat"];
-
-export let labels = {}; // the words of the map and of looking back
+const MARKS = ["covered", "doubted", "lit", "on_turn", "narrow", "flat"];
 
 // A drawing that can be given one map after another. A piece whose key stays slides to its new spot.
 function chart() {
-  const part = element("div", { class: "chart", role: "img", "aria-label": labels.map });
+  const part = element("div", { class: "chart", role: "img", "aria-label": state.words.map });
   const drawn = new Map();
   const show = ({ pieces }, [left, top, width, height]) => {
     part.style.setProperty("--shape", width / height);
@@ -21,7 +19,7 @@ function chart() {
     pieces.forEach((piece, n) => {
       if (!drawn.has(piece.key)) drawn.set(piece.key, part.appendChild(element("div", { "data-piece": piece.key })));
       const it = drawn.get(piece.key);
-      const looks = [piece.kind, piece.face, piece.name, piece.picture, piece.mega_peas, labels.box].join();
+      const looks = [piece.kind, piece.face, piece.name, piece.picture, piece.mega_peas, state.words.box].join();
       if (it.looks !== looks) it.replaceChildren(...inside(piece));
       it.looks = looks;
       it.className = [`a-${piece.kind}`, `of-${piece.seat}`, ...MARKS.filter((mark) => piece[mark])].join(" ");
@@ -41,7 +39,7 @@ function chart() {
 function inside(piece) {
   if (piece.kind === "card") return [card(piece.face)];
   if (piece.kind === "name") return [...named(piece), element("b", {}, picture("mega"), String(piece.mega_peas))];
-  return piece.kind === "box" ? [text(labels.box)] : [];
+  return piece.kind === "box" ? [text(state.words.box)] : [];
 }
 
 // Plays as soon as it has arrived, and again at a tap.
@@ -65,14 +63,14 @@ export function replayOf(step, game = state.basis.game) {
     if (mine === run) part.dataset.playing = "done";
   };
   play();
-  const again = button({ "data-key": "again", "aria-label": labels.again, title: labels.again, onclick: play }, picture("redo"));
+  const again = button({ "data-key": "again", "aria-label": state.words.again, title: state.words.again, onclick: play }, picture("right"));
   return element("div", { class: "replay" }, part, element("p", { role: "status" }, what, why), again);
 }
 
 async function followTheTable() {
   const { part, show } = chart();
   const caption = element("p", {});
-  const keys = ["hidden", "doubted"].map((mark) => element("span", { class: `key ${mark}` }));
+  const keys = ["covered", "doubted"].map((mark) => element("span", { class: `key ${mark}` }));
   $("map").append(part, element("div", { class: "legend" }, caption, keys));
   for (; ; await pause(LIVE_EVERY)) {
     if (document.hidden || !online || document.body.dataset.view !== "play") continue;
@@ -81,23 +79,11 @@ async function followTheTable() {
     if (!json) await pause(3 * LIVE_EVERY);
     else {
       show(json.maps[0], json.edges);
-      part.setAttribute("aria-label", labels.map);
-      say(caption, state.table?.watching ?? labels.map ?? "");
-      ["hidden", "doubted"].forEach((mark, n) => say(keys[n], json.maps[0].pieces.some((piece) => piece[mark]) ? labels[mark] : ""));
+      part.setAttribute("aria-label", state.words.map);
+      say(caption, state.table?.watching ?? state.words.map);
+      ["covered", "doubted"].forEach((mark, n) => say(keys[n], json.maps[0].pieces.some((piece) => piece[mark]) ? state.words[mark] : ""));
     }
   }
 }
 
-const readers = [];
-export const onLabels = (reader) => readers.push(reader);
-let language;
-
-onState(async (before) => {
-  if (!before) followTheTable();
-  if (language === state.language) return;
-  language = state.language;
-  const { json } = await ask("/map/words");
-  if (!json) return (language = null);
-  labels = json;
-  for (const reader of readers) reader();
-});
+onState((before) => before || followTheTable());

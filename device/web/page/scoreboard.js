@@ -1,6 +1,7 @@
 // The game as it stands: what is announced, the turn, the rows and the moves.
-import { editCount, editMove, editPlayer, editStack, editTurn, paleCard } from "./corrections.js";
+import { editCount, editPlayer, editStack, editTurn, paleCard } from "./corrections.js";
 import { COUNTS } from "./differences.js";
+import { watchOrCorrect } from "./looking-back.js";
 import { ask, send, state } from "./line.js";
 import { $, button, card, element, fill, gap, named, picture, redraw, say, seatCard, text, times } from "./parts.js";
 
@@ -151,7 +152,7 @@ export async function drawMoves() {
     moves.map((move, n) => {
       const line = [named(move), text(move.text), move.assumed && element("small", { class: "assumed" }, words.assumed), move.face ? card(move.face) : picture(move.icon)];
       const opensTurn = n > 0 && moves[n - 1].turn !== move.turn;
-      return element("li", { class: opensTurn && "earlier" }, button({ class: "", "data-key": `move-${move.step}`, onclick: () => editMove(move) }, ...line));
+      return element("li", { class: opensTurn && "earlier" }, button({ class: "", "data-key": `move-${move.step}`, onclick: () => watchOrCorrect(move) }, ...line));
     }),
   );
 }
