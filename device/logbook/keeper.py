@@ -120,7 +120,7 @@ class _Keeper:
             self._note_if_new("places", plain_of((places, roughly(drawn.box))))
         saved = self._note_if_new("saved", {"entries": self._store.entries, "steps": len(flow.timeline.steps)})
         (since, cpu), frames = self._effort_since, self._frames
-        if flow.now - since >= _EFFORT_EVERY or (flow.game.over and not before.game.over):
+        if flow.now - since >= _EFFORT_EVERY or (saved and flow.now > since):
             self._effort_since, self._frames = (flow.now, time.process_time()), Counter()
             spent = {"seconds": round(flow.now - since, 3), "cpu_seconds": round(time.process_time() - cpu, 3)}
             self._note("effort", spent | {"frames": frames["frames"], "read": frames["read"], "picture": self._picture})

@@ -27,7 +27,7 @@ _PRIVATE = re.compile(
     r"\w+://\S+"  # a link, which may hold the page's token
     r"|\S+@\S+\.\w+"
     r"|\b\d{1,3}(?:\.\d{1,3}){3}\b(?::\d+)?"
-    r"|(?<![\w/])~?/(?!dev/(?:video|i2c|spi|gpio)|etc/)[^\s:;,]+"  # a path, which may name the user
+    r"|(?<![\w/<])~?/(?!dev/(?:video|i2c|spi|gpio)|etc/)[^\s:;,]+"  # a path, which may name the user
 )
 
 
@@ -48,7 +48,7 @@ def make_report(store: Store, game: int, findings: Iterable[str], remark: str = 
         "state": as_json(with_animals(saved.timeline).now.game),
     }
     with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
-        archive.writestr(COVER, json.dumps(cover, indent=1) + "\n")
+        archive.writestr(COVER, f"{json.dumps(cover, indent=1, ensure_ascii=False)}\n".encode(errors="replace"))
         archive.writestr(NOTES, "".join(json.dumps(note, separators=(",", ":")) + "\n" for note in notes))
     return file.getvalue()
 

@@ -17,7 +17,7 @@ def zipped(path, cover=COVER, notes="[0]\n", method=ZIP_DEFLATED):
     return path
 
 
-def test_a_filmed_game_is_reported_and_replayed(guisantes, video, tmp_path):
+def test_a_filmed_game_is_reported_and_replayed(guisantes, video, tmp_path, caplog):
     (settings := tmp_path / "settings").write_text("[camera]\ndevice = 'none'")
     played = json.loads(guisantes("play", "--camera", video, "--players", "Ana,Luis", "--data", tmp_path, "--json")[1])
     report, flags = tmp_path / "attachment", ("--data", tmp_path, "--config", settings)
@@ -31,7 +31,8 @@ def test_a_filmed_game_is_reported_and_replayed(guisantes, video, tmp_path):
     assert (cover["remark"], f"guisantes {cover['version']}\n") == ("Rabbit cried", guisantes("--version")[1])
     assert cover["effort"]["frames_a_second"] == pytest.approx(10, abs=1) and cover["effort"]["cpu_seconds"] > 0
     assert cover["camera"]["picture"] == [1280, 720] and any("disk" in line for line in cover["doctor"])
-    assert "another state" in guisantes("replay", zipped(report, notes=notes))[2]
+    assert not caplog.text and guisantes("replay", zipped(report, notes=notes))[0] == 0
+    assert "another state" in caplog.text
     assert refused(guisantes("report", report, *flags, "--game", 2), "no game 2")
 
 

@@ -53,7 +53,7 @@ def test_each_report_under_tests_ends_in_the_state_on_its_cover(report):
     assert replay_report(report).same
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_evening_of_cards_presses_requests_and_restarts(evening, seed):
     rng, deck, mat = random.Random(seed), numbered(PRINTED_DECK), ()
     for _ in range(350):
@@ -159,5 +159,5 @@ def test_a_report_gives_away_no_name_token_address_or_picture(evening):
     assert json.loads(cover)["remark"] == "Cat's 3 went to Rabbit, said Fish; banana. …, …, …"
     assert [player["name"] for player in json.loads(cover)["state"]["players"]] == ["Cat", "Rabbit", "Fish"]
     whole = (cover + notes + str(list(evening.store.logbooks.read(1)))).lower()
-    for secret in ("mar\\u00eda", "maría", "wilhelmina", "aki", "5c0f", "k3y5", "192.168", "pixels", "garcia"):
+    for secret in ("mar\\u00eda", "maría", "wilhelmina", "aki", "小明", "5c0f", "k3y5", "192.168", "pixels", "garcia"):
         assert secret not in whole

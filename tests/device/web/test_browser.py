@@ -122,6 +122,7 @@ def test_names_the_turn_a_swap_and_the_list_of_moves_by_touch(serve, phone):
     tab.click("#editor-save")
     expect(tab.locator("#moves li").first).to_have_text("Ana1+3 = 4")
     tab.locator("#moves button").first.click()
+    key(tab, "correct-move").click()
     tab.get_by_role("button", name="Remove this move").click()
     expect(tab.locator("#moves li").first).to_contain_text("AnaGreen 2")
     tab.click("#whose")

@@ -83,5 +83,6 @@ def test_the_open_table_plays_itself(phone, running):
     with pretend_page(0, "es", seed=SEED, view="table") as (loop, address), running(loop):
         tab = phone(address)
         expect(tab.locator("#moves li").first).to_contain_text("Ana")
-        expect(tab.locator("#view")).to_be_in_viewport(ratio=1)
+        expect(tab.locator("#map .a-card").first).to_be_in_viewport(ratio=1)
+        expect(tab.locator("#map")).to_contain_text("juegan solos")
         assert tab.locator("#pile").is_hidden()
