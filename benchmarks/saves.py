@@ -10,8 +10,9 @@ from statistics import median
 
 from device.app.companion import Companion
 from device.dialogue.actions import doing, redo, start, undo
+from device.dialogue.inputs import Command
 from device.saves.packing import pack, unpack
-from device.saves.store import Store
+from device.saves.store import Store, _game_of
 from rules.state import new_game, unnamed
 from tests.support.policies import easy, simulate
 
@@ -44,12 +45,17 @@ def main(root: Path) -> None:
     for games in (1, MANY):
         fill(root / str(games), games)
     for games in (1, MANY) * 15:
+        _game_of.cache_clear()  # as in a new process
         with timed("start", games):
             companion = Companion(store := Store(root / str(games)), camera=False)
             companion.resume(0)
         for action in (undo, redo):
             with timed("save a move", games):
                 companion.handle(action, 0)
+        with timed("load a game to reopen, beside the loop", games):
+            store.load(1)
+        with timed("reopen it", games):
+            companion.handle(Command("reopen", {"number": 1}), 0)
         for what in ("read the past games, beside the loop", "list them again"):
             with timed(what, games):
                 store.history()

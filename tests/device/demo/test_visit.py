@@ -8,8 +8,8 @@ import pytest
 
 from device.demo.visit import Visit
 from device.dialogue.actions import doing, prefer, start, undo
-from device.dialogue.editing import entering
-from rules.cards import VALUES, Card, Face, green
+from device.dialogue.inputs import Command
+from rules.cards import VALUES, Card, green
 from rules.moves import End, FixPlayer, FixStack, FixTable, Steal, Swap
 from rules.row import free
 from rules.state import new_game
@@ -21,7 +21,7 @@ from vision.tag import seat_of
 class Visitor:
     def __init__(self, seed=0, names=("Ana", "Luis", "Eva"), robot=None, deck=123):
         self.table = Table(None).send(partial(start, game=new_game(names, deck), robot=robot))
-        self.visit = Visit(self.table.companion, seed)
+        self.visit, self.sent = Visit(self.table.companion, seed), None
 
     @property
     def flow(self):
@@ -36,7 +36,8 @@ class Visitor:
             self.visit.tend(self.table.now)
             laid = [laid.card for laid in self.visit.table.scene.cards]
             seats = tuple(seat_of(card) for card in laid if isinstance(card, str))
-            if (mat := Mat(tuple(card for card in laid if isinstance(card, Card)), seats=seats)) != self.flow.mat:
+            if (mat := Mat(tuple(card for card in laid if isinstance(card, Card)), seats=seats)) != self.sent:
+                self.sent = mat
                 self.table.send(mat)
             self.table.wait(0.1)
         return self
@@ -98,7 +99,7 @@ def test_every_stack_answers_a_tap_after_robot_moves_and_corrections(seed):
             while visitor.wait(6).flow.offer:
                 visitor.table.press("ok")
         if rng.random() < 0.5:
-            visitor.send(doing(FixTable("flips_due", 1))).send(entering(Face.G5))
+            visitor.send(doing(FixTable("flips_due", 1))).send(Command("enter", {"face": "g5"}))
         visitor.send(doing(FixStack(2, rng.choice(VALUES), rng.choice(["", "g", "gg", "rg", "gr"]))))
         game = visitor.send(doing(FixPlayer(1, "thieves", 1))).flow.game
         for seat in game.seats:

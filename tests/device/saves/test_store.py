@@ -4,12 +4,15 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from threading import Event, Thread
 
 import pytest
 
 from device.app.companion import Companion
+from device.dialogue.inputs import Command
 from device.dialogue.screen import Icon
 from device.saves.database import Unavailable
+from device.saves.entries import saved_of
 from device.saves.store import Store
 from device.table.table import Saved
 from device.table.timeline import Timeline
@@ -248,3 +251,21 @@ def test_past_games_are_read_once_and_by_any_thread_while_moves_are_saved(tmp_pa
         assert store.history(range(39, 99))[0].game == over.timeline.now.game
         monkeypatch.setattr("device.saves.store.unpack", None)
         assert [past.number for past in store.history()] == list(range(40, 0, -1))
+
+
+def test_a_move_is_saved_while_another_thread_loads_a_game_which_is_then_taken_up_unparsed(tmp_path, monkeypatch):
+    table, parsing, saved = Table(MIDGAME, folder=tmp_path), Event(), Event()
+    store, waits = table.companion.store, []
+
+    def slowly(entries):
+        parsing.set()
+        waits.append(saved.wait(20))
+        return saved_of(entries)
+
+    table.send(Command("rematch"))
+    monkeypatch.setattr("device.saves.store.saved_of", slowly)
+    (loader := Thread(target=store.load, args=(1,))).start()
+    assert parsing.wait(20) and table.send(Command("enter", {"face": "g1"})).log == ["flip g1"]
+    saved.set()
+    loader.join()
+    assert table.send(Command("reopen", {"number": 1})).game.centre == 107 and waits == [True]
