@@ -65,6 +65,7 @@ function draw(before) {
     for (const part of all("[data-label]")) part.setAttribute("aria-label", words[part.dataset.label]);
   }
   document.body.className = [table && "demo", table?.open && "open-table", !state.camera && "blind"].filter(Boolean).join(" ");
+  if (before?.camera !== state.camera) $("enter").open = !state.camera;
   drawScoreboard();
   drawSettings();
   drawSheets();
@@ -81,7 +82,6 @@ function begin() {
   const wide = matchMedia("(min-width: 60rem)").matches;
   $("camera").open = Boolean(state.table?.mat);
   $("device").open = wide || Boolean(state.table);
-  $("enter").open = !state.camera;
   if (!location.hash && state.first_evening && remembered("welcomed") !== state.basis.game) history.replaceState(null, "", "#welcome");
   const unfinished = drafted("editor");
   enter();

@@ -41,6 +41,7 @@ function drawAnnouncement() {
   const { answers } = state;
   say($("headline"), state.headline);
   say($("note"), state.headline.includes(state.note) ? "" : state.note);
+  $("headline").parentNode.classList.toggle("long", $("headline").parentNode.textContent.length > (answers.back ? 36 : 60));
   redraw("speaker", state.picture, () => picture(state.picture));
   $("announcement").classList.toggle("asking", Boolean(answers.back));
   redraw("answers", answers, () => [
