@@ -83,7 +83,7 @@ def _see(flow: Flow, sighting: Sighting) -> Flow:
     old, table = flow.table, flow.table.see(sighting, flow.now, counting=flow.started and flow.watching)
     arrived = table.lying - old.lying
     if flow.mode is Mode.DECK:
-        flow = take_census(flow, replace(flow, table=table).mat)
+        flow = take_census(flow, table)
     if not flow.running and flow.watching:
         flow = replace(flow, gathering=ending.gather(flow.gathering, table, arrived, flow.now - flow.active_at))
     played, flow = table.timeline is not old.timeline, replace(flow, table=table)

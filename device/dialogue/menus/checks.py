@@ -10,9 +10,9 @@ from device.dialogue.menus.items import choosing, item
 from device.dialogue.screen import Icon, Keys, Screen, Tune, say, say_count, strip
 from device.dialogue.state import Action, Census, Flow, Mode, Prompt
 from device.dialogue.wording import BROWSE, MORE, face_name
+from device.table.table import Table
 from rules.cards import Card, Face
 from rules.state import MOST_CARDS
-from vision.mat import Mat
 
 
 def findings_page(flow: Flow) -> list[Prompt]:
@@ -40,14 +40,14 @@ def check_deck(flow: Flow) -> Flow:
 
 
 def resume_deck_check(flow: Flow) -> Flow:
-    lying = tuple(sorted(piece for piece in flow.table.lying if isinstance(piece, Card)))
-    return take_census(opening(_deck_page, Mode.DECK)(flow), Mat(lying))
+    return take_census(opening(_deck_page, Mode.DECK)(flow), flow.table)
 
 
-def take_census(flow: Flow, mat: Mat) -> Flow:
-    old = flow.census
-    shown = tuple(dict.fromkeys((*old.shown, *mat.cards)))
-    census = Census(shown, old.clear | flow.surroundings.sight.clear, old.unread + (mat.unread > flow.table.unread))
+def take_census(flow: Flow, table: Table) -> Flow:
+    """Add what lies on `table`, which is about to take the place of the flow's."""
+    old, lying = flow.census, sorted(piece for piece in table.lying if isinstance(piece, Card))
+    shown, unread = tuple(dict.fromkeys((*old.shown, *lying))), old.unread + (table.unread > flow.table.unread)
+    census = Census(shown, old.clear | flow.surroundings.sight.clear, unread)
     flow = replace(flow, census=census)
     return (
         flow.causing(Tune.CARD) if shown != old.shown else flow.causing(Tune.NO) if census.unread > old.unread else flow

@@ -64,7 +64,8 @@ function draw(before) {
     for (const part of all("[data-say]")) say(part.lastChild, words[part.dataset.say]);
     for (const part of all("[data-label]")) part.setAttribute("aria-label", words[part.dataset.label]);
   }
-  document.body.className = [table && "demo", table?.open && "open-table", !state.camera && "blind"].filter(Boolean).join(" ");
+  const mapped = state.settings.some(({ key, value }) => key === "view" && value === "table");
+  document.body.className = [(mapped || !state.camera) && "compact", table && "demo", table?.open && "open-table", !state.camera && "blind"].filter(Boolean).join(" ");
   if (before?.camera !== state.camera) $("enter").open = !state.camera;
   drawScoreboard();
   drawSettings();

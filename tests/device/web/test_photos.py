@@ -71,3 +71,17 @@ def test_a_photo_that_tells_nothing_or_is_old_changes_nothing(serve):
     assert half["unchecked"] == ["Not in the photo: Luis"]
     served.wish("enter", face="g2")
     assert (served.wish("take_over", photo=half["photo"]).status, served.moves) == (422, ["end", "flip g2"])
+
+
+def test_a_photo_against_a_game_entered_partly_by_hand_counts_each_card_once(serve):
+    served = serve(players="Ana, Luis", lines="flip g1-01 g3 g5 g6-01\nend\nflip g4 g2-01 mash g5\nend\nflip g2")
+    before = served.flow.game
+    agreeing = served.ask("/photo", photo(("g1-01 g2-02 g3-01 g5-01 g6-01", "g2-01 g4-01 g5-02"))).json
+    assert agreeing["differences"] == []
+    swapped = served.ask("/photo", photo(("g2-02 g4-01 g5-01 g6-01", "g1-01 g2-01 g3-01 g5-02"))).json
+    served.wish("take_over", photo=swapped["photo"])
+    for _ in range(3):
+        served.wish("enter", face="mash")
+    game = served.flow.game
+    assert [player.row for player in game.players] == [("", "g", "", "g", "g", "g"), ("g", "g", "g", "", "g", "")]
+    assert game.centre == before.centre - 3
