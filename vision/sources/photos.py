@@ -25,7 +25,8 @@ class Limits:
     enough_pixels: int  # a larger JPEG is shrunk
 
 
-COMPUTER = Limits(200_000_000, *[210_000_000] * 3, 60_000_000)  # the largest phone cameras have 200 million pixels
+# The largest phone cameras have 200 million pixels.
+COMPUTER = Limits(200_000_000, 210_000_000, 210_000_000, 210_000_000, 60_000_000)
 # For the page, within the memory of a Pi Zero 2 during a game. Phones take 12 million pixels by default.
 PHONE = Limits(20_000_000, 52_000_000, 13_000_000, 4_500_000, 13_000_000)
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "PPM")

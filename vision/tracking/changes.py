@@ -30,16 +30,25 @@ THUMB = 8  # at 1/16, one code exchanged for another goes unnoticed
 _CHANGE, _CHANGE_FLOOR = 0.14, 5  # a share of the brightness, plus grey levels: above evening noise
 _CHANGE_IN_GLARE = 22  # grey levels that are always a change
 _SAME_CODE = 0.9  # correlation; two stickers in one pose score below 0.85
-_UNMOVED = 0.008  # sides, about half a pixel: twice what the evening's noise moves a fit by
 _AROUND = 0.7  # sides around a change: a hand may uncover only the last corner of a sticker
 _SURVEY_EVERY = {True: 3.0, False: 6.0}  # seconds between patient looks at what has changed, by whether all is calm
-_SURVEY_ALL_EVERY = 20.0  # and at everything; together they take about a tenth of the reader's time
 _SIZE_KEPT = 10.0  # seconds without any code, after which the camera may have been moved to another height
-_BUDGET = {True: 12.0, False: 30.0}  # for a look, see `Findings`; by whether it is of a whole table, where nobody waits
-_FIRST_BUDGET = 150.0  # for the first, since what lies there already should be known at once
+_FIRST_BUDGET = 150.0  # for the first look, since what lies there already should be known at once
 _MOST_LOST = 24
 _PIECE = 640  # pixels: the most that is surveyed in one go, across and down
 _KEPT_BYTES = 8_000_000  # more than the largest frame
+
+
+@dataclass(frozen=True)
+class _Care:
+    budget: float  # for a look: see `Findings`
+    unmoved: float  # sides by which two fits of a sticker that lies still may differ
+    survey_all_every: float  # seconds
+
+
+# By whether the whole table is in view. On the mat a child waits for each beep, and a slow slide must show: half a
+# pixel is twice what the evening's noise moves a fit by. On the table, sway leaves a pixel or two.
+_CARE = {False: _Care(30, 0.008, 20), True: _Care(12, 0.05, 60)}
 
 
 @dataclass(frozen=True)
@@ -77,6 +86,7 @@ class Watcher:
         # Freeing one large block makes glibc keep freed frames, rather than fault in new pages for each.
         np.empty(_KEPT_BYTES, np.uint8)
         self._whole_table, self._sway = whole_table, Sway() if whole_table else None
+        self._care = _CARE[whole_table]
         self._known: list[_Known] = []
         self._lost: list[Code] = []  # lately, and not read since: an arm may only be hiding them
         self._postponed: list[Quad] = []
@@ -101,7 +111,7 @@ class Watcher:
         thumb = halved(quarter)
         changed = None if self._thumb is None else self._changes(self._thumb, thumb)
         kept = [known for known in self._known if known.still_there(quarter)]
-        budget = _FIRST_BUDGET if self._thumb is None else _BUDGET[self._whole_table]
+        budget = _FIRST_BUDGET if self._thumb is None else self._care.budget
         look = Look(time, picture, Findings([known.code for known in kept], budget=budget), thumb, changed)
         others, side = [known.code for known in self._known if known not in kept], self._side
 
@@ -158,7 +168,7 @@ class Watcher:
 
     def _plan_survey(self, look: Look, side: float) -> None:
         height, width = look.picture.shape
-        if self._surveyed is None or look.time - self._surveyed_all_at >= _SURVEY_ALL_EVERY:
+        if self._surveyed is None or look.time - self._surveyed_all_at >= self._care.survey_all_every:
             self._to_survey = [*_pieces((0, 0, width, height), side)] if side and self._whole_table else [None]
             self._surveyed_all_at = look.time
         elif look.time - self._surveyed_at >= _SURVEY_EVERY[look.changed is None]:
@@ -179,7 +189,7 @@ class Watcher:
     def _remember(self, findings: Findings, before: list[Code], quarter: Picture) -> None:
         for n in range(len(self._known), len(findings.codes)):
             code = findings.codes[n]
-            same = [old for old in before if old.text == code.text and old.quad.apart(code.quad) < _UNMOVED]
+            same = [old for old in before if old.text == code.text and old.quad.apart(code.quad) < self._care.unmoved]
             findings.codes[n] = same[0] if same else code
             self._known.append(_Known(findings.codes[n], quarter, lying=bool(same) or not is_ours(code.text)))
             if is_ours(code.text) and same:

@@ -17,8 +17,8 @@ import cv2
 import numpy as np
 
 from vision.geometry import Picture, Quad, cut
+from vision.layout import Bump
 from vision.tracking.changes import THUMB, Look, exposure_ratio
-from vision.tracking.piles import Bump
 from vision.tracking.sway import RIM, without_rim
 
 CODES_ACROSS = 55  # a view 110 cm wide, which is assumed until a sticker has been read

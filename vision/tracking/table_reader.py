@@ -9,12 +9,17 @@ from vision.layout import Layout
 from vision.mat import Bounds
 from vision.reading.stickers import Findings
 from vision.sources.frame import Frame
+from vision.tag import is_sticker
 from vision.tracking.changes import Watcher, differences, exposure_ratio
 from vision.tracking.piles import Piles
 from vision.tracking.surface import CODES_ACROSS, SeenSurface
 
 _EVERY = 0.16  # seconds between looks: five a second are enough, and their clock is not exact
-_AT_REST = 1.5  # instead, while nothing changes
+# Instead, for JPEGs, whose unpacking costs more than the look: unless a sticker is about to rest, every other one will
+# do; and every fourth, if nothing was left open and its length is as before.
+_EVERY_JPEG, _EVERY_CALM_JPEG = 0.35, 0.75
+_ALIKE = 400  # bytes of that length; a sticker adds more, and daylight's noise less
+_AT_REST = 1.5  # seconds between looks while nothing changes
 _PEEK = 12  # pixels apart, so that about twelve fall on a sticker
 _NOISE, _AN_ARM = 2, 0.008  # changed pixels of a peek, and a share of them that is more than a card's
 _CARD = 3  # widths of a code: a sticker this near to one that is read may lie under that one's card
@@ -25,9 +30,11 @@ class TableReader:
     def __init__(self) -> None:
         self.bounds: Bounds | None = None  # only a mat has any
         self.latest: tuple[Picture, Findings] | None = None
-        self.time = -math.inf
+        self.time = self._unpacked_at = -math.inf
         self.piles = Piles()
         self._peek: Picture | None = None  # of the last look, if that left nothing open
+        self._packed = 0  # the length of the last JPEG that was unpacked
+        self._arriving = False  # the last look read a sticker where none rests yet
         self._seeing: tuple[Watcher, SeenSurface] | None = None
 
     @property
@@ -44,9 +51,9 @@ class TableReader:
 
     def look(self, frame: Frame) -> Layout | None:
         """None for a frame that was skipped."""
-        if frame.time - self.time < _EVERY:
+        if frame.time - self._unpacked_at < self._pause_before(frame):
             return None
-        picture = frame.grey()
+        picture, self._packed, self._unpacked_at = frame.grey(), frame.packed, frame.time
         if picture is None or min(picture.shape) < _SMALLEST_FRAME:
             return None
         peek = _peek(picture)
@@ -65,16 +72,26 @@ class TableReader:
         surface.look(look, self.piles.resting.values())
         layout = self.piles.update(frame.time, look.findings.codes, surface)
         self._peek = None if layout.arms or self.piles.waiting or watcher.has_work_left else peek
+        resting = self.piles.resting.values()
+        self._arriving = any(
+            is_sticker(code.text) and code.quad not in resting and all(code.quad.apart(at) > 0.25 for at in resting)
+            for code in look.findings.codes
+        )
         return layout
 
+    def _pause_before(self, frame: Frame) -> float:
+        if not frame.packed or self._arriving:
+            return _EVERY
+        return _EVERY_CALM_JPEG if self._peek is not None and abs(frame.packed - self._packed) < _ALIKE else _EVERY_JPEG
+
     def _can_wait(self, peek: Picture) -> bool:
-        """If nothing has changed; or for one frame, if an arm has come in, which hides more than it shows."""
+        """If nothing has changed; or for one raw frame, if an arm has come in, which hides more than it shows."""
         if (before := self._peek) is None:
             return False
         changed = cv2.countNonZero(differences(before, peek, exposure_ratio(before, peek)))
         if changed > _AN_ARM * peek.size:
             self._peek = None
-        return changed <= _NOISE or self._peek is None
+        return changed <= _NOISE or (self._peek is None and not self._packed)
 
 
 def _peek(picture: Picture) -> Picture:

@@ -61,7 +61,7 @@ def test_a_camera_that_sees_nothing_says_so_until_it_sees_again(picture, live):
     show = feeding(table := Table(), live)
     assert [show(lambda: CAMERA.shoot(Scene()), 2), show(picture, 9), show(picture, 6)] == [False, False, True]
     assert "The camera sees nothing" in table.says
-    assert not show(lambda: CAMERA.shoot(LYING), 3) and table.flow.mat.cards == cards("g3-07")
+    assert not show(lambda: CAMERA.shoot(LYING), 3) and table.flow.table.lying == set(cards("g3-07"))
 
 
 def test_a_film_without_noise_is_not_frozen_when_nothing_moves():
@@ -73,7 +73,7 @@ def test_after_a_short_dropout_the_mat_is_told_again():
     show = feeding(table := Table("flip g3-07"))
     for _ in range(2):
         show(lambda: CAMERA.shoot(LYING), 1)
-        assert table.flow.mat.cards == cards("g3-07")
+        assert table.flow.table.lying == set(cards("g3-07"))
         for broken in (True, False):
             table.companion.report("camera", broken, table.now)
 
@@ -86,7 +86,7 @@ def test_another_camera_or_view_is_taken_up_without_a_restart(tmp_path, monkeypa
         feed = attach_camera(loop, Settings(), stack, given=paths[0])
         run_until(loop, lambda: feed.reader.latest and table.flow.surroundings.cameras == ("Laptop", "Stand"))
         prefer(table, camera="Stand")
-        run_until(loop, lambda: table.flow.mat.cards == cards("g3-07"))
+        run_until(loop, lambda: table.flow.table.lying == set(cards("g3-07")))
         prefer(table, view="table")
         run_until(loop, lambda: (cv2.CAP_PROP_FRAME_WIDTH, 1920) in webcams.settings and feed.reader.latest)
     assert (webcams.opened, type(feed.reader).__name__) == ([paths[0], paths[1], paths[1]], "TableReader")
@@ -98,7 +98,7 @@ def test_a_chosen_camera_that_is_gone_gives_way_to_the_one_that_is_there(tmp_pat
     prefer(table, camera="Old")
     with ExitStack() as stack:
         attach_camera(loop, Settings(), stack)
-        run_until(loop, lambda: table.flow.mat.cards == cards("g3-07"))
+        run_until(loop, lambda: table.flow.table.lying == set(cards("g3-07")))
 
 
 def test_a_blurred_sticker_makes_the_camera_focus_again(webcams):
