@@ -100,6 +100,8 @@ def situations(names: str) -> Iterator[Flow]:
             yield _happened(_playing(names, lines), happening)
     for gap in ("fix p1 stack 2 g\n", "fix p1 stack 2 g\nfix p1 stack 1 gg\nfix p1 thieves 0\n"):
         yield replace(_playing(names, _AGAIN + gap), preferences=Preferences(series_alert=True))
+    for lines in (_AGAIN, _AGAIN + "fix p1 thieves 0\nfix p1 stack 6 ggg\nfix centre 0\n"):  # with a badge
+        yield replace(_playing(names, lines), surroundings=replace(_WORLD, faults=frozenset(["disk"])))
     sums = replace(_playing(names, _AGAIN), preferences=Preferences(sums=True))
     yield from (_happened(sums, cards) for cards in ("g4-01 g1-01 g3-01", "g4-01 g1-01"))
     yield _playing("Ana, Robot", _SCENES[-1][0] + "fix p2 thieves 1\n", "clever")
