@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from device.table.line import Position
 from device.table.open_table.places import Places, owner
 from device.table.open_table.stays import Stay, Stays, by_card, covers
-from rules.cards import Card
+from rules.cards import VALUES, Card
 from rules.state import FLIPS
 
 # Seconds.
@@ -84,21 +84,19 @@ def _after_mixing(stays: list[Stay], since: float, now: float) -> tuple[list[Sta
     """Drop the cards that were only mixed or cleared away. The time is that before which cards merely lay there."""
     starts = [stay.since for stay in stays if stay.first]
     since = max([since, *(at + 0.01 for at in starts if sum(0 <= at - other < _AT_ONCE for other in starts) > FLIPS)])
+    points = [stay for stay in stays if stay.card.face.points]
     gone = [
         stay
-        for own in by_card(stays).values()
+        for own in by_card(points).values()
         for stay, later in zip(own, [*own[1:], None], strict=True)
-        if stay.card.face.points
-        and (later.since - stay.until > _IN_THE_HAND if later else now - stay.until > _LAID_AGAIN)
-        and not stay.sticker.buried
+        if (later.since - stay.until > _IN_THE_HAND if later else now - stay.until > _LAID_AGAIN)
     ]
-    series = len(values := Counter(stay.card.face.points for stay in gone)) >= 5 and values.total() <= 7
-    if len(gone) >= _SWEPT and not (series and any(stay.since >= since for stay in gone)):
-        swept_at = sorted(stay.until for stay in gone)[-1]
-        swept_at = (
-            max(stay.until for stay in gone if sum(abs(o.until - stay.until) < _IN_THE_HAND for o in gone) > 1)
-            if len(gone) > 3
-            else swept_at
-        )
-        return [stay for stay in stays if stay.until > swept_at + _AT_ONCE and stay.since >= since], since
+    for at in sorted((stay.until for stay in gone), reverse=True):
+        went = Counter(stay.card.face.points for stay in gone if stay.until <= at)
+        series = len(went) >= len(VALUES) - 1 and went.total() <= len(VALUES) and any(s.since >= since for s in gone)
+        if went.total() >= _SWEPT and not series and 4 * sum(s.since <= at < s.until for s in points) <= went.total():
+            return [stay for stay in stays if stay.since > at or (stay.lasts and stay.since >= since)], since
+    old = {stay.card for stay in points if stay.since < since}
+    if 2 * len(old & {stay.card for stay in gone}) > len(old) + len(VALUES) * any(s.since >= since for s in gone):
+        return [stay for stay in stays if stay.since >= since], since
     return stays, since

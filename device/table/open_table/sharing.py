@@ -146,11 +146,10 @@ def _rested(flip: Flip, stay: Stay, now: float) -> bool:
 
 def _scattered(flip: Flip, others: Sequence[Flip], now: float) -> float:
     """While a player has no place yet, the cards of the turn should at least make one row."""
-    homes = [max(each.stays, key=lambda stay: min(stay.until, now) - stay.since) for each in (*others, flip)]
-    row = frozenset(home.sticker for each, home in zip(others, homes, strict=False) if _rested(each, home, now))
-    if not row or not _rested(flip, homes[-1], now) or flip.card.face in (Face.BONUS, Face.BAD_LUCK):
+    row = frozenset(stay.sticker for other in others for stay in other.stays[:2] if _rested(other, stay, now))
+    if not row or not _rested(flip, flip.stays[-1], now) or not flip.card.face.points:
         return 0
-    return min(2.5, max(0, misfit(row, homes[-1].sticker) - _NO_PLACE_YET))
+    return min(1.5, max(0, min(misfit(row, stay.sticker) for stay in flip.stays[:2]) - _NO_PLACE_YET))
 
 
 def _hurried(last: Flip, flips: Sequence[Flip]) -> float:
