@@ -1,7 +1,7 @@
 """The sixteen faces, and a card: a face with perhaps its sticker's copy number."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 VALUES = (1, 2, 3, 4, 5, 6)
 LAST_COPY = 99
@@ -25,22 +25,14 @@ class Face(StrEnum):
     BAD_LUCK = "badluck"
     BONUS = "bonus"
 
-    @property
-    def points(self) -> int:
-        """1 to 6 for a point card, 0 for any other."""
-        return int(self[1]) if len(self) == 2 else 0
+    __hash__ = str.__hash__  # an enum's own runs in Python, and the open table looks cards up all the time
 
-    @property
-    def green(self) -> bool:
-        return self[0] == "g"
-
-    @property
-    def red(self) -> bool:
-        return self[0] == "r"
+    def __init__(self, text: str) -> None:
+        self.points = int(text[1]) if len(text) == 2 else 0  # 0 for any card but a point card
+        self.green, self.red = text[0] == "g", text[0] == "r"
 
 
-@dataclass(frozen=True, order=True)
-class Card:
+class Card(NamedTuple):
     face: Face
     copy: int = 0  # 0: typed or entered by buttons, so the sticker is not known
 

@@ -7,8 +7,9 @@ For example, the game has a 4 with Ana, and a 1 and a 3 with Luis. The table sho
 and the 3 has been lifted. That is three gaps: 4 from Ana to Luis, 1 from Luis to Ana, and 3 from Luis to nowhere.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from device.table.line import Position
@@ -56,11 +57,20 @@ class Gap(NamedTuple):
 
 def gaps(position: Position, sightings: Sightings) -> list[Gap]:
     """Those of the point cards, oldest first."""
-    left, came = _left(position, sightings), []
+    holders, stickerless = _holdings(position)
+    left, came, shown = [], [], set()
     for card, (seat, since, sure) in sightings.items():
-        place = position.places.get(card)
-        if seat and sure and card.face.points and (not place or place.boxed or place.seats[0] != seat):
-            came.append(Gap(card, NOWHERE, seat, since, True))
+        if value := card.face.points:
+            holder = holders.get(card, NOWHERE)
+            shown.add((seat if sure else holder, value))
+            if holder and seat != holder:
+                left.append(Gap(card, holder, NOWHERE if sure else seat, since, sure))
+            if seat and sure and seat != holder:
+                came.append(Gap(card, NOWHERE, seat, since, True))
+    for card, seat in (*stickerless, *((card, holders[card]) for card in sorted(holders.keys() - sightings.keys()))):
+        stack = seat, card.face.points  # it is buried, unless its whole stack has gone
+        since = max((gap.since for gap in left if (gap.was, gap.value) == stack), default=_LONG_AGO)
+        left.append(Gap(Card(card.face), seat, NOWHERE, since, stack not in shown))
     found = []
     for gap in [gap for gap in came if not _take(left, gap.card.face, gap.now)]:  # or it stands for an equal card
         place = position.places.get(gap.card)
@@ -69,30 +79,18 @@ def gaps(position: Position, sightings: Sightings) -> list[Gap]:
     return sorted(found + left, key=lambda gap: (gap.since, gap.card))
 
 
-def _left(position: Position, sightings: Sightings) -> list[Gap]:
-    """The game's cards that the table does not show in their rows."""
-    game, left = position.game, []
-    unseen: Counter[tuple[int, str]] = Counter((game.turn, face) for face in game.unplaced)
+@lru_cache(maxsize=64)
+def _holdings(position: Position) -> tuple[dict[Card, int], list[tuple[Card, int]]]:
+    """The seat of each point card that is in play: of those with stickers, and of those whose stickers are not known."""
+    game, holders = position.game, {}
+    counts = Counter((game.turn, str(face)) for face in game.unplaced)
     for seat in game.seats:
-        for value, stack in enumerate(game.player(seat).row, 1):
-            for colour in stack:
-                unseen[seat, f"{colour}{value}"] += 1
-    shown = {(seen.seat, card.face.points) for card, seen in sightings.items()}
-    lifted_at: defaultdict[tuple[int, int], float] = defaultdict(lambda: _LONG_AGO)
-    for card, seen in sightings.items():
-        place = position.places.get(card)
-        if place and not place.boxed and unseen[seat := place.seats[0], card.face] > 0:
-            unseen[seat, card.face] -= 1
-            if not seen.sure:
-                shown.add((seat, card.face.points))
-            if seen.seat != seat:
-                left.append(Gap(card, seat, NOWHERE if seen.sure else seen.seat, seen.since, seen.sure))
-                lifted_at[seat, card.face.points] = max(lifted_at[seat, card.face.points], seen.since)
-    for (seat, text), count in unseen.items():
-        if count > 0:  # buried, unless the whole stack has gone
-            stack = seat, (face := Face(text)).points
-            left += [Gap(Card(face), seat, NOWHERE, lifted_at[stack], stack not in shown)] * count
-    return left
+        counts.update((seat, f"{colour}{value}") for value, stack in enumerate(game.player(seat).row, 1) for colour in stack)
+    for card, place in position.places.items():
+        if not place.boxed and counts.get(key := (place.seats[0], card.face)):
+            counts[key] -= 1
+            holders[card] = place.seats[0]
+    return holders, [(Card(Face(face)), seat) for seat, face in counts.elements()]
 
 
 def _take(left: list[Gap], face: Face, seat: int, rather: Card | None = None) -> Gap | None:

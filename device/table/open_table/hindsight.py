@@ -15,7 +15,7 @@ from device.table.line import Line, extend, this_turn
 from device.table.line import turns as all_turns
 from device.table.open_table import learning
 from device.table.open_table.flips import flips
-from device.table.open_table.places import Places, places_of
+from device.table.open_table.places import Places, owner, places_of
 from device.table.open_table.playing import AT_REST, STAYS_AWAY, Circumstances, Playing, placed
 from device.table.open_table.sharing import Share, flips_due, shared_out
 from device.table.open_table.sightings import holder_of
@@ -24,7 +24,7 @@ from rules.moves import End, FixTable, Swap
 from rules.state import FLIPS
 
 _OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
-_OPENING = 60.0  # seconds for which the first cards may still prove to have been mixed
+_OPENING = 25.0  # seconds for which the first cards may still prove to have been mixed
 _UNSUSPECTED = 3  # unseen cards that leave a turn's count right: a bonus and two laid with an equal card
 _TIDYING = 4  # cards
 
@@ -83,9 +83,11 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
             playing.go_on(begins, following[0].seat)
         else:
             playing.go_on(float("-inf"), None)
-        stays = learning.with_agreed_spots(stays, places, playing.line[-1], until, this_turn(playing.line).flips)
+        stays = learning.with_agreed_spots(stays, places, playing.line[-1], until, begins, this_turn(playing.line).flips)
         stage = Settled(playing.line, learning.forgetting(stays, playing.line[-1], until, later), begins, closed=True)
         stages.append(stage)
+        if len(stages) == 2 and settled.line[-1].places and _beyond_doubt(own, following, found, places):
+            stages = [settled := stage]
         places = places_of(stage.stays)
     if last and sum(gap.missing for gap in found) < (_TIDYING - 1 if may_be_over(playing.line) else 99):
         playing.go_on(now, None)
@@ -134,6 +136,15 @@ def _comparable_until(following: list[Share], now: float) -> float:
     return following[0].flips[-1].at
 
 
+def _beyond_doubt(own: Share, following: list[Share], found: list[Gap], places: Places) -> bool:
+    """This turn and the next went by the book and their cards are placed, so reading it again would only cost time."""
+    for share in (own, following[0]):
+        landed = (owner(places, flip.stays[-1].sticker) for flip in share.flips if flip.card.face.points)
+        if flips_due([flip.card for flip in share.flips]) or not all(seat > 0 for seat in landed):
+            return False
+    return not any(gap.sure for gap in found)
+
+
 def _with_young_places(stays: Stays, places: Places, line: Line, own: Share, until: float, over: bool) -> Stays:
     position, flipped = line[-1], [*this_turn(line).flips, *(flip.card for flip in own.flips)]
     for seat in position.game.seats:
@@ -141,7 +152,7 @@ def _with_young_places(stays: Stays, places: Places, line: Line, own: Share, unt
             held = {card for card, place in position.places.items() if not place.boxed} - set(flipped)
             cards = {card for card in held if holder_of(position, card) == seat}
             stays = learning.with_first_spots(stays, places, seat, cards, until) if cards else stays
-    stirred = own.flips and any(not stay.first and stay.since > own.flips[0].at for stay in stays)
+    stirred = own.flips and any(not stay.first and stay.card.face.points and stay.since > own.flips[-1].at for stay in stays)
     return learning.with_first_spots(stays, places, own.seat, flipped, until) if over or stirred else stays
 
 

@@ -56,7 +56,7 @@ def with_moved_rows(stays: Stays, places: Places, position: Position, until: flo
     return _marked(stays, marks)
 
 
-def with_agreed_spots(stays: Stays, places: Places, position: Position, until: float, fresh: Collection[Card]) -> Stays:
+def with_agreed_spots(stays: Stays, places: Places, position: Position, until: float, closed_at: float, fresh: Collection[Card]) -> Stays:
     """After a turn has been compared with the table. Its own flips, the `fresh`, may still wait in the centre."""
     marks = {}
     for stay in _lying(stays, position, until):
@@ -68,7 +68,8 @@ def with_agreed_spots(stays: Stays, places: Places, position: Position, until: f
             marks[stay] = BOX
         elif seat and face is not Face.BONUS:
             snug = found == seat and misfit(places[seat], stay.sticker) <= FITS
-            if snug or (found in (seat, NOWHERE) and not place.boxed and not (stay.first and stay.card in fresh)):
+            compared = stay.since <= closed_at and not place.boxed and not (stay.first and stay.card in fresh)
+            if snug or (compared and found in (seat, NOWHERE)):
                 marks[stay] = seat
     return _marked(stays, marks)
 

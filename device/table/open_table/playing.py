@@ -50,14 +50,17 @@ class Playing:
     def __init__(self, line: Line, stays: Stays, places: Places, later: Collection[Card], given: Circumstances) -> None:
         self.line, self.sightings = line, dict[Card, Sighting]()
         self.flips: list[Card] = []  # those that are still to be made
+        self._reds: list[Card] = []  # of this turn's flips
         self.offered: Swap | None = None
         self._changes = sorted(changes(tuple(s for s in stays if s.card.copy and s.card not in later)), key=_time)
         self._places, self._given, self._at = places, given, float("-inf")
         self._thieves_gone: set[Card] = set()
+        self._compared: tuple[Position | None, list[Gap]] = None, []  # until a point card moves
 
     def play(self, share: Share, since: float, until: float) -> None:
         fresh = {*this_turn(self.line).flips, *(flip.card for flip in share.flips)}
         self.flips = _with_unseen_bonus([flip.card for flip in share.flips], this_turn(self.line).flips)
+        self._reds = sorted(card for card in fresh if card.face.red)
         flipped_at = {flip.card: flip.at for flip in share.flips}
         moments = sorted({since, *flipped_at.values(), *(c.at for c in self._changes if since < c.at <= until)})
         for self._at, following in zip(moments, [*moments[1:], max(until, moments[-1])], strict=True):
@@ -95,16 +98,18 @@ class Playing:
 
     def gaps(self, position: Position, before: float = float("inf")) -> list[Gap]:
         """Without those that a correction by hand has made, or that rest on a card that cannot be seen just now."""
-        by_hand, hidden = self._given.corrected_at, self._given.hidden
-        return [
-            gap
-            for gap in gaps(position, self.sightings)
-            if gap.since <= before and not (gap.new and gap.card in hidden)
-            if all(gap.since > by_hand[key] for seat in (gap.was, gap.now) if (key := (seat, gap.value)) in by_hand)
-        ]
+        if self._compared[0] is not position:
+            by_hand, hidden = self._given.corrected_at, self._given.hidden
+            found = [gap for gap in gaps(position, self.sightings) if not (gap.card in hidden and gap.new)]
+            for (seat, value), at in by_hand.items():
+                found = [gap for gap in found if gap.since > at or gap.value != value or seat not in (gap.was, gap.now)]
+            self._compared = position, found
+        return [gap for gap in self._compared[1] if gap.since <= before]
 
     def _see(self, change: Change, fresh: Collection[Card], since: float) -> None:
         card, position = change.stay.card, self.line[-1]
+        if card.face.points:
+            self._compared = None, []
         if seen := sighting(change, position, self._places, fresh):
             self.sightings[card] = seen
         else:
@@ -141,7 +146,8 @@ class Playing:
         """`rest` is for how long nothing changes from now on."""
         self._play_peas()
         found = [gap for gap in self.gaps(self.line[-1], self._at) if gap.sure]
-        if any(gap.was and gap.since > self._given.undone_at for gap in found):
+        arrived = any(gap.moved for gap in found) or rest >= AT_REST
+        if arrived and any(gap.was and gap.since > self._given.undone_at for gap in found):
             thieves = any(holder_of(self.line[-1], thief) == self.line[-1].game.turn for thief in self._thieves_gone)
             self._close(Licence(not self.flips, rest >= AT_REST, thieves), self._at)
             if rest >= STAYS_AWAY:
@@ -202,8 +208,8 @@ class Playing:
 
     def _follow_order(self) -> None:
         """The rules put a turn's red above its green, but the card that was laid last is on top."""
-        position, flips = self.line[-1], this_turn(self.line).flips
-        for red in (card for card in flips if card.face.red):
+        position = self.line[-1]
+        for red in self._reds:
             seat, value = position.game.turn, red.face.points
             laid = sorted(
                 (seen.since, card)

@@ -27,7 +27,8 @@ _OUT_OF_TURN = 4.5  # or while none is; above an unseen bonus
 _PEEKED = 2.5  # a point card that never came to a row was no flip; under `_SHORT`
 _PEEKED_SPECIAL = 3.2  # any other card that went away; they often do
 _NO_FLIP = 6.0  # a card that lies on the table was no flip
-_HOPELESS = 9.0  # dearer than the best way by more than two slips
+_HOPELESS = 7.5  # dearer than the best way by more than two slips
+_MOST_WAYS = 8
 # Misfits, in widths of a code.
 _NOWHERE_NEAR = 5.0
 _NO_PLACE_YET = 2.5  # what a seat without a place is taken to have
@@ -56,23 +57,34 @@ def shared_out(
     due = flips_due(turn.flips) if game.flips_due or not game.centre else min(0, flips_due(turn.flips))
     ways = [_Way(0, (Share(game.turn, ()),), due, bool(turn.flips) or not game.flips_due)]
     peas = any(game.player(seat).bad_luck for seat in game.seats)
+    clockwise = {seat: sorted(game.seats, key=lambda other: (other < seat, other)) for seat in range(1, 7)}
     for n, flip in enumerate(flips):
-        wrong, best = _wrong_place(flip, game, places, seat_cards, now), {}
-        hurried = _hurried(flips[n - 1], flips[: n + 1]) if n else 0
-        no_flip = _no_flip(flip, turn.flips)
+        wrong, no_flip = _wrong_place(flip, game, places, seat_cards, now), _no_flip(flip, turn.flips)
+        hurried, more = _hurried(flips[: n + 1]), BONUS_FLIPS * (flip.card.face is Face.BONUS) - 1
+        twice = any(other.card == flip.card for other in flips[:n])
+        grown = []
         for way in ways:
-            known = any(flip.card == other.card for share in way.shares for other in share.flips)
-            grown = [way._replace(cost=way.cost + (0 if known else no_flip))]
-            if not known:
-                grown += _flipped(way, flip, game, wrong, places, hurried, peas, closed, now)
-            for new in grown:
-                key = new.shares[-1].seat, new.due, new.begun, len(new.shares) > 1
-                if key not in best or new.cost < best[key].cost:
-                    best[key] = new
-        least = min(way.cost for way in best.values())
-        ways = [way for way in best.values() if way.cost <= least + _HOPELESS]
+            *before, (seat, own) = way.shares
+            if twice and any(flip.card == other.card for share in way.shares for other in share.flips):
+                grown.append(way)
+                continue
+            grown.append(way._replace(cost=way.cost + no_flip))
+            if way.begun and (before or not closed):
+                cost = way.cost + wrong[seat] + (0 if way.due > 0 else _SIXTH if way.due == -1 else _EXTRA)
+                cost += 0 if seat in places else _scattered(flip, own, now)
+                grown.append(_Way(cost, (*before, Share(seat, (*own, flip))), way.due + more, True))
+            cost = way.cost + (_SHORT * max(0, way.due) + hurried if way.begun else 0)
+            if cost <= ways[0].cost + _HOPELESS:
+                missing = game if way.begun and len(before) < 2 else None
+                for other, passing in _next_players(clockwise[seat + way.begun], missing, peas):
+                    shares = (*way.shares, Share(other, (flip,)))
+                    grown.append(_Way(cost + passing + wrong[other], shares, FLIPS + more, True))
+        grown.sort(key=lambda way: way.cost, reverse=True)
+        best = {(way.shares[-1].seat, way.due, way.begun, len(way.shares) > 1): way for way in grown}
+        ways = sorted(best.values(), key=lambda way: way.cost)[:_MOST_WAYS]
+        ways = [way for way in ways if way.cost <= ways[0].cost + _HOPELESS]
         peas = peas or flip.card.face is Face.BAD_LUCK
-    return min(ways, key=lambda way: way.cost).shares
+    return ways[0].shares
 
 
 def flips_due(cards: Sequence[Card]) -> int:
@@ -80,34 +92,13 @@ def flips_due(cards: Sequence[Card]) -> int:
     return FLIPS + BONUS_FLIPS * sum(card.face is Face.BONUS for card in cards) - len(cards)
 
 
-def _flipped(
-    way: _Way,
-    flip: Flip,
-    game: Game,
-    wrong: Mapping[int, float],
-    places: Places,
-    hurried: float,
-    peas: bool,
-    closed: bool,
-    now: float,
-) -> Iterator[_Way]:
-    """The ways in which this card goes on with the turn, or opens the next."""
-    *before, (seat, own) = way.shares
-    more = BONUS_FLIPS * (flip.card.face is Face.BONUS) - 1
-    if way.begun and (before or not closed):
-        cost = wrong[seat] + (0 if way.due > 0 else _SIXTH if way.due == -1 else _EXTRA)
-        cost += 0 if seat in places else _scattered(flip, own, now)
-        yield _Way(way.cost + cost, (*before, Share(seat, (*own, flip))), way.due + more, True)
-    cost = way.cost + (_SHORT * max(0, way.due) + hurried if way.begun else 0)
-    clockwise = sorted(game.seats, key=lambda other: (other < seat + way.begun, other))
+def _next_players(clockwise: Sequence[int], game: Game | None, peas: bool) -> Iterator[tuple[int, float]]:
+    """Each seat, with the cost of its being the next to play. The `game` says who is to miss a turn."""
     passed = 0.0
-    for other in clockwise:
-        misses = way.begun and len(before) < 2 and game.player(other).turns_to_miss > 0
-        turn = _Way(
-            cost + passed + wrong[other] + _PEA * misses, (*way.shares, Share(other, (flip,))), FLIPS + more, True
-        )
-        yield turn
-        passed += 0 if misses else _PEA if peas and not passed else _OUT_OF_TURN if not passed else _PEA
+    for seat in clockwise:
+        misses = bool(game and game.player(seat).turns_to_miss)
+        yield seat, passed + _PEA * misses
+        passed += 0 if misses else _PEA if peas or passed else _OUT_OF_TURN
 
 
 def _wrong_place(
@@ -124,11 +115,14 @@ def _wrong_place(
             rested = _rested(flip, stay, now)
             stayed = stayed or rested
             for seat in fits:
-                off = found.get(seat, _NO_PLACE_YET + _from_seat_card(seat_cards, seat, stay))
-                # Where it was turned over says little: at best it is no worse than a place that is not known.
-                fits[seat] = min(
-                    fits[seat], off if rested else off + 0.5 if seat in found and off < FITS else fits[seat]
-                )
+                if seat not in found:  # a card that has moved on may have lain in a place that is not known yet
+                    off = _NO_PLACE_YET if rested else _NO_PLACE_YET / 2 if len(flip.stays) > 1 else _NOWHERE_NEAR
+                    off += _from_seat_card(seat_cards, seat, stay)
+                elif rested or found[seat] < FITS:  # where it was turned over says less
+                    off = found[seat] + 0.5 * (not rested)
+                else:
+                    continue
+                fits[seat] = min(fits[seat], off)
     most, weight = (_NOWHERE_NEAR, 1.0) if stayed else (_NO_PLACE_YET + 1, 0.8)
     weight *= 1 if face.green else 1.3 if face.red else 0.8
     return {seat: weight * (min(off, most) - min(most, *fits.values())) for seat, off in fits.items()}
@@ -152,9 +146,11 @@ def _scattered(flip: Flip, others: Sequence[Flip], now: float) -> float:
     return min(1.5, max(0, min(misfit(row, stay.sticker) for stay in flip.stays[:2]) - _NO_PLACE_YET))
 
 
-def _hurried(last: Flip, flips: Sequence[Flip]) -> float:
+def _hurried(flips: Sequence[Flip]) -> float:
     """Between two turns there is usually a pause, in which cards are placed. It only breaks ties."""
-    at = flips[-1].at
+    if len(flips) < 2:
+        return 0
+    last, at = flips[-2], flips[-1].at
     placed = any(last.at < stay.since <= at for flip in flips[-8:] for stay in flip.stays[1:] if stay.card.face.points)
     return 0.6 * max(0, 1 - (at - last.at) / _PAUSE) + 0.4 * (not placed)
 
