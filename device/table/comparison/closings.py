@@ -103,5 +103,5 @@ def _borne_out(line: Line, after: Line, found: list[Gap], left: list[Gap], doubt
         if not won or len({gap.value for gap in found if gap.missing and gap.was == seat}) < TOPS_LEFT:
             return False
     astray = [sum(gap.sure and gap.was != NOWHERE for gap in gaps) for gaps in (found, left)]
-    tidying = doubted and astray[1] and not line[-1].game.centre
+    tidying = astray[1] and not line[-1].game.centre
     return astray[1] < astray[0] and not tidying

@@ -72,10 +72,14 @@ def gaps(position: Position, sightings: Sightings) -> list[Gap]:
         since = max((gap.since for gap in left if (gap.was, gap.value) == stack), default=_LONG_AGO)
         left.append(Gap(Card(card.face), seat, NOWHERE, since, stack not in shown))
     found = []
-    for gap in [gap for gap in came if not _take(left, gap.card.face, gap.now)]:  # or it stands for an equal card
+    for gap in came:
         place = position.places.get(gap.card)
-        source = place and _take(left, gap.card.face, place.seats[0], gap.card)
-        found.append(gap._replace(was=source.was) if source else gap)
+        may_be_there = gap.card not in holders or (place and gap.now in place.seats)
+        if not (may_be_there and _take(left, gap.card.face, gap.now)):  # or it stands for an equal card
+            source = place and _take(left, gap.card.face, place.seats[0], gap.card)
+            found.append(gap._replace(was=source.was) if source else gap)
+        elif gap.card in holders:
+            _take(left, gap.card.face, holders[gap.card], gap.card)
     return sorted(found + left, key=lambda gap: (gap.since, gap.card))
 
 

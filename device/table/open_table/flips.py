@@ -7,20 +7,19 @@ example, the last game's rows count for nothing if they are swept up, and for th
 import cmath
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from device.table.line import Position
 from device.table.open_table.places import Places, owner
-from device.table.open_table.stays import Stay, Stays, by_card, covers
-from rules.cards import VALUES, Card
-from rules.state import FLIPS
+from device.table.open_table.stays import IN_THE_HAND, Stay, Stays, by_card, covers
+from rules.cards import VALUES, Card, Face
+from rules.state import BONUS_FLIPS, FLIPS
 
 # Seconds.
 _AT_ONCE = 0.7
-_IN_THE_HAND = 12.0  # a card that stays away for longer was put back, or away
 _UNCOVERS = 3.0  # for which an arm may hide what a lifted card has uncovered
 _LAID_AGAIN = 4.0  # a first turn's cards may all be in the hand for this long
-_MIDDLE = 50 + 28j  # of the picture
+MIDDLE = 50 + 28j  # of the picture
 _SWEPT = 3  # point cards; fewer are peeked at
 
 
@@ -32,6 +31,7 @@ class Flip:
     at: float
     uncovered: bool = False  # it showed where an equal card had just been lifted
     again: bool = False  # it was turned back, and has been turned over once more
+    stayed: bool = False  # play went on while it lay at its first spot, so it was not just turned over there
 
     @property
     def card(self) -> Card:
@@ -51,14 +51,14 @@ def flips(position: Position, stays: Stays, places: Places, since: float, now: f
         fresh += [Flip(later, later[0].since) for f in old if (later := tuple(s for s in f.stays if s.since >= since))]
         old = []
     old = [Flip(flip.stays, since) for flip in old if flip.stays[-1].until > since]
-    start = next((flip.stays[-1].sticker.spot for flip in fresh if flip.card.face.points), _MIDDLE)
+    start = next((flip.stays[-1].sticker.spot for flip in fresh if flip.card.face.points), MIDDLE)
     game = position.game
     order = {seat: n for n, seat in enumerate((game.turn, *game.others))}
 
     def when(flip: Flip) -> tuple[float, int, float]:
         """Cards that turn up together are taken seat by seat, or else clockwise."""
         sticker = flip.stays[0].sticker
-        clockwise = cmath.phase((sticker.spot - _MIDDLE) / ((start - _MIDDLE) or 1)) % math.tau
+        clockwise = cmath.phase((sticker.spot - MIDDLE) / ((start - MIDDLE) or 1)) % math.tau
         together = [other.at for other in found if abs(other.at - flip.at) < _AT_ONCE]
         if flip in old or len(together) > FLIPS:
             return min([flip.at, *together]), order.get(owner(places, sticker), len(order)), clockwise
@@ -66,16 +66,19 @@ def flips(position: Position, stays: Stays, places: Places, since: float, now: f
 
     ordered = sorted(old, key=when) + sorted(fresh, key=when)
     times = sorted(flip.at for flip in ordered)
-    return [Flip(flip.stays, at, flip.uncovered, flip.again) for flip, at in zip(ordered, times, strict=True)]
+    bonuses = [flip.card.face is Face.BONUS for flip in ordered]
+    turn_ends = (n + FLIPS + 1 + BONUS_FLIPS * sum(bonuses[max(0, n - 9) : n + 9]) for n in range(len(ordered)))
+    return [
+        replace(flip, at=at, stayed=flip in old or (end < len(times) and flip.stays[0].until > times[end]))
+        for flip, at, end in zip(ordered, times, turn_ends, strict=True)
+    ]
 
 
 def _of_one_card(own: list[Stay], stays: Stays) -> list[Flip]:
     """One flip; or two, if it was peeked at first."""
     first, *later = own
-    if later and not first.sticker.buried:
-        away = later[0].since - first.until
-        if away > _IN_THE_HAND or (away > _UNCOVERS and covers(first.sticker, later[0].sticker)):
-            return [Flip((first,), first.since, again=True), *_of_one_card(later, stays)]
+    if later and later[0].first:
+        return [Flip((first,), first.since, again=True), *_of_one_card(later, stays)]
     lifted = (top for top in stays if top.since < first.since and abs(top.until - first.since) < _UNCOVERS)
     return [Flip(tuple(own), first.since, any(covers(top.sticker, first.sticker) for top in lifted))]
 
@@ -89,7 +92,7 @@ def _after_mixing(stays: list[Stay], since: float, now: float) -> tuple[list[Sta
         stay
         for own in by_card(points).values()
         for stay, later in zip(own, [*own[1:], None], strict=True)
-        if (later.since - stay.until > _IN_THE_HAND if later else now - stay.until > _LAID_AGAIN)
+        if (later.since - stay.until > IN_THE_HAND if later else now - stay.until > _LAID_AGAIN)
     ]
     for at in sorted((stay.until for stay in gone), reverse=True):
         went = Counter(stay.card.face.points for stay in gone if stay.until <= at)

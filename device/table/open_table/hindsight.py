@@ -20,13 +20,14 @@ from device.table.open_table.playing import AT_REST, STAYS_AWAY, Circumstances, 
 from device.table.open_table.sharing import Share, flips_due, shared_out
 from device.table.open_table.sightings import holder_of
 from device.table.open_table.stays import Stays
+from rules.cards import VALUES
 from rules.moves import End, FixTable, Swap
 from rules.state import FLIPS
 
 _OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
 _OPENING = 25.0  # seconds for which the first cards may still prove to have been mixed
 _UNSUSPECTED = 3  # unseen cards that leave a turn's count right: a bonus and two laid with an equal card
-_TIDYING = 4  # cards
+_TIDYING = 3  # cards
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,9 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
             line = _opened(line, own.seat)
         waiting = waiting[waiting.index(following[0].flips[0]) :] if following else []
         later = {flip.card for flip in waiting} - {flip.card for flip in own.flips}
-        until = _comparable_until(following, now)
-        stays = _with_young_places(stage.stays, places, line, own, until, over=bool(following) or last)
+        begins = following[0].flips[0].at if following else now
+        until = _comparable_until(following, line[-1].game.centre - len(own.flips), now)
+        stays = _with_young_places(stage.stays, places, line, own, begins, over=bool(following) or last)
         places = places_of(stays)
         playing = Playing(line, stays, places, later, given)
         playing.play(own, stage.since, until)
@@ -74,8 +76,7 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
             return Hindsight(settled, finished(playing.line), stays)
         if not following:
             break
-        begins = following[0].flips[0].at
-        if len(following) > 1 or all(now - gap.since >= AT_REST for gap in found if gap.sure):
+        if now - begins >= STAYS_AWAY or all(now - gap.since >= AT_REST for gap in found if gap.sure):
             stays = learning.with_moved_rows(stays, places, playing.line[-1], until)
             if (relearnt := places_of(stays)) != places:
                 playing = Playing(line, stays, places := relearnt, later, given)
@@ -89,7 +90,7 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
         if len(stages) == 2 and settled.line[-1].places and _beyond_doubt(own, following, found, places):
             stages = [settled := stage]
         places = places_of(stage.stays)
-    if last and sum(gap.missing for gap in found) < (_TIDYING - 1 if may_be_over(playing.line) else 99):
+    if last and sum(gap.missing for gap in found) < (_TIDYING if may_be_over(playing.line) else 99):
         playing.go_on(now, None)
     elif not last:
         playing.try_next_players_theft()
@@ -129,9 +130,10 @@ def _opened(line: Line, seat: int) -> Line:
     return turns.given(line, this_turn(line), seat, by_peas=True)
 
 
-def _comparable_until(following: list[Share], now: float) -> float:
+def _comparable_until(following: list[Share], centre: int, now: float) -> float:
     """A turn's swaps may be late, but no later than the next turn's last flip."""
-    if not following or (len(following) == 1 and flips_due([flip.card for flip in following[0].flips]) > 0):
+    cards = [flip.card for flip in following[0].flips] if following else []
+    if not cards or (len(following) == 1 and flips_due(cards) > 0 and len(cards) < centre):
         return now
     return following[0].flips[-1].at
 
@@ -157,12 +159,12 @@ def _with_young_places(stays: Stays, places: Places, line: Line, own: Share, unt
 
 
 def _is_tidying(line: Line, found: list[Gap], now: float) -> bool:
-    """Cards have moved in no legal way, and the centre may be empty; or nearly all have gone, late in the game."""
-    game = line[-1].game
-    gone = sorted(gap.since for gap in found if gap.sure and gap.was)
-    if len(gone) < _TIDYING - 1 or now - gone[_TIDYING - 2] < STAYS_AWAY:
+    """Late in the game, cards have gone that no swap or series could take; or nearly all have."""
+    game, gone = line[-1].game, [gap for gap in found if gap.sure and gap.was]
+    if len(gone) < _TIDYING or now - gone[_TIDYING - 1].since < STAYS_AWAY:
         return False
-    swept = len(gone) >= 0.8 * sum(len(stack) for seat in game.seats for stack in game.player(seat).row)
-    if swept:
-        return may_be_over(line) or (game.centre < game.deck / 4 and len({gap.was for gap in found if gap.missing}) > 1)
-    return not game.centre and sum(gap.missing for gap in found) >= _TIDYING and now - gone[-1] >= 2 * STAYS_AWAY
+    robbed = {gap.was for gap in gone if gap.missing} - {game.turn}
+    if len(gone) >= 0.8 * sum(len(stack) for seat in game.seats for stack in game.player(seat).row):
+        return may_be_over(line) or (game.centre < game.deck / 4 and bool(robbed) and len(gone) > len(VALUES))
+    no_swap = len(gone) > 2 * _TIDYING or len(robbed) > 1 or any(gap.missing and gap.card.face.red for gap in gone)
+    return no_swap and may_be_over(line) and (not game.centre or len({gap.was for gap in gone}) > 1)

@@ -204,7 +204,8 @@ class Playing:
                 mended += [new] if new.card not in self.flips else []
             elif gone := next((g for g in found if g.missing and (g.was, g.value) == (new.now, new.value)), None):
                 mended += [new, gone] if gone not in mended else []
-        self.line = corrections.corrected(self.line, mended) if mended else self.line
+        if mended and (position.game.centre or not any(gap.missing and gap not in mended for gap in found)):
+            self.line = corrections.corrected(self.line, mended)
 
     def _follow_order(self) -> None:
         """The rules put a turn's red above its green, but the card that was laid last is on top."""

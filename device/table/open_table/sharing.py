@@ -8,15 +8,17 @@ For example, three cards land in Ana's place and two in Luis's. By the book the 
 card in the wrong place, and the fifth is Luis's. That a flip of Ana's went unseen costs less once the fourth has stayed.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from device.table.line import Line, this_turn
-from device.table.open_table.flips import Flip
+from device.table.open_table.flips import MIDDLE, Flip
 from device.table.open_table.places import FITS, Places, misfit, misfits
 from device.table.open_table.stays import BOX, Stay
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS, FLIPS, Game
+from vision.layout import Sticker
 
 # Costs. Only their order matters, and the comments give it.
 _SHORT = 3.0  # for each flip of a turn that was never seen
@@ -26,6 +28,7 @@ _PEA = 1.5  # a player is passed over while a bad-luck pea is about; under `_EXT
 _OUT_OF_TURN = 4.5  # or while none is; above an unseen bonus
 _PEEKED = 2.5  # a point card that never came to a row was no flip; under `_SHORT`
 _PEEKED_SPECIAL = 3.2  # any other card that went away; they often do
+_NEVER_LAID = 1.5  # or it was one, although it went while the turn's other cards lay there
 _NO_FLIP = 6.0  # a card that lies on the table was no flip
 _HOPELESS = 7.5  # dearer than the best way by more than two slips
 _MOST_WAYS = 8
@@ -33,7 +36,7 @@ _MOST_WAYS = 8
 _NOWHERE_NEAR = 5.0
 _NO_PLACE_YET = 2.5  # what a seat without a place is taken to have
 # Seconds.
-_STAYED = 12.0  # a card that has lain for so long was not just turned over there
+_ON_ITS_WAY = 2.5  # a card that was lifted so lately may yet be laid in a row
 _PAUSE = 6.0
 
 
@@ -59,8 +62,11 @@ def shared_out(
     peas = any(game.player(seat).bad_luck for seat in game.seats)
     clockwise = {seat: sorted(game.seats, key=lambda other: (other < seat, other)) for seat in range(1, 7)}
     for n, flip in enumerate(flips):
-        wrong, no_flip = _wrong_place(flip, game, places, seat_cards, now), _no_flip(flip, turn.flips)
+        wrong, no_flip = _wrong_place(flip, game, places, seat_cards), _no_flip(flip, turn.flips, now)
         hurried, more = _hurried(flips[: n + 1]), BONUS_FLIPS * (flip.card.face is Face.BONUS) - 1
+        peeked = _seems_peeked_at(flip, flips[max(0, n - 2) : n + 3], now)
+        if peeked:
+            wrong, no_flip = {seat: cost + _NEVER_LAID for seat, cost in wrong.items()}, min(no_flip, _PEEKED - 2)
         twice = any(other.card == flip.card for other in flips[:n])
         grown = []
         for way in ways:
@@ -71,7 +77,7 @@ def shared_out(
             grown.append(way._replace(cost=way.cost + no_flip))
             if way.begun and (before or not closed):
                 cost = way.cost + wrong[seat] + (0 if way.due > 0 else _SIXTH if way.due == -1 else _EXTRA)
-                cost += 0 if seat in places else _scattered(flip, own, now)
+                cost += 0 if seat in places else _scattered(flip, own)
                 grown.append(_Way(cost, (*before, Share(seat, (*own, flip))), way.due + more, True))
             cost = way.cost + (_SHORT * max(0, way.due) + hurried if way.begun else 0)
             if cost <= ways[0].cost + _HOPELESS:
@@ -102,7 +108,7 @@ def _next_players(clockwise: Sequence[int], game: Game | None, peas: bool) -> It
 
 
 def _wrong_place(
-    flip: Flip, game: Game, places: Places, seat_cards: Mapping[int, complex], now: float
+    flip: Flip, game: Game, places: Places, seat_cards: Mapping[int, complex]
 ) -> dict[int, float]:
     """For each seat, the cost of this card being that player's."""
     face, fits = flip.card.face, dict.fromkeys(game.seats, _NOWHERE_NEAR)
@@ -112,12 +118,11 @@ def _wrong_place(
     for stay in flip.stays[:3]:
         found = misfits(places, stay.sticker)
         if found.get(BOX, FITS) >= FITS:
-            rested = _rested(flip, stay, now)
+            rested = _rested(flip, stay)
             stayed = stayed or rested
             for seat in fits:
                 if seat not in found:  # a card that has moved on may have lain in a place that is not known yet
                     off = _NO_PLACE_YET if rested else _NO_PLACE_YET / 2 if len(flip.stays) > 1 else _NOWHERE_NEAR
-                    off += _from_seat_card(seat_cards, seat, stay)
                 elif rested or found[seat] < FITS:  # where it was turned over says less
                     off = found[seat] + 0.5 * (not rested)
                 else:
@@ -125,23 +130,38 @@ def _wrong_place(
                 fits[seat] = min(fits[seat], off)
     most, weight = (_NOWHERE_NEAR, 1.0) if stayed else (_NO_PLACE_YET + 1, 0.8)
     weight *= 1 if face.green else 1.3 if face.red else 0.8
-    return {seat: weight * (min(off, most) - min(most, *fits.values())) for seat, off in fits.items()}
+    costs = {seat: weight * (min(off, most) - min(most, *fits.values())) for seat, off in fits.items()}
+    for seat in costs.keys() - places.keys() if stayed else ():
+        homes = (stay.sticker for stay in flip.stays[:2] if _rested(flip, stay))
+        costs[seat] += min(_misnamed(home, seat, game, places, seat_cards) for home in homes)
+    return costs
 
 
-def _from_seat_card(seat_cards: Mapping[int, complex], seat: int, stay: Stay) -> float:
-    """Seat cards name the places, so it costs something that another player's is much nearer."""
-    away = {other: abs(spot - stay.sticker.spot) for other, spot in seat_cards.items()}
-    return 2.0 if seat in away and away[seat] > 2 * min(away.values()) + stay.sticker.size * 3 else 0
+def _misnamed(sticker: Sticker, seat: int, game: Game, places: Places, seat_cards: Mapping[int, complex]) -> float:
+    """The cost of this card lying where the seat's place will be: by its seat card, or else clockwise from the others."""
+    if seat in seat_cards:
+        away = {other: abs(spot - sticker.spot) / sticker.size for other, spot in seat_cards.items()}
+        return min(2, max(0, away[seat] - 1.5 * min(away.values()) - 2) / 3)
+    if not (known := min(places.keys() - {BOX}, default=0)):
+        return 0
+    there = sum(other.spot for other in places[known]) / len(places[known])
+    seats = (_bearing(sticker.spot) - _bearing(there)) % math.tau / math.tau * len(game.players)
+    return min(1, max(0, abs(seats - (seat - known) % len(game.players)) - 0.55) * 2.5)
 
 
-def _rested(flip: Flip, stay: Stay, now: float) -> bool:
-    return stay is not flip.stays[0] or min(stay.until, now) - stay.since >= _STAYED * (1 + (len(flip.stays) > 1))
+def _bearing(spot: complex) -> float:
+    """Clockwise around the picture's middle, as if the picture were square."""
+    return math.atan2((spot - MIDDLE).imag / MIDDLE.imag, (spot - MIDDLE).real / MIDDLE.real)
 
 
-def _scattered(flip: Flip, others: Sequence[Flip], now: float) -> float:
+def _rested(flip: Flip, stay: Stay) -> bool:
+    return flip.stayed or stay is not flip.stays[0]
+
+
+def _scattered(flip: Flip, others: Sequence[Flip]) -> float:
     """While a player has no place yet, the cards of the turn should at least make one row."""
-    row = frozenset(stay.sticker for other in others for stay in other.stays[:2] if _rested(other, stay, now))
-    if not row or not _rested(flip, flip.stays[-1], now) or not flip.card.face.points:
+    row = frozenset(stay.sticker for other in others for stay in other.stays[:2] if _rested(other, stay))
+    if not row or not _rested(flip, flip.stays[-1]) or not flip.card.face.points:
         return 0
     return min(1.5, max(0, min(misfit(row, stay.sticker) for stay in flip.stays[:2]) - _NO_PLACE_YET))
 
@@ -155,14 +175,24 @@ def _hurried(flips: Sequence[Flip]) -> float:
     return 0.6 * max(0, 1 - (at - last.at) / _PAUSE) + 0.4 * (not placed)
 
 
-def _no_flip(flip: Flip, entered: Sequence[Card]) -> float:
+def _seems_peeked_at(flip: Flip, around: Sequence[Flip], now: float) -> bool:
+    """It went before the next was turned over and has not been laid, while those around it lay for longer."""
+    first, *later = flip.stays
+    following = next((other.at for other in around if other.at > flip.at), None)
+    if later or not flip.card.face.points or following is None or not 0 <= following - first.until < _PAUSE:
+        return False
+    lay = (min(other.stays[0].until, now) - other.at for other in around if other.card.face.points)
+    return max(lay) > first.until - first.since + 1
+
+
+def _no_flip(flip: Flip, entered: Sequence[Card], now: float) -> float:
     """It was peeked at, or lay beneath an equal card, or has been entered by hand."""
     first, *later = flip.stays
     if Card(flip.card.face) in entered:
         return 0
     if flip.uncovered:
         return 1.0
-    if first.lasts or (later and flip.card.face.points):
+    if now - first.until < _ON_ITS_WAY or (later and flip.card.face.points):
         return _NO_FLIP
     lay = min(1, (first.until - first.since) / _PAUSE) / 5  # of two that went away, the shorter look was the peek
     return (_PEEKED if flip.card.face.points else _PEEKED_SPECIAL + 2 * bool(later)) + lay - flip.again

@@ -1,6 +1,6 @@
 """A stay: one sticker lying at one spot, from one time until another. Stays are all that is remembered of a table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from rules.cards import Card
@@ -8,6 +8,8 @@ from vision.layout import Bump, Layout, Sticker
 
 FOR_EVER = 1e9  # seconds; JSON has no infinity
 BOX = -1  # instead of a seat
+IN_THE_HAND = 12.0  # seconds; a card that stays away for longer was put back, or away
+_TURNED_BACK = 3.0  # instead, if it shows at the same spot again
 _SAME_SPOT = 1.5  # widths of a code
 _APART = 10.0  # hundredths of the picture; nearer spots say little of how the camera has turned
 
@@ -17,7 +19,7 @@ class Stay:
     sticker: Sticker
     since: float
     until: float = FOR_EVER
-    first: bool = False  # its card had not been seen before, so it may lie where it was turned over
+    first: bool = False  # its card is new, so it may lie where it was turned over
     seat: int | None = None  # once play has shown it: in whose place, or `BOX`, or 0 for neither
 
     @property
@@ -32,9 +34,9 @@ class Stay:
 Stays = tuple[Stay, ...]  # oldest first
 
 
-def with_layout(stays: Stays, layout: Layout, now: float, flipped: Iterable[Card]) -> Stays:
+def with_layout(stays: Stays, layout: Layout, now: float, flipped: Container[Card]) -> Stays:
     """End the stays of stickers that have gone or moved, and begin those of stickers that have come."""
-    lying, known = {sticker.card: sticker for sticker in layout.stickers}, {*flipped, *(stay.card for stay in stays)}
+    lying = {sticker.card: sticker for sticker in layout.stickers}
     kept = []
     for stay in stays:
         sticker = lying.get(stay.card)
@@ -45,7 +47,16 @@ def with_layout(stays: Stays, layout: Layout, now: float, flipped: Iterable[Card
             kept.append(stay if sticker.buried == stay.sticker.buried else replace(stay, sticker=sticker))
         else:
             kept.append(replace(stay, until=now))
-    return (*kept, *(Stay(sticker, now, first=card not in known) for card, sticker in lying.items()))
+    last = {stay.card: stay for stay in kept}
+    new = (Stay(s, now, first=card not in flipped and _turned_over(s, last.get(card), now)) for card, s in lying.items())
+    return (*kept, *new)
+
+
+def _turned_over(sticker: Sticker, before: Stay | None, now: float) -> bool:
+    """For the first time, or once more after it was peeked at."""
+    if not before or before.sticker.buried:
+        return not before
+    return now - before.until > (_TURNED_BACK if covers(before.sticker, sticker) else IN_THE_HAND)
 
 
 def after_restart(stays: Stays, layout: Layout) -> Stays:
