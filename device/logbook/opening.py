@@ -12,7 +12,6 @@ from device.errors import BadInput
 from device.logbook import FORMAT
 from device.logbook.replaying import Replay
 from device.logbook.report import COVER, NOTES
-from device.saves.logbooks import Note
 from device.table.timeline import Timeline
 from rules.state import as_json
 
@@ -20,6 +19,7 @@ from rules.state import as_json
 _MOST_BYTES = 4_000_000
 _MOST_UNPACKED = 40_000_000
 _MOST_NOTES = 500_000
+_OPENING = 20  # notes; a game begins within far fewer
 _LONGEST_LINE = 4_000_000  # bytes; a note that brings a whole saved game has about a million
 
 
@@ -35,7 +35,7 @@ class Replayed:
 
 
 def replay_report(path: Path) -> Replayed:
-    """Raises `BadInput`. The whole file is checked before any of it is played."""
+    """Raises `BadInput`. The file's sizes and checksums are checked before any of it is played."""
     try:
         if path.stat().st_size > _MOST_BYTES:
             raise BadInput(f"{path}: is larger than any report, which has {_MOST_BYTES // 10**6} MB at most")
@@ -43,11 +43,13 @@ def replay_report(path: Path) -> Replayed:
             raise BadInput(f"{path}: is not a file")
         with ZipFile(path) as archive:
             cover = _cover(archive, path)
-            for _ in _notes(archive, path):
+            for _ in _lines(archive, path):
                 pass
             replay = Replay()
-            for number, note in enumerate(_notes(archive, path), 1):
-                _take(replay, note, f"{path}, note {number}")
+            for number, line in enumerate(_lines(archive, path), 1):
+                _take(replay, line, f"{path}, note {number}")
+                if number == _OPENING and not replay.flow.started:
+                    break
     except OSError as error:
         raise BadInput(f"{path}: cannot be read: {error.strerror}") from None
     except (BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
@@ -75,19 +77,18 @@ def _cover(archive: ZipFile, path: Path) -> dict[str, Any]:
     raise BadInput(f"{path}: is a zip file, but not a report of guisantes")
 
 
-def _notes(archive: ZipFile, path: Path) -> Iterator[Note]:
+def _lines(archive: ZipFile, path: Path) -> Iterator[bytes]:
     with archive.open(NOTES) as file:
         for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
             if number > _MOST_NOTES or len(line) >= _LONGEST_LINE:
                 raise BadInput(f"{path}: has more or longer notes than any report")
-            try:
-                yield json.loads(line)
-            except ValueError:
-                raise BadInput(f"{path}, note {number}: is not JSON") from None
+            yield line
 
 
-def _take(replay: Replay, note: Note, where: str) -> None:
+def _take(replay: Replay, line: bytes, where: str) -> None:
     try:
-        replay.take(note)
+        replay.take(json.loads(line))
+    except json.JSONDecodeError:
+        raise BadInput(f"{where}: is not JSON") from None
     except Exception as error:  # a note that was edited may hold anything; the tests show the cause's traceback
         raise BadInput(f"{where}: cannot be played ({type(error).__name__}: {str(error)[:200]})") from error

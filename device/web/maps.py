@@ -52,8 +52,9 @@ def seen_map(chart: Chart, game: Game, players: Players, lit: Collection[Card] =
         pieces.append(_card(str(card), card.face, sticker.spot, side, angle=tilt, **marks))
     middle = _middle([_middle(spots) for spots in places.values()] if len(places) > 1 else [50 + 28j])
     for seat, spots in places.items():
-        spot = _beside(spots, middle, side)
-        pieces.append(players.label(game, seat, spot, narrow=spot.imag == _middle(spots).imag))
+        row = _without_strays(spots, side)
+        spot = row[0] if (seat, row[0]) in layout.seat_cards else _beside(row, middle, side)
+        pieces.append(players.label(game, seat, spot, narrow=spot.real != _middle(row).real))
     if chart.box:
         pieces.append(_piece("box", "box", _middle(chart.box) + 1j * (_reach(chart.box).imag + side)))
     return {"pieces": pieces}
@@ -63,9 +64,9 @@ def framed(maps: list[Map]) -> dict[str, Any]:
     """With edges that hold all of them: left, top, width and height."""
     pieces = [piece for one in maps for piece in one["pieces"]]
     spots = [complex(piece["x"], piece["y"]) for piece in pieces] or [50 + 28j]
-    spots += [complex(piece["x"] + piece["side"] / 2 - 6, piece["y"] + 4) for piece in pieces if "flat" in piece]
+    spots += [complex(piece["x"] + piece["side"] / 2 - 6, piece["y"] + 2) for piece in pieces if "flat" in piece]
     middle, reach = _middle(spots), _reach(spots)
-    reach = complex(max(reach.real + 7, 25), max(reach.imag + 4, 14))
+    reach = complex(max(reach.real + 7, 25), max(reach.imag + 6, 14))
     left, top = (_GRID * math.floor(edge / _GRID) for edge in ((middle - reach).real, (middle - reach).imag))
     right, bottom = (_GRID * math.ceil(edge / _GRID) for edge in ((middle + reach).real, (middle + reach).imag))
     return {"edges": [left, top, right - left, bottom - top], "maps": maps}
@@ -129,6 +130,12 @@ def _card(key: str, face: Face, spot: complex, side: float, **marks: Any) -> dic
 
 def _piece(key: str, kind: str, spot: complex, **more: Any) -> dict[str, Any]:
     return {"key": key, "kind": kind, "x": round(spot.real, 1), "y": round(spot.imag, 1), **more}
+
+
+def _without_strays(spots: tuple[complex, ...], side: float) -> tuple[complex, ...]:
+    """Those within a row's reach of the one that is nearest to all the others."""
+    heart = min(roughly(spots), key=lambda spot: sum(abs(spot - other) for other in spots))
+    return tuple(spot for spot in spots if abs(spot - heart) <= 4 * side + 2)
 
 
 def _beside(spots: tuple[complex, ...], middle: complex, side: float) -> complex:

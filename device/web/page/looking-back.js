@@ -9,7 +9,7 @@ const LONGEST_REMARK = 1000; // characters; the report keeps no more
 
 const fetchRecap = async (game) => (await ask(`/recap?game=${game}`, {}, 30000)).json;
 
-export const lookBackButton = (game) => button({ "data-key": `look-back-${game}`, onclick: () => lookBack(game) }, picture("clock"), text(state.words.look_back));
+export const lookBackButton = (game) => button({ "data-key": `look-back-${game}`, onclick: () => lookBack(game) }, picture("right"), text(state.words.look_back));
 const reportButton = (game) => button({ "data-key": "wrong", onclick: () => report(game) }, picture("flag"), text(state.words.wrong));
 
 // A move of the game in hand.

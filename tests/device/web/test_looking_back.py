@@ -10,14 +10,19 @@ from playwright.sync_api import expect
 from device.app.loop import Loop
 from device.dialogue.inputs import Press
 from device.logbook.opening import replay_report
+from device.table.open_table.chart import Chart
 from device.web.guards import Guard
+from device.web.maps import Players, framed, seen_map
 from device.web.routes import Extras, page
 from device.web.server import Server
+from device.web.words import Wording
 from rules.moves import Steal
+from rules.state import new_game
 from tests.support.browsers import key
 from tests.support.families.family import Family
 from tests.support.logbooks import Evening
 from tests.support.table import cards
+from vision.layout import Layout, Sticker
 from vision.mat import Mat
 
 
@@ -112,3 +117,17 @@ def test_without_its_logbook_a_move_is_still_shown(at_the_mat):
         404,
         204,
     ]
+
+
+def test_the_map_marks_what_is_covered_and_doubted_and_holds_every_name():
+    one, two = cards("g1-01 r2-01")
+    layout = Layout((Sticker(one, 20 + 50j, 1.5, angle=185), Sticker(two, 60 + 5j, 1.5)), hidden=frozenset([one]))
+    chart = Chart(
+        layout, ((1, (20 + 50j, 40 + 50j)), (2, (50 + 5j, 55 + 5j, 60 + 5j, 30 + 50j))), (90 + 30j,), frozenset([two])
+    )
+    drawn = framed([seen_map(chart, new_game(["Ana", "Luis"]), Players(False, Wording("en")))])
+    pieces, (left, top, width, height) = {one["key"]: one for one in drawn["maps"][0]["pieces"]}, drawn["edges"]
+    marks = [[pieces[str(card)][mark] for mark in ("covered", "doubted", "angle")] for card in (one, two)]
+    assert marks == [[True, False, 5], [False, True, 0]] and "box" in pieces
+    assert pieces["name-2"]["y"] < 5 and pieces["name-1"]["y"] > 50  # where they sit, despite a stray spot
+    assert all(left < one["x"] < left + width and top < one["y"] < top + height for one in pieces.values())
