@@ -45,9 +45,6 @@ class DrawnCard:
         return [self.sticker + self.turn * CODE / 2 * (-1 - 1j) * 1j**corner for corner in range(4)]
 
 
-Lain = DrawnCard
-
-
 @dataclass(frozen=True)
 class Cover:
     """A sheet of paper, or a head."""

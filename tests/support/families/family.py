@@ -19,7 +19,8 @@ from vision.tag import text_of
 class Family:
     def __init__(self, habits, seed, players=None, deck=123, keen=1):
         """A family shows its occasional habits `keen` times as often, which suits a short game."""
-        self._keen, self.habits_shown = keen, set()
+        self._keen = keen
+        self.shown = {}  # for each habit that there has been a chance to show, whether it has been
         self.seed, self.habits, self.rng = seed, habits_of(habits, seed), random.Random(f"{habits} {seed}")
         self.players = [Player(seat) for seat in range(1, (players or 2 + seed % 4) + 1)]
         self.table = Tabletop(Seating(len(self.players), self.habits, self.rng), self.habits, self.rng)
@@ -49,8 +50,8 @@ class Family:
         self._late_cards, self._late_thieves = [], []
 
     def does(self, habit, chance=1):
-        if does := habit in self.habits and self.rng.random() < chance * self._keen:
-            self.habits_shown.add(habit)
+        does = habit in self.habits and self.rng.random() < chance * self._keen
+        self.shown[habit] = does or self.shown.get(habit, False)
         return does
 
     def note(self, kind, *details):
