@@ -11,14 +11,13 @@ from device.dialogue.pace import Pace
 from device.dialogue.screen import Screen, Seat, Text, Tune
 from device.preferences import Help, Preferences, View
 from device.table.ending import Gathering
-from device.table.evidence import Offer, SeatCard
+from device.table.evidence import Offer
 from device.table.line import this_turn
 from device.table.table import Table
 from device.table.timeline import Timeline
 from device.table.views import TABLES, Sighting, table_for
 from rules.cards import Card
 from rules.state import Game, new_game, unnamed
-from vision.mat import Mat
 
 Action = Callable[["Flow"], "Flow"]
 Topic = Literal["unread", "pea", "robot", "centre"]  # what the companion raises by itself
@@ -127,13 +126,6 @@ class Flow:
     @property
     def game(self) -> Game:
         return self.table.game
-
-    @property
-    def mat(self) -> Mat:
-        lying = self.table.lying
-        seats = sorted(piece.seat for piece in lying if isinstance(piece, SeatCard))
-        cards = sorted(piece for piece in lying if isinstance(piece, Card))
-        return Mat(tuple(cards), seats=tuple(seats), unread=self.table.unread)
 
     @property
     def offer(self) -> Offer | None:

@@ -43,15 +43,14 @@ def is_decided(game: Game) -> bool:
 
 
 def is_over(table: Table, quiet: float) -> bool:
-    """A move under way is given longer, and so is a centre that should have cards. An undone end waits for ok."""
+    """An offer on the screen is given longer, and so is a centre that should have cards. An undone end waits for ok."""
     if quiet < _PROMPTLY or any(table.timeline.steps[at].game.over for at in table.timeline.undone):
         return False
     if table.game.centre:
         return quiet >= _LONG_QUIET and table.may_be_over
-    offer = table.offer
     if not (table.busy or table.unread) and (game := _once_consented(table)) and is_decided(game):
         return True
-    return quiet >= (_LONG_QUIET if offer or table.busy else QUIET)
+    return quiet >= (_LONG_QUIET if table.offer else QUIET)
 
 
 def _once_consented(table: Table) -> Game | None:
