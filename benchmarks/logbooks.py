@@ -48,6 +48,6 @@ def measure(seed: int, folder: Path) -> str:
 
 
 if __name__ == "__main__":
-    for seed in range(int(sys.argv[1]) if sys.argv[1:] else 4):
+    for seed in range(int(sys.argv[1]) if sys.argv[1:] else 2):
         with TemporaryDirectory() as folder:
             print(measure(seed, Path(folder)), flush=True)
