@@ -7,7 +7,7 @@ from math import dist, inf
 from vision.geometry import Box, Code, Picture, Quad, cut
 from vision.reading import recognise
 from vision.reading.decoders import zbar, zxing
-from vision.reading.locate import blots, labels, layers_of, parted, patches, shrink_for
+from vision.reading.locate import blots, grown, labels, layers_of, parted, patches, shrink_for
 from vision.reading.straighten import MARGIN, decoded, straightened
 from vision.tag import MODULES
 
@@ -74,6 +74,8 @@ def find_stickers(picture: Picture, findings: Findings, side: float | None = Non
         read_patches(picture, [patch for patch in found if patch.side < _LARGEST * shrink], findings)
         if side:
             read_patches(picture, [part for patch in found for part in parted(patch, side)], findings)
+        if side and (findings.searches < searches or findings.postponed):
+            read_patches(picture, [whole for patch in found for whole in grown(patch, side)], findings)
         if findings.patient or len(findings.codes) == read or findings.searches < searches:  # the ink may be in scraps
             read_patches(picture, labels(layers, least), findings)
 

@@ -31,6 +31,7 @@ _LEARNT_AFTER = 1.5  # seconds still; by then a card's sticker has been read, an
 _PAUSED = 0.5  # seconds still, after which a cover is examined
 _ARM_FOR = {True: 12.0, False: 3.0}  # seconds still, by whether it reaches the edge: a child thinks, a box just stands
 _SAME_PATTERN = 0.8  # correlation of a pattern with itself in another light
+_ROUNDING = 0.1  # about the variance that whole grey levels add, which is no pattern
 _OUTLINE_GONE = 0.5  # share of an outline's steepness that is left, at most, once the thing has been taken away
 _SAME_LIGHT = 0.08  # share by which a plain spot may be lighter or darker than it was
 _NEAR_BY = 8  # widths of a code, within which the table is taken to be lit alike
@@ -119,7 +120,7 @@ class SeenSurface:
         if known := bool(before.all()):
             ratio = float(now.mean() / before.mean())
             same_light = not covered and abs(ratio / _brightening(self._table, self._last) - 1) < _SAME_LIGHT
-            same_grain = _are_alike(*(cv2.Laplacian(spot, -1)[1:-1, 1:-1].ravel() for spot in (before, now)))
+            same_grain = _are_alike(_without_slope(before), _without_slope(now))
             if (same_light or same_grain) and (now - ratio * before).std() < tolerance:
                 return True
         if self._nearest_match(quad, now) < tolerance:
@@ -235,9 +236,15 @@ def _detail(thumb: Picture) -> Picture:
     return np.asarray(thumb.astype(np.float32) - cv2.blur(thumb, (5, 5)))
 
 
+def _without_slope(spot: Picture) -> Picture:
+    """As one row. A lamp's light falls off alike on the table and on whatever covers it."""
+    plane = np.column_stack([*np.indices(spot.shape).reshape(2, -1), np.ones(spot.size)])
+    return np.asarray(spot.ravel() - plane @ np.linalg.lstsq(plane, spot.ravel())[0])
+
+
 def _are_alike(one: Picture, other: Picture) -> bool:
     """Whether two rows of detail show one pattern, however it is lit."""
-    return bool(one @ other > _SAME_PATTERN * math.sqrt((one @ one) * (other @ other)))
+    return bool(one @ other > _SAME_PATTERN * math.sqrt((one @ one) * (other @ other)) + _ROUNDING * one.size)
 
 
 def _difference(before: Picture, now: Picture) -> Picture:
