@@ -50,7 +50,7 @@ class _Keeper:
         self._frames, self._picture = Counter[str](), (0, 0)
         self._effort_since = self._flow.now, time.process_time()
         if self._flow.started:
-            self._open(self._flow, "resumed", {"entries": self._store.entries})
+            self._open(self._flow, "resumed", {"entries": self._store.entry_count})
 
     def count_frame(self, _: "Frame", picture: "Picture | None") -> None:
         self._frames["frames"] += 1
@@ -70,7 +70,7 @@ class _Keeper:
             self._open(flow, "began", _beginning(before, flow, sighted))
             inputs = inputs if sighted else inputs[1:]
         elif any(isinstance(effect, Reopen) for effect in moment.effects) and flow.timeline is not before.timeline:
-            self._open(flow, "resumed", {"entries": self._store.entries - 1})  # to reopen a game saves it again
+            self._open(flow, "resumed", {"entries": self._store.entry_count - 1})  # to reopen a game saves it again
             inputs = inputs[1:]
         elif not self._game or (inputs == (None,) and not self._tick_matters(before, flow)):
             return
@@ -118,7 +118,7 @@ class _Keeper:
         if flow.timeline is not before.timeline and (drawn := chart(flow.table)):
             places = tuple((seat, roughly(spots)) for seat, spots in drawn.places)
             self._note_if_new("places", plain_of((places, roughly(drawn.box))))
-        saved = self._note_if_new("saved", {"entries": self._store.entries, "steps": len(flow.timeline.steps)})
+        saved = self._note_if_new("saved", {"entries": self._store.entry_count, "steps": len(flow.timeline.steps)})
         (since, cpu), frames = self._effort_since, self._frames
         if flow.now - since >= _EFFORT_EVERY or (saved and flow.now > since):
             self._effort_since, self._frames = (flow.now, time.process_time()), Counter()

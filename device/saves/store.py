@@ -10,6 +10,9 @@ An entry holds the steps that are new since the one before, and says which step 
 Each step carries the whole state that it leads to. So loading replays no move, a change of the rules cannot spoil an
 old game, and whichever entry survives in a damaged file is enough to play on from. `entries` gives an entry's JSON,
 `packing` its bytes, `database` the file, and `recovery` makes games of the entries in a wreck.
+
+While the file is missing or damaged, the store works on a database in memory, so that play goes on. The next `flush`
+that can puts that database on the disk in one step.
 """
 
 import logging
@@ -45,21 +48,25 @@ log = logging.getLogger(__name__)
 class Store:
     """Without a folder nothing is kept. A store that is not `writing` never changes the folder.
 
-    A file that another program has locked is `InUse` at the start, unless the store is `unattended`. Later it is
-    read past the lock, and written once it is free. `history` and `load` suit any thread.
+    A file that another program has locked is `InUse` at the start, unless the store is `unattended`, as the
+    service's is. Later it is read past the lock, and written once it is free.
+
+    `number` is the game in hand, and `last_game` the highest number so far. `memos` are the remembered choices.
+    `history` and `load` suit any thread.
     """
 
     def __init__(self, folder: Path | None, writing: bool = True, trouble: str = "", unattended: bool = False) -> None:
         self.folder, self._path = folder, folder / "games.db" if folder else None
         self._writing = writing
-        self._lock: int | None = None  # against other companions
-        self._turn = RLock()  # against other threads
-        self._db, self._on_disk, self._replaces = database.in_memory(), False, False
+        self._folder_lock: int | None = None  # against other companions
+        self._threads_lock = RLock()  # against other threads
+        self._db, self._on_disk = database.in_memory(), False
+        self._replaces = False  # whether the database in memory was recovered from the file, and may take its place
         self._waiting: list[Entry] = []
         self._past: dict[int, PastGame | None] = {}
-        self._steps = 0  # of the present game, that have an entry
+        self._steps_saved = 0  # of the present game, that have an entry
         self._latest: Saved | None = None
-        self.entries = 0  # how many the present game has
+        self.entry_count = 0  # how many the present game has
         self.logbooks = Logbooks(folder)
         self.recovered = False
         self.trouble = trouble  # why nothing is saved; without a folder it stays
@@ -75,28 +82,28 @@ class Store:
 
     def close(self) -> None:
         self.logbooks.close()
-        with self._turn:
+        with self._threads_lock:
             self._db.close()
             self._on_disk = False  # so that a thread which still reads takes nothing for damage
-        if self._lock is not None:
-            os.close(self._lock)
-            self._lock = None
+        if self._folder_lock is not None:
+            os.close(self._folder_lock)
+            self._folder_lock = None
 
-    def load(self, number: int, entries: int | None = None) -> Saved | None:
-        """A game, or what it was after so many entries. Another thread that loads one holds up no save."""
+    def load(self, number: int, up_to: int | None = None) -> Saved | None:
+        """A game, or what it was `up_to` so many entries. Another thread that loads one holds up no save."""
         if not 1 <= number <= self.last_game:
             return None
         try:
-            return _game_of(number, self._read(partial(self._bodies, number))[:entries])
+            return _game_of(number, self._read(partial(self._bodies, number))[:up_to])
         except Damaged:  # again, this time where damage is repaired
-            return self._read(lambda db: _game_of(number, self._bodies(number, db)[:entries]))
+            return self._read(lambda db: _game_of(number, self._bodies(number, db)[:up_to]))
 
     def count_entries(self, number: int) -> int:
         return len(self._read(partial(self._bodies, number))) if 1 <= number <= self.last_game else 0
 
     def take_up(self, number: int | None = None) -> Saved | None:
         """Load a game, by default the one played last, and make it the one that `save` adds to."""
-        with self._turn:
+        with self._threads_lock:
             try:
                 saved, entries = self.load(number or self.number), self.count_entries(number or self.number)
             except InUse:
@@ -104,8 +111,8 @@ class Store:
                     raise
                 return None
             if saved:
-                self.number, self._steps, self._latest = number or self.number, len(saved.timeline.steps), saved
-                self.entries = entries
+                self.number, self._steps_saved, self._latest = number or self.number, len(saved.timeline.steps), saved
+                self.entry_count = entries
             return saved
 
     def history(self, numbers: range | None = None) -> tuple[PastGame, ...]:
@@ -114,22 +121,22 @@ class Store:
         return tuple(filter(None, (self._past.get(number) or self._past_game(number) for number in wanted)))
 
     def begin(self) -> None:
-        with self._turn:
+        with self._threads_lock:
             self.number = self.last_game = self.last_game + 1
-            self._steps = self.entries = 0
+            self._steps_saved = self.entry_count = 0
 
     def withdraw(self) -> None:
         """Drop the game that was begun last, as if it never had been. This store saves no game afterwards."""
-        with self._turn, suppress(*_TROUBLE), self._db:
+        with self._threads_lock, suppress(*_TROUBLE), self._db:
             self._waiting = [entry for entry in self._waiting if entry["game"] != self.number]
             self._db.execute("DELETE FROM entries WHERE game = ?", (self.number,))
 
     def save(self, saved: Saved) -> None:
-        with self._turn:
-            for entry in _in_pieces(saved, self._steps):
+        with self._threads_lock:
+            for entry in _in_pieces(saved, self._steps_saved):
                 self._add(self.number, entry)
-                self.entries += 1
-            self._steps, self._latest = len(saved.timeline.steps), saved
+                self.entry_count += 1
+            self._steps_saved, self._latest = len(saved.timeline.steps), saved
 
     def remember(self, **memos: Any) -> None:
         self.memos |= memos
@@ -137,11 +144,12 @@ class Store:
 
     @property
     def behind(self) -> bool:
+        """Whether anything is not yet safe on the disk."""
         return bool(self._waiting or self.trouble)
 
     def flush(self) -> bool:
         """Write what waits, in one transaction. Whether all is now safe."""
-        with self._turn:
+        with self._threads_lock:
             try:
                 self._repairing(lambda db: self._insert(self._waiting))
                 self._waiting = []
@@ -158,7 +166,7 @@ class Store:
         return not self.trouble
 
     def _add(self, game: int, entry: Entry) -> None:
-        with self._turn:
+        with self._threads_lock:
             self._last_id += 1
             self._waiting.append(entry | {"id": self._last_id, "game": game})
             self._past.pop(game, None)
@@ -178,7 +186,7 @@ class Store:
     def _past_game(self, number: int) -> PastGame | None:
         if current_thread() is not main_thread():
             time.sleep(_GIVE_WAY)
-        with self._turn, suppress(InUse):
+        with self._threads_lock, suppress(InUse):
             if number not in self._past and 1 <= number <= self.last_game:
                 self._past[number] = self._read(partial(self._summary, number))
         return self._past.get(number)
@@ -192,7 +200,7 @@ class Store:
             return
         try:
             if self._writing:
-                self._lock = database.lock(self._path.parent)
+                self._folder_lock = database.lock(self._path.parent)
             if self._path.exists():
                 self._db, self._on_disk = database.connect(self._path, _WAIT_AT_START), True
                 _numbers(self._db)
@@ -211,7 +219,7 @@ class Store:
                 log.warning("moves are not being saved in %s: %s", self._path, error)
 
     def _read(self, query: Callable[[sqlite3.Connection], _T]) -> _T:
-        with self._turn:
+        with self._threads_lock:
             try:
                 return self._repairing(query)
             except sqlite3.Error as error:
@@ -240,15 +248,15 @@ class Store:
         self._db, self._on_disk, self._replaces, self.recovered = database.in_memory(), False, True, True
         self._past = {}
         # In the middle of a game its entries may have holes, so it is saved afresh.
-        playing = self.number if self._steps and self._latest else None
+        playing = self.number if self._steps_saved and self._latest else None
         self._insert(entry for entry in recover(wreck) if entry["game"] != playing)
         if playing and self._latest:
-            self._waiting, self._steps = [entry for entry in self._waiting if entry["game"] != playing], 0
-            self.entries = 0
+            self._waiting, self._steps_saved = [entry for entry in self._waiting if entry["game"] != playing], 0
+            self.entry_count = 0
             self.save(self._latest)
 
     def _install(self, path: Path) -> None:
-        self._lock = self._lock or database.lock(path.parent)
+        self._folder_lock = self._folder_lock or database.lock(path.parent)
         if path.exists() and not self._replaces:
             raise OSError("it could not be read at the start: restart once it can")
         database.install(self._db, path)
@@ -275,7 +283,7 @@ def _game_of(number: int, bodies: tuple[bytes, ...]) -> Saved | None:
 
 
 def _numbers(db: sqlite3.Connection) -> tuple[int, int, int]:
-    """The last entry, the highest game and the game played last."""
+    """The last entry, the highest game and the game played last. `+game` avoids the index, to check it."""
     last, highest, played = db.execute(
         "SELECT (SELECT max(id) FROM entries), (SELECT max(game) FROM entries),"
         " (SELECT body FROM entries WHERE +game > 0 ORDER BY id DESC LIMIT 1)"
