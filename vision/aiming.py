@@ -9,13 +9,12 @@ import numpy as np
 from vision.geometry import Code, Picture, Quad, cut
 from vision.mat import THUMBNAIL, Bounds, Sight
 from vision.reading import codebook, grid
-from vision.reading.locate import halved
+from vision.reading.locate import BURNT_OUT, halved
 from vision.reading.stickers import Findings, find_blurred, survey
 from vision.tag import MODULES, card_of, is_sticker
 
 # Each lies a little before the point where drawn stickers begin to be missed, when all else is good.
 _DARK = 45  # grey level of the brightest hundredth
-_FULL = 230  # video's white is 235, and a JPEG's 255
 _MOSTLY, _A_PATCH = 0.5, 0.03  # shares that are burnt out; white labels alone cover less than the second
 _GRAINY = 0.1  # noise as a share of that: automatic gain makes a dark picture bright, and noisy
 _FAR = 1.5  # pixels a module
@@ -80,7 +79,7 @@ def _trouble(
 def _burnt_out(part: Picture, picture: Picture) -> float:
     """The share of a part that is as bright as this camera's pictures get."""
     top = int(picture[::8, ::8].max())
-    return float(np.mean(part >= top - 3)) if top >= _FULL and part.size else 0
+    return float(np.mean(part >= top - 3)) if top >= BURNT_OUT and part.size else 0
 
 
 def _noise(picture: Picture) -> float:

@@ -26,7 +26,8 @@ _FAINTEST = 0.08  # of the paper's brightness; a code at 1.1 pixels a module has
 _FAINTEST_IN_GLARE = 17  # grey levels that are always enough: what that asks of a light wooden table
 _SEVERAL, _MOST_IN_A_FAN = 1.45, 6  # sides; a slant makes no single sticker this much longer than the usual one
 _OF_ITS_PART = 0.85  # a code takes this much of such a row, and the quiet zones the rest
-_TOO_SMALL = 0.8  # sides; the search around a larger patch reaches a whole sticker by itself
+BURNT_OUT = 230  # video's white is 235, and a JPEG's 255
+_WIDER_THAN_A_LABEL = np.ones((17, 17), np.uint8)  # in every fourth pixel
 _LABEL_EDGE = np.ones((13, 13), np.uint8)  # how far from a label's white the card counts as its dark surround
 _WHITE = 0.8  # of the whitest near by; 0.85 let glare split more labels
 _LARGEST_LABEL = 100  # across its corners; a larger white area is the table, or a card's rim
@@ -101,11 +102,11 @@ def parted(patch: Quad, side: float) -> list[Quad]:
     ]
 
 
-def grown(patch: Quad, side: float) -> list[Quad]:
-    """A sticker's square around a patch that is too small for one: sun thins the ink, until only the densest is left."""
-    if patch.side > _TOO_SMALL * side:
-        return []
-    return [Quad.of(cv2.boxPoints((patch.centre, (side, side), cv2.minAreaRect(patch.points)[2])))]
+def thickened(layers: Layers | None) -> Layers | None:
+    """With bolder ink, if a part is burnt out: sun thins a code's ink until it falls into scraps."""
+    if not layers or cv2.minMaxLoc(cv2.erode(layers.paper[::4, ::4], _WIDER_THAN_A_LABEL))[1] < BURNT_OUT:
+        return None
+    return layers._replace(ink=cv2.dilate(layers.ink, _GAPS))
 
 
 def labels(layers: Layers | None, least: float) -> list[Quad]:

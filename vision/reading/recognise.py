@@ -1,8 +1,9 @@
 """From a rough patch to the sticker in it: find its pose, and let the pose and the name improve each other.
 
-A pose says where a sticker's 21×21 modules lie in the picture. All our stickers share their three corner squares and
-some more modules, so a pose can be fitted to those before the name is known. The modules are then sampled and compared
-with the codebook. If no name is clear yet, the likeliest names give a fuller template, that gives a better pose, and
+A patch is an outline that may hold a sticker, and a pose says where its 21×21 modules lie. All our stickers share their
+corner squares and some more modules, so a pose can be fitted before the name is known; the fit's likeness is its
+correlation. The modules are then sampled and compared with the codebook, whose proof for a name is in standard
+deviations of chance. If no name is clear yet, the likeliest names give a fuller template, that gives a better pose, and
 that gives a better sample.
 
 For example, a thumb hides one corner square, so the patch's outline is no square and `by_outline` fails. `by_search`
@@ -25,17 +26,18 @@ from vision.tag import MODULES
 _OUTLINE_FITS = 0.25  # before any fitting; 9 in 10 bits of card art stay below
 _FOUND = 0.43  # after the search; 99% of hard stickers reach 0.5, and 9 in 10 bits of card art stay under 0.4
 _FITTED = 0.45  # after the fit, likewise
-_PLACED = 0.68  # needs three corner squares in their places
+_SURE_POSE = 0.68  # needs three corner squares in their places
 _RIVAL = 0.85  # of the best pose's score: with a corner square hidden, two quarter turns score alike
 _FINE = 0.5  # mean step from pixel to pixel over their spread; 99% of hard stickers exceed 0.75, card art is near 0.4
 _FAINT = 0.15  # spread over mean: the noise of a bare table in the evening; hard stickers have over 0.25
 _FAINT_IN_GLARE = 12  # grey levels of spread that are always enough: twice that noise
 _STREAKED = 0.76  # parallel edges: wood, or a card that is being carried. A smear of 2.5 modules has up to 0.7.
 _SQUARE = 0.25  # as square as a sticker's edges get
+_STEPS, _FEWER_STEPS = 5, 3  # of a fit; the second for a pose that has been fitted already
 _ROUNDS = 3  # of fitting to the likeliest stickers; the last of them rarely names one
-_HOPELESS = 4.0  # proof that chance alone reaches
+_CHANCE_PROOF = 4.0  # proof that chance alone reaches
 _STILL_PROVED = 4.5  # enough for a sticker that is expected, where chance has one try and not 1,593
-_ITSELF = 0.86  # correlation with its own modules that no other sticker reaches, 56 of them being different
+_SURELY_ITSELF = 0.86  # likeness to all of its own modules; no other sticker reaches it, since 56 of them differ
 _BLOT = cv2.GaussianBlur(np.pad(np.zeros((MODULES, MODULES), np.float32), 2, constant_values=1), (0, 0), 1.2)
 _LIKE_A_BLOT = 0.75  # correlation with that; stickers blurred by 4 to 8 pixels have 0.8 or more, card art up to 0.63
 _DRIFT = 0.35  # sides; a fit that moves a corner further has run off after noise
@@ -47,9 +49,9 @@ class Attempt(NamedTuple):
     likeness: float = 0  # to any sticker
 
     @property
-    def is_placed(self) -> bool:
+    def pose_is_sure(self) -> bool:
         """Whether it is read, or its pose so surely right that a search would find the same."""
-        return bool(self.text) or self.likeness >= _PLACED
+        return bool(self.text) or self.likeness >= _SURE_POSE
 
 
 def promise(picture: Picture, patch: Quad) -> float:
@@ -87,6 +89,7 @@ def by_outline(picture: Picture, patch: Quad) -> Attempt:
 
 
 def by_search(picture: Picture, patch: Quad, patient: bool) -> Attempt:
+    """For a patch that is only near a sticker. A patient search tries every guess at how the patch is turned."""
     best = Attempt("", patch)
     for found in search.poses(picture, patch, patient):
         for score, pose in found[:2]:
@@ -95,25 +98,25 @@ def by_search(picture: Picture, patch: Quad, patient: bool) -> Attempt:
             if (attempt := _from_pose(picture, pose)).text:
                 return attempt
             best = max(best, attempt, key=lambda attempt: attempt.likeness)
-        if best.is_placed:
+        if best.pose_is_sure:
             break
     return best
 
 
-def again(picture: Picture, code: Code) -> Code | None:
+def find_again(picture: Picture, code: Code) -> Code | None:
     """The same sticker, if it is within a module or so of where it was."""
-    pose, likeness = grid.template_of(code.text).fit(picture, grid.pose_of(code.quad), 5)
+    pose, likeness = grid.template_of(code.text).fit(picture, grid.pose_of(code.quad), _STEPS)
     if likeness < _FITTED or _drifted(quad := grid.quad_of(pose), code.quad):
         return None
-    if likeness < _ITSELF:
-        match = codebook.match(grid.sample(picture, pose), smeared=likeness < _PLACED)
+    if likeness < _SURELY_ITSELF:
+        match = codebook.match(grid.sample(picture, pose), smeared=likeness < _SURE_POSE)
         if match.text != code.text or match.proof < _STILL_PROVED:
             return None
     return Code(code.text, quad)
 
 
 def _from_pose(picture: Picture, start: Pose) -> Attempt:
-    pose, likeness = grid.ANY_STICKER.fit(picture, start, 5, near=0.25)
+    pose, likeness = grid.ANY_STICKER.fit(picture, start, _STEPS, near=0.25)
     quad, before = grid.quad_of(pose), grid.quad_of(start)
     if likeness < _FITTED or _drifted(quad, before):
         return Attempt("", before)
@@ -121,14 +124,14 @@ def _from_pose(picture: Picture, start: Pose) -> Attempt:
     if not match.certain and (text := zxing_modules(match.dark())):
         return Attempt(text, quad, likeness)  # such as another printer's mask, or a stranger's text
     for done in range(_ROUNDS):
-        if match.clear or (done > 1 and match.proof < _HOPELESS):
+        if match.clear or (done > 1 and match.proof < _CHANCE_PROOF):
             break
         if done:
-            pose = grid.Template(match.guess()).fit(picture, pose, 3)[0]
+            pose = grid.Template(match.guess()).fit(picture, pose, _FEWER_STEPS)[0]
         match = codebook.match(grid.sample(picture, pose), smeared=True)
     if not match.clear:
         return Attempt("", quad, likeness)
-    exact = grid.quad_of(grid.template_of(match.text).fit(picture, pose, 3)[0])  # to a fraction of a pixel
+    exact = grid.quad_of(grid.template_of(match.text).fit(picture, pose, _FEWER_STEPS)[0])  # to a fraction of a pixel
     return Attempt(match.text, quad if _drifted(exact, quad) else exact, likeness)
 
 

@@ -7,7 +7,7 @@ from math import dist, inf
 from vision.geometry import Box, Code, Picture, Quad, cut
 from vision.reading import recognise
 from vision.reading.decoders import zbar, zxing
-from vision.reading.locate import blots, grown, labels, layers_of, parted, patches, shrink_for
+from vision.reading.locate import blots, labels, layers_of, parted, patches, shrink_for, thickened
 from vision.reading.straighten import MARGIN, decoded, straightened
 from vision.tag import MODULES
 
@@ -70,12 +70,11 @@ def find_stickers(picture: Picture, findings: Findings, side: float | None = Non
         read, searches = len(findings.codes), findings.searches
         layers = layers_of(picture, shrink, box)
         findings.budget -= _MEGAPIXEL * layers.ink.size / 1e6 if layers else 0
-        found = patches(layers, least, (code.quad for code in findings.codes))
+        known = [code.quad for code in findings.codes]
+        found = patches(thickened(layers), least, known) + patches(layers, least, known)
         read_patches(picture, [patch for patch in found if patch.side < _LARGEST * shrink], findings)
         if side:
             read_patches(picture, [part for patch in found for part in parted(patch, side)], findings)
-        if side and (findings.searches < searches or findings.postponed):
-            read_patches(picture, [whole for patch in found for whole in grown(patch, side)], findings)
         if findings.patient or len(findings.codes) == read or findings.searches < searches:  # the ink may be in scraps
             read_patches(picture, labels(layers, least), findings)
 
@@ -127,8 +126,8 @@ def read_patch(picture: Picture, patch: Quad, findings: Findings, likely: bool =
     if not best.text and (promise >= _WORTH_A_SEARCH[findings.patient] or best.likeness):
         if (crop := cut(picture, box := patch.box(MARGIN))).size:
             findings.add(Code(code.text, code.quad.shifted(*box[:2])) for code in zxing(crop))
-        unplaced = not best.is_placed and not findings.explains(patch) and findings.searches > 0
-        if unplaced and (likely or best.likeness or recognise.contrast(picture, patch) >= _CRISP[findings.patient]):
+        may_search = not best.pose_is_sure and not findings.explains(patch) and findings.searches > 0
+        if may_search and (likely or best.likeness or recognise.contrast(picture, patch) >= _CRISP[findings.patient]):
             if findings.budget <= 0:
                 findings.postponed.append(patch)
                 return

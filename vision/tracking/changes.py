@@ -20,7 +20,7 @@ import numpy as np
 
 from vision.geometry import Box, Code, Picture, Quad, cut
 from vision.reading.locate import halved
-from vision.reading.recognise import again
+from vision.reading.recognise import find_again
 from vision.reading.stickers import USUAL_SIDE, Findings, find_blurred, find_stickers, read_patch, survey
 from vision.tag import is_ours
 from vision.tracking.sway import Sway, without_rim
@@ -211,7 +211,7 @@ def differences(before: Picture, now: Picture, ratio: float) -> Picture:
 
 
 def _found_again(picture: Picture, code: Code, findings: Findings) -> bool:
-    if found := is_ours(code.text) and again(picture, code):
+    if found := is_ours(code.text) and find_again(picture, code):
         findings.add([found])
     return bool(found)
 

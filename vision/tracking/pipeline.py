@@ -4,7 +4,7 @@ import math
 
 from vision.geometry import Code, Picture, Quad
 from vision.mat import Bounds, Mat
-from vision.reading.recognise import again
+from vision.reading.recognise import find_again
 from vision.reading.stickers import Findings, read_patch
 from vision.sources.frame import Frame
 from vision.tag import card_of, seat_of
@@ -54,7 +54,7 @@ class MatReader:
     def _look_back(self, arriving: dict[Piece, Code]) -> None:
         if arriving and (frame := self._pace.earlier()) and (picture := frame.grey()) is not None:
             for piece, code in arriving.items():
-                if before := again(picture, code) or _near(picture, code):
+                if before := find_again(picture, code) or _near(picture, code):
                     self._resting.sight(piece, before.quad, frame.time)
 
 
