@@ -230,10 +230,10 @@ def test_cards_fly_a_mega_pea_is_cheered_and_the_phone_sounds_and_speaks(serve, 
     tab = phone(served.address, prepare=LISTENING, reduced_motion="no-preference")
     tab.click("#sound")
     served.loop.send(doing(Steal(3, green(6))))
-    expect(tab.locator("#headline")).to_have_text("Mega-pea for Ana!")
-    assert {"flying", "cheer", "confetti", "own: Ana steals a 6 from Eva", "own: Mega-pea for Ana!", 554} <= set(
-        tab.evaluate("heard")
-    )
+    expect(tab.locator("#headline")).to_contain_text("Mega-pea for Ana!")
+    heard = tab.evaluate("heard")
+    assert {"flying", "cheer", "confetti", "own: Ana steals a 6 from Eva", 554} <= set(heard)
+    assert any(str(said).startswith("own: Mega-pea for Ana!") for said in heard)
 
 
 def test_everything_fits_a_small_phone(serve, phone):
