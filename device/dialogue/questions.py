@@ -37,7 +37,8 @@ def of_offer(flow: Flow, offer: Offer) -> list[Prompt]:
         return bad_luck_targets(flow, offer.seat)
     if isinstance(move, Steal):
         speech = say("Steal this {n} from {name}?", n=move.card.face.points, name=other)
-        return [Prompt(replace(screen, title=say("Steal?"), speech=speech), making(offer), Tune.ASK, _laying(flow))]
+        too_soon = _laying(flow) and flow.showing.spoken != speech
+        return [Prompt(replace(screen, title=say("Steal?"), speech=speech), making(offer), Tune.ASK, too_soon)]
     if flow.help_for(offer.seat).sums and len(move.give) + len(move.take) > 2:
         return _totals(flow, offer, move)
     speech = say("Swap {give} for {take}?", give=spoken_sum(points(move.give)), take=spoken_sum(points(move.take)))
@@ -115,7 +116,9 @@ def _totals(flow: Flow, offer: Offer, move: Swap) -> list[Prompt]:
     return [
         Prompt(
             replace(
-                asking, title=say("Is it {n}?", n=total), speech=say("Does {text} make {n}?", text=spoken_sum(side), n=total)
+                asking,
+                title=say("Is it {n}?", n=total),
+                speech=say("Does {text} make {n}?", text=spoken_sum(side), n=total),
             ),
             making(offer)
             if total == sum(side)

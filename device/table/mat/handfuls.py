@@ -88,7 +88,8 @@ def review(table: MatState) -> MatState:
             leftover = len(cards_of(offer)) == 1 and stayed.issuperset(cards_of(offer))
             offer = replace(offer, needs_ok=offer.needs_ok or leftover or not table.silence_consents)
             return replace(table, shown=offer, waiting=waiting if waiting and waiting.pieces else None)
-    return replace(table, shown=None if waiting else objection(readings[0], _shown(table, pieces)))
+    being_cleared = stayed.issuperset(pieces) and not table.handful.firm
+    return replace(table, shown=None if waiting or being_cleared else objection(readings[0], _shown(table, pieces)))
 
 
 def make(table: MatState, offer: Offer, now: float) -> MatState:
@@ -132,7 +133,7 @@ def _part(table: MatState, gone: frozenset[Piece], now: float) -> MatState:
         return table
     if isinstance(offer, Offer) and cards_of(offer) and not gone.isdisjoint(_pieces_of(offer, handful)):
         left_at = max(now - _MISSED_LATE, *(table.last_seen[piece] for piece in gone))
-        return _set_aside(table, _with_flips_taken(table, offer, gone), left_at, now)
+        return _set_aside(table, _with_flips_taken(table, offer, gone | table.mat.fading), left_at, now)
     # The flips that stay are scenery. Other cards may be a swap that is being put right.
     keeps = [piece for piece in handful.pieces if piece not in gone and piece not in memory_of(table.reading).counted]
     stay = tuple(piece for piece in keeps if isinstance(piece, Card) or isinstance(offer, Offer))
@@ -145,16 +146,13 @@ def _part(table: MatState, gone: frozenset[Piece], now: float) -> MatState:
 def _with_flips_taken(table: MatState, offer: Offer, gone: frozenset[Piece]) -> Offer:
     """Several of the flips may fit a swap. Those that are taken away with the other side are the ones meant."""
     flips = proposals.own_flips(table.reading, [piece for piece in table.present | gone if isinstance(piece, Card)])
-    if (
-        not isinstance(offer.move, Swap | Steal)
-        or gone.isdisjoint(flips)
-        or gone.issuperset(memory_of(table.reading).turn)
-    ):
+    some_flips = not (gone.isdisjoint(flips) or gone.issuperset(memory_of(table.reading).turn))
+    if not (some_flips and isinstance(offer.move, Swap | Steal)):
         return offer
     taken = Shown(tuple(sorted(piece for piece in gone if isinstance(piece, Card))))
-    meant = proposals.offer(table.stages[-1].readings[:1], taken, guessing=False)
+    meant = proposals.plain_swap(table.stages[-1].readings[:1], taken)
     same_side = meant and set(cards_of(meant)) - set(flips) == set(cards_of(offer)) - set(flips)
-    return replace(meant, needs_ok=offer.needs_ok) if meant and same_side and isinstance(meant.move, Swap) else offer
+    return replace(meant, needs_ok=offer.needs_ok) if meant and same_side else offer
 
 
 def _pieces_of(offer: Offer, handful: Handful) -> frozenset[Piece]:
@@ -170,7 +168,7 @@ def _set_aside(table: MatState, offer: Offer, left_at: float, now: float) -> Mat
         return replace(table, handful=Handful(), shown=None)
     waiting = Waiting(offer, now, _pieces_of(offer, handful), leftover or (brief and (not again or again.brief)))
     table = table if again else close_waiting(two_goes.without_half(table, offer), now)
-    taken = cards_of(offer) if isinstance(offer.move, Steal) or offer.moved else ()
+    taken = cards_of(offer) if isinstance(offer.move, Swap | Steal) else ()  # they may be one side of a swap after all
     return replace(table, handful=Handful(), shown=None, waiting=waiting, taken=(taken, now))
 
 
@@ -199,9 +197,10 @@ def _arrive(table: MatState, arrived: list[Piece], now: float) -> MatState:
         table = _set_aside(table, offer, now, now)  # play goes on around it
     pieces = _beside_flips(table, len(new)) if new else table.handful.pieces
     first_go = () if new else two_goes.first_go(table, (*pieces, *arrived), now)
-    waiting = None if first_go else table.waiting  # a theft goes on waiting, since it may turn into a swap
+    waiting = None if two_goes.waits(table, first_go) else table.waiting
     if waiting and (new or (waiting.pieces and not waiting.pieces.issuperset(arrived))):
         table = consent(table, now)
+        first_go = () if new else two_goes.first_go(table, (*pieces, *arrived), now)  # its cards have changed hands
     handful = Handful((*pieces, *arrived), table.handful.stayed.intersection(pieces), now, first_go=first_go)
     table = replace(table, handful=handful, taken=((), 0))
     # Of cards laid at once a bonus comes first, so that the flips never seem done while others wait.

@@ -68,10 +68,9 @@ def plain_swap(readings: Sequence[Reading], shown: Shown) -> Offer | None:
 
 def shown_off(reading: Reading, shown: Shown) -> bool:
     """Whether the cards are most of a series, on its way to the box."""
-    places = [reading.line[-1].places.get(card) for card in shown.cards]
-    values = {card.face.points for card in shown.cards} - {0}
-    boxed = all(place and place.boxed and place == places[0] for place in places)
-    return boxed and not shown.seat and len(shown.cards) == len(values) > len(VALUES) // 2
+    places, values = reading.line[-1].places, {card.face.points for card in shown.cards} - {0}
+    boxed = sum(card in places and places[card].boxed for card in shown.cards)  # a twin may have been taken for one
+    return not shown.seat and len(shown.cards) == len(values) and boxed > len(VALUES) // 2
 
 
 def _changes_rows(offer: Offer) -> bool:

@@ -5,6 +5,7 @@ the handful's `first_go`, and are tried together with it. Had she shown the 4 fi
 waiting as a theft, which the swap then replaces.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from device.table.evidence import Offer, Piece
@@ -21,11 +22,12 @@ _WITHIN = 6.0  # seconds from one go's leaving to the next one's coming
 
 
 def greens_shown(table: MatState) -> tuple[Card, ...]:
-    """Of a handful that is being taken away and made no offer, together with the goes before it."""
+    """Of a handful that is being taken away and made no offer, after those of the same side that came before it."""
     handful = table.handful
-    taken_already = table.taken[0] if handful.stayed else ()
-    greens = (card for card in _not_flips(table, handful.pieces) if card.face.green)
-    return tuple(dict.fromkeys((*handful.first_go, *taken_already, *greens)))
+    before = table.taken[0] if handful.stayed else handful.first_go
+    greens = [card for card in _not_flips(table, handful.pieces) if card.face.green]
+    together = tuple(dict.fromkeys((*before, *greens)))
+    return together if handful.stayed or _holders(table, together) else tuple(greens)
 
 
 def first_go(table: MatState, pieces: tuple[Piece, ...], now: float) -> tuple[Card, ...]:
@@ -34,9 +36,8 @@ def first_go(table: MatState, pieces: tuple[Piece, ...], now: float) -> tuple[Ca
     first, second = table.handful.first_go or (taken if now - taken_at <= _WITHIN else ()), _not_flips(table, pieces)
     if not (first and second and set(first).isdisjoint(second)):
         return ()
-    game, places = table.game, table.line[-1].places
-    one, other = (set(game.seats).intersection(*(holders(places, game, card) for card in go)) for go in (first, second))
-    same_side = one & other and not table.waiting  # it is being shown card by card
+    game, one, other = table.game, _holders(table, first), _holders(table, second)
+    same_side = one & other and not waits(table, first)  # it is being shown card by card
     both_sides = (game.turn in one and other - {game.turn}) or (game.turn in other and one - {game.turn})
     return first if same_side or both_sides else ()
 
@@ -50,12 +51,22 @@ def swap(table: MatState, shown: Shown) -> Offer | None:
     )
 
 
+def waits(table: MatState, first: tuple[Card, ...]) -> bool:
+    """Whether the offer that waits is just this first go, so that it is too soon to make it."""
+    return bool(first and table.waiting and first == cards_of(table.waiting.offer))
+
+
 def without_half(table: MatState, offer: Offer) -> MatState:
     """Drop the offer that waits, if its cards have proved to be the first go of this swap."""
     first = table.handful.first_go
-    half = first and table.waiting and first == cards_of(table.waiting.offer)
     whole = isinstance(offer.move, Swap) and set(first) < set(cards_of(offer))
-    return replace(table, waiting=None) if half and whole else table
+    return replace(table, waiting=None) if whole and waits(table, first) else table
+
+
+def _holders(table: MatState, cards: Sequence[Card]) -> set[int]:
+    """The seats that may hold all of these."""
+    game, places = table.game, table.line[-1].places
+    return set(game.seats).intersection(*(holders(places, game, card) for card in cards))
 
 
 def _not_flips(table: MatState, pieces: tuple[Piece, ...]) -> list[Card]:

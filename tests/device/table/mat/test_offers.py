@@ -249,6 +249,11 @@ def test_one_green_beside_flips_that_hold_a_thief_is_stolen():
     same(table, RIVAL + "flip g1 g3 thief mash\nsteal p1 4")
 
 
+def test_but_it_is_swapped_if_flips_of_its_sum_leave_with_it_and_the_thief_stays():
+    table = Table(RIVAL).one_by_one("g1-11 g3-11 thief-11 mash-11 g4-01").wait(1).take("g1-11 g3-11 g4-01").wait(11)
+    same(table, RIVAL + "flip g1 g3 thief mash\nswap p1 1+3 for 4")
+
+
 @pytest.mark.parametrize("start", [MIDGAME, NO_THIEF])
 @pytest.mark.parametrize("goes", [("g1-01 g3-01", "g4-01"), ("g4-01", "g1-01 g3-01"), ("g1-01", "g3-01", "g4-01")])
 def test_a_swap_in_two_goes(start, goes):
