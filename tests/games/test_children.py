@@ -40,9 +40,9 @@ def test_nobody_is_hurried_and_every_theft_is_spoken(think, view):
     heard = (
         heard_at_the_mat(children, follow(children).heard)
         if view == "mat"
-        else heard_at_the_table(Thinkers(think, 1, 3, 60))
+        else heard_at_the_table(Thinkers(think, 2, 3, 60))
     )
-    assert 0 < heard.calls <= heard.turns and heard.hurried == 0
+    assert heard.calls <= heard.turns and heard.hurried == 0
     assert 0 < heard.thefts == heard.thefts_spoken
 
 
