@@ -130,7 +130,8 @@ def offered(chosen: Preferences, world: Surroundings, players: Mapping[str, Seat
     if world.camera and (len(world.cameras) > 1 or chosen.camera):
         cameras = [Option(name, say("Camera {n}", n=n), strip(_CAMERA)) for n, name in enumerate(world.cameras, 1)]
         automatic = Option(None, say("Automatic"), strip(_CAMERA, "?"))
-        settings["camera"] = Setting("camera", say("Choose the camera"), chosen.camera, [automatic, *cameras])
+        which = verbatim(", ".join(f"{n}: {name}" for n, name in enumerate(world.cameras, 1)))
+        settings["camera"] = Setting("camera", say("Choose the camera"), chosen.camera, [automatic, *cameras], which)
     sizes, question = range(1, MOST_CARDS + 1), say("A deck of {n} from now on?").message
     settings["deck"] = Setting("deck", say("Cards in the deck"), chosen.deck or FULL_DECK, sizes, later, question)
     return settings

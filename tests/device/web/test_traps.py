@@ -144,6 +144,10 @@ def test_the_end_waits_for_an_open_editor(serve, phone):
         with tab.expect_response("**/wish"):
             tab.clock.run_for(2000)
     assert not served.flow.game.over
+    tab.close()
+    for _ in range(12):
+        later(served, 5)
+    assert served.flow.game.over
 
 
 def test_a_double_tap_on_the_yellow_button_a_hint_and_a_held_pea(serve, phone):
