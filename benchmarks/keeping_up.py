@@ -83,7 +83,7 @@ def slow(folder: Path, shares: tuple[float, ...] = (0.1, 0.05)) -> None:
         with _live(path) as companion:
             waits, ends = [], time.monotonic() + family.table.time + 10
             with companion.held_to(share):
-                companion.start.touch()
+                companion.start.write_text(str(time.monotonic()))
                 while time.monotonic() < ends:
                     time.sleep(2)
                     waits.append(companion.press("right"))  # which only turns the screen's page
@@ -118,10 +118,10 @@ def photos(folder: Path) -> None:
 
 
 def show_live(path: Path, start: Path) -> None:
-    """As rpicam-vid does: raw frames, of which those are dropped that nobody has time for. It waits for `start`."""
+    """Raw frames as from rpicam-vid, which drops those that nobody has time for. `start` says when to begin."""
     frames, began, colour = list(film(path)), None, bytes([128]) * (2304 * 1296 // 2)
     while True:
-        began = began or (start.exists() and time.monotonic())
+        began = began or float(start.read_text() or 0)
         due = round(5 * (time.monotonic() - began)) if began else 0
         shown = due if due < len(frames) else len(frames) - 1 - due % 2  # a sensor never repeats itself
         sys.stdout.buffer.writelines((frames[shown if began else int(5 * time.monotonic()) % 2].grey().data, colour))
@@ -182,6 +182,7 @@ def _live(path: Path) -> Iterator[_Live]:
         with socket.create_server(("127.0.0.1", 0)) as free:
             folder, port = Path(name), free.getsockname()[1]
         (settings := folder / "settings.toml").write_text(f"web.port = {port}\nsound.speaker = false\n")
+        (folder / "start").touch()
         found_in = stand_in(folder, "rpicam-vid", _CAMERA.format(film=str(path), start=str(folder / "start")))
         command = [sys.executable, "-m", "device.cli", "play", *_game(), "--camera=pi", "--web", "--display=none"]
         command += ["--config", settings, "--data", folder]
@@ -209,7 +210,10 @@ def _is_right(state: dict, family: Family) -> bool:
         (["".join(card.face[0] for card in stack) for stack in player.row.values()], player.mega_peas, len(player.mash))
         for player in family.players
     ]
-    return true == [(player["row"], player["mega_peas"], player["mash"]) for player in state["players"]]
+    told = [(player["row"], player["mega_peas"], player["mash"]) for player in state["players"]]
+    if told != true:
+        print("rows, mega-peas and mash:", told, "instead of", true)
+    return told == true
 
 
 if __name__ == "__main__":

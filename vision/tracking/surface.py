@@ -32,7 +32,7 @@ _PAUSED = 0.5  # seconds still, after which a cover is examined
 _ARM_FOR = {True: 12.0, False: 3.0}  # seconds still, by whether it reaches the edge: a child thinks, a box just stands
 _SAME_PATTERN = 0.8  # correlation of a pattern with itself in another light
 _ROUNDING = 0.1  # about the variance that whole grey levels add, which is no pattern
-_OUTLINE_GONE = 0.5  # share of an outline's steepness that is left, at most, once the thing has been taken away
+_FAINTER = 0.5  # share of its steepness that is left, at most, of an outline or a pattern that has gone
 _SAME_LIGHT = 0.08  # share by which a plain spot may be lighter or darker than it was
 _NEAR_BY = 8  # widths of a code, within which the table is taken to be lit alike
 _PATTERN_VARIES = 0.4  # of its own contrast, from one place of a cloth or a plank to the most similar other
@@ -71,12 +71,12 @@ class SeenSurface:
         thumb, time = _smoothed(look.thumb), look.time
         difference = _difference(self._last, thumb)
         calmest = np.sort(difference[::5, ::5], axis=None, kind="stable")[: difference.size // 25 * 4 // 5]
-        self._grain = float(calmest.mean())
+        self._grain = min(float(calmest.mean()), 2 * self._grain + 1)  # a leap is a large thing, and no noise
         self._noise = _FLOOR * cv2.mean(thumb)[0] + _NOISES * self._grain + 1
         moved, self._last = self._beyond_noise(difference), thumb
         if cv2.countNonZero(moved):
             self._moved_at[moved > 0] = time
-        elif not self.arms and time - self._learnt_at < _LEARNT_AFTER and self._usual.any():
+        elif not self.arms and look.changed is None and time - self._learnt_at < _LEARNT_AFTER and self._usual.any():
             return
         read, resting = [code.quad for code in look.findings.codes], set(resting)
         shown = _among(resting, read)
@@ -85,9 +85,9 @@ class SeenSurface:
         side = next((quad.side for quad in resting), look.picture.shape[1] / CODES_ACROSS) / THUMB
         self._find_covers(side, resting - shown)
         self._in_view |= {quad for quad in shown - self._in_view if not self.touched(quad)}
-        # The part behind a cover keeps up with the light.
-        behind = cv2.convertScaleAbs(self._usual, alpha=exposure_ratio(self._usual, thumb))
-        self._usual = cv2.copyTo(behind, self._covers, thumb.copy())
+        if not self._covers.all():  # the part behind a cover keeps up with the light
+            behind = cv2.convertScaleAbs(self._usual, alpha=exposure_ratio(self._usual, thumb))
+            self._usual = cv2.copyTo(behind, self._covers, thumb.copy())
         if time - self._learnt_at >= _LEARNT_AFTER:
             self._learnt_at = time
             as_at_first = cv2.convertScaleAbs(thumb, alpha=1 / _brightening(self._table, thumb)).clip(1)
@@ -145,11 +145,10 @@ class SeenSurface:
     def _find_covers(self, side: float, hidden: set[Quad]) -> None:
         strange = self._beyond_noise(_difference(self._usual, self._last))
         arms, covers = np.zeros_like(strange), np.zeros_like(strange)
-        if cv2.countNonZero(strange) > _EVERYTHING * strange.size:
-            # While any code is read, it was the light or a bump. If none is, the lens may be covered.
+        if cv2.countNonZero(strange) > _EVERYTHING * strange.size or self._light_is_doubtful():
             stirring = np.count_nonzero(self._moved_at == np.float32(self._look.time)) > _EVERYTHING * strange.size / 4
             arms[:] = 255 * stirring
-            covers[:] = 255 * (stirring or (bool(hidden) and not self._look.findings.codes and self._is_featureless()))
+            covers[:] = 255 * (stirring or self._is_blocked(hidden))
         else:
             for blob, at_edge in self._large_blobs(strange, side):
                 still_for = self._look.time - float(self._moved_at[blob].max())
@@ -186,17 +185,34 @@ class SeenSurface:
         return _are_alike(_detail(self._usual)[inside], _detail(self._last)[inside])
 
     def _has_left(self, blob: Picture) -> bool:
-        """Whether it is the place of a thing that had joined the usual view: its outline was there, and now is not."""
-        outline = cv2.morphologyEx(blob.astype(np.uint8), cv2.MORPH_GRADIENT, _OPEN)
-        before, now = (
-            cv2.mean(cv2.morphologyEx(thumb, cv2.MORPH_GRADIENT, _OPEN), outline)[0]
-            for thumb in (self._usual, self._last)
-        )
-        return now < _OUTLINE_GONE * before
+        """Whether a thing that had joined the usual view is gone: so is its outline, and no pattern has vanished."""
+        inside = blob.astype(np.uint8)
+        outline = cv2.morphologyEx(inside, cv2.MORPH_GRADIENT, _OPEN)
+        before, now = (cv2.morphologyEx(thumb, cv2.MORPH_GRADIENT, _OPEN) for thumb in (self._usual, self._last))
+        fainter = [
+            cv2.mean(now, mask)[0] < _FAINTER * cv2.mean(before, mask)[0] for mask in (outline, inside & ~outline)
+        ]
+        return fainter == [True, False]
 
-    def _is_featureless(self) -> bool:
-        before, now = (cv2.norm(_detail(thumb), cv2.NORM_L1) for thumb in (self._usual, self._last))
-        return now < _OUTLINE_GONE * before
+    def _light_is_doubtful(self) -> bool:
+        """A plain thing that fills most of the picture passes for a change of light, but no sticker bears that out."""
+        ratio = exposure_ratio(self._usual, self._last)
+        at_stickers = (
+            cv2.mean(cut(self._last, quad.box(), THUMB))[0] / (cv2.mean(cut(self._usual, quad.box(), THUMB))[0] + 1)
+            for quad in self._in_view
+        )
+        return abs(ratio - 1) > 2 * _SAME_LIGHT and all(abs(own / ratio - 1) > _SAME_LIGHT for own in at_stickers)
+
+    def _is_blocked(self, hidden: set[Quad]) -> bool:
+        """Whether something near the lens has changed most of the picture, rather than the light or a bump."""
+        if not self._usual.any():
+            return False
+        details = _detail(self._usual), _detail(self._last)
+        lost = sum(
+            not _are_alike(*(cut(detail, quad.box(_CARD_REACH), THUMB).ravel() for detail in details))
+            for quad in hidden
+        )
+        return 3 * lost > len(self._look.findings.codes)
 
     def _beyond_noise(self, difference: Picture) -> Picture:
         beyond = cv2.threshold(difference, self._noise, 255, cv2.THRESH_BINARY)[1]

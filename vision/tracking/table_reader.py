@@ -1,4 +1,8 @@
-"""Frames in, the whole table out."""
+"""Frames in, the whole table out.
+
+A frame that may show something new goes to the watcher, which reads its stickers; then to the surface, which tells
+arms from the table; and then to the piles, which decide what rests where. The other frames are skipped.
+"""
 
 import math
 
@@ -22,6 +26,7 @@ _ALIKE = 400  # bytes of that length; a sticker adds more, and daylight's noise 
 _AT_REST = 1.5  # seconds between looks while nothing changes
 _PEEK = 12  # pixels apart, so that about twelve fall on a sticker
 _NOISE, _AN_ARM = 2, 0.008  # changed pixels of a peek, and a share of them that is more than a card's
+_SAME_SPOT = 0.25  # widths of a code
 _CARD = 3  # widths of a code: a sticker this near to one that is read may lie under that one's card
 _SMALLEST_FRAME = 64
 
@@ -74,7 +79,9 @@ class TableReader:
         self._peek = None if layout.arms or self.piles.waiting or watcher.has_work_left else peek
         resting = self.piles.resting.values()
         self._arriving = any(
-            is_sticker(code.text) and code.quad not in resting and all(code.quad.apart(at) > 0.25 for at in resting)
+            is_sticker(code.text)
+            and code.quad not in resting
+            and all(code.quad.apart(at) > _SAME_SPOT for at in resting)
             for code in look.findings.codes
         )
         return layout

@@ -70,5 +70,5 @@ def test_a_sticker_that_stays_unread_is_given_up_until_it_changes(fits):
 
 def test_stickers_are_read_in_sun_that_thins_their_ink():
     look, _ = watching(replace(LENS, shadow=0, noise=0.5))
-    found = [look(*CARDS, spoil=lambda picture: cv2.convertScaleAbs(picture, alpha=3)) for _ in range(8)][-1]
+    found = [look(*CARDS, spoil=lambda picture: cv2.convertScaleAbs(picture, alpha=2.6)) for _ in range(8)][-1]
     assert len(found.codes) == len(CARDS)

@@ -89,6 +89,21 @@ def test_a_covered_lens_bares_nothing():
         assert not film.show(CARD, NEIGHBOUR, FAR, light=0.02, frames=1, every=every).vacant(film.spot)
 
 
+@pytest.mark.parametrize("lens", [WOOD, CLOTH])
+def test_a_head_close_to_the_lens_bares_nothing(lens):
+    film, head = Filming(lens), Cover(48 + 24j, 26 + 24j, head=True)
+    for every in (0.2, 0.2, 2, 2, 20, 60):
+        assert not film.show(CARD, NEIGHBOUR, FAR, covers=(head,), frames=1, every=every).vacant(film.spot)
+    assert film.look.findings.codes and not film.surface.arms
+    assert film.show(NEIGHBOUR, FAR, frames=3).bare(film.spot)
+
+
+def test_an_elbow_that_hid_nothing_is_no_arm_once_it_has_left():
+    film = Filming(WOOD)
+    assert not film.show(CARD, NEIGHBOUR, FAR, arms=((75 + 9j, 35 + 8j),), frames=4, every=7).arms
+    assert not film.show(CARD, NEIGHBOUR, FAR, frames=5).arms
+
+
 def test_sway_is_no_change_and_moves_no_sticker():
     film = Filming(LENSES["swaying cloth"])
     for _ in range(15):
