@@ -19,7 +19,7 @@ def scan(arguments: Namespace) -> int:
     from vision.reading.photo import read_photo
     from vision.sources.files import BadPicture
     from vision.sources.photos import load_photo
-    from vision.tracking.places import by_seat
+    from vision.table_photo import by_seat
 
     if arguments.seats and arguments.any:
         raise BadInput("--seats sorts stickers, so it does not go with --any")

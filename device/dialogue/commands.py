@@ -34,7 +34,7 @@ from rules.moves import BadLuck, FixPlayer, FixTable, Leave, Move, PlayerCount, 
 from rules.notation import parse_card
 from rules.refusal import Refused
 from rules.state import FULL_DECK, MOST_CARDS, SEAT_COUNTS, new_game, unnamed
-from vision.spread import Snapshot
+from vision.snapshot import Snapshot
 
 
 class BadCommand(Exception):

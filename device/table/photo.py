@@ -1,21 +1,27 @@
 """Compare one photo of the table with the game, and take it over.
 
-A photo shows only the top of each stack. What lies beneath stays as the game has it, unless a sticker has moved.
+It is the live table's comparison, made once: the gaps are closed by legal moves of the last round where that is
+possible, and by corrections otherwise. A photo shows only the top of each stack, so what lies beneath stays as it is.
+
+For example, the game has a 1 and a 2 with Ana, and two 3s with Luis. The photo shows the 1 and the 2 with Luis, and a 3
+with each. So Luis swapped a 3 for 1+2 in his last turn, and no card is new.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, get_args
 
-from device.table.fixes import Stacks, counted, stacks_of, with_stacks, without
+from device.table import turns
+from device.table.comparison.closings import Licence, closed
+from device.table.comparison.corrections import corrected, counted, with_top
+from device.table.comparison.gaps import NOWHERE, Gap, Sighting, Sightings, gaps
 from device.table.line import Line, Position, extend, this_turn
 from device.table.places import PILES, Located, held, holders, unaccounted
 from rules.cards import VALUES, Card, Face
-from rules.moves import FixTable, PlayerCount
+from rules.moves import PlayerCount
 from rules.state import Game
-from vision.spread import Snapshot
-
-_UNCASHED = 5  # cards of one series that still lie in their row
+from vision.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -33,106 +39,87 @@ class Comparison:
     line: Line  # the game as the photo has it
 
 
-@dataclass(frozen=True)
-class _Moved:
-    card: Card
-    source: int | None  # None if it was not in play
-    seat: int
-
-
 def compare(line: Line, photo: Snapshot) -> Comparison:
-    now = line[-1]
-    unplaced = {card for card in this_turn(line).flips if card.face in now.game.unplaced}
-    seen = {
-        seat: [card for card in cards if card not in unplaced and card.face is not Face.BONUS]
-        for seat, cards in photo.places.items()
-        if seat in now.game.seats
-    }
-    rows = {seat: cards for seat, cards in seen.items() if not _uncashed(now, seat, cards)}
-    moved = [move for seat, cards in seen.items() for move in _moved(now, seat, cards, seat in rows)]
-    after = line
-    for seat, cards in seen.items():
-        for card in cards:
-            place = now.places.get(card)
-            played = card.face is Face.BAD_LUCK and place and (place.boxed or place.seats[0] != seat)
-            if (
-                not played
-                and (seat in rows or not card.face.points)
-                and (not place or place.boxed or place.seats != (seat,))
-            ):
-                after = extend(after, Located(card, seat))
+    game = line[-1].game
+    unplaced = {card for card in this_turn(line).flips if card.face in game.unplaced}
+    seen = {seat: cards for seat, cards in photo.places.items() if seat in game.seats}
+    seats = {card: seat for seat, cards in seen.items() for card in cards if card not in unplaced}
+    whole = [seat for seat in seen if seat not in photo.cut_off]
     # A stack may be out of sight beyond the photo's edge, or under a card of the flips under way.
-    unsure = {(seat, value) for seat in photo.cut_off for value in VALUES}
-    unsure |= {(now.game.turn, face.points) for face in now.game.unplaced}
-    after = with_stacks(after, _stacks(now.game, rows, moved, unsure))
-    after = _piles(after, {seat: cards for seat, cards in seen.items() if seat not in photo.cut_off}, moved)
-    if new := min(now.game.centre, sum(move.card not in now.places for move in moved)):
-        after = extend(after, FixTable("centre", now.game.centre - new))
-    unchecked = tuple(seat for seat in now.game.seats if seat not in seen)
-    return Comparison(tuple(_differences(now.game, after[-1].game)), unchecked, after)
+    in_view = {(seat, value) for seat in whole for value in VALUES} - {(game.turn, f.points) for f in game.unplaced}
+    row_gaps = partial(_row_gaps, {card: Sighting(seat) for card, seat in seats.items()}, in_view)
+    after = line
+    for nth in range(len(turns.last_round(line))):
+        while True:
+            turn = turns.last_round(after)[nth]
+            licence = Licence(swaps=not after[turn.stop - 1].game.flips_due, guesses=True, anything=True)
+            if not (explained := closed(after, turn, row_gaps, licence)):
+                break
+            after = explained
+    after = corrected(after, [gap for gap in row_gaps(after[-1]) if gap.sure])
+    after = _with_piles(_with_tops(after, seats, in_view), seats, whole)
+    for card, seat in seats.items():  # so that each sticker is known from now on
+        if card not in after[-1].places and held(after[-1].game, seat, card.face):
+            after = extend(after, Located(card, seat))
+    unchecked = tuple(seat for seat in game.seats if seat not in seen)
+    return Comparison(tuple(_differences(game, after[-1].game)), unchecked, after)
 
 
-def _uncashed(now: Position, seat: int, cards: list[Card]) -> bool:
-    boxed = (card for card in cards if (place := now.places.get(card)) and place.boxed and place.seats[0] == seat)
-    return len({card.face.points for card in boxed} - {0}) >= _UNCASHED
+def _row_gaps(sightings: Sightings, in_view: Collection[tuple[int, int]], position: Position) -> list[Gap]:
+    """A sticker that the game does not know may be a card that was entered by hand, and has changed rows since.
+
+    It is, if such a card is missing elsewhere; or if one is buried in a row that has had cards from this one.
+    """
+    found = [
+        gap._replace(sure=False) if gap.missing and (gap.was, gap.value) not in in_view else gap
+        for gap in gaps(position, sightings)
+    ]
+    for missing in (True, False):
+        for new in [gap for gap in found if gap.new and gap.card not in position.places]:
+            partners = {gap.now for gap in found if gap.moved and gap.was == new.now}
+            for old in found:
+                if old.card == Card(new.card.face) and (old.missing if missing else old.was in partners):
+                    found[found.index(new)] = new._replace(was=old.was)
+                    found.remove(old)
+                    break
+    return found
 
 
-def _moved(now: Position, seat: int, cards: list[Card], with_row: bool) -> Iterator[_Moved]:
-    """Those of these cards that the game does not have at this seat."""
-    for card in cards:
-        place = now.places.get(card)
-        if card.face.points and not with_row:
-            continue
-        if not place:
-            if seat not in unaccounted(now.places, now.game, card.face):
-                yield _Moved(card, None, seat)
-        elif place.boxed and (card.face is Face.BAD_LUCK or held(now.game, seat, card.face)):
-            continue  # a pea that is being suffered, or a twin went to the box in its place
-        elif seat not in (sources := holders(now.places, now.game, card)):
-            yield _Moved(card, next(iter(sources), None), seat)
+def _with_tops(line: Line, seats: Mapping[Card, int], in_view: Collection[tuple[int, int]]) -> Line:
+    """Where a stack shows only one colour, that is on top."""
+    for card, seat in seats.items():
+        place, value = line[-1].places.get(card), card.face.points
+        faces = {other.face for other, at in seats.items() if at == seat and other.face.points == value}
+        if (seat, value) in in_view and len(faces) == 1 and not (place and place.boxed):
+            line = with_top(line, seat, card)
+    return line
 
 
-def _stacks(game: Game, rows: dict[int, list[Card]], moved: list[_Moved], unsure: set[tuple[int, int]]) -> Stacks:
-    stacks, moved = stacks_of(game), [move for move in moved if move.card.face.points]
-    for move in moved:
-        if move.source:
-            stacks[move.source, move.card.face.points] = without(
-                stacks[move.source, move.card.face.points], move.card.face[0]
-            )
-    for move in moved:
-        stacks[move.seat, move.card.face.points] += move.card.face[0]
-    for seat, cards in rows.items():
-        for value in VALUES:
-            tops = [card.face[0] for card in cards if card.face.points == value]
-            if not tops and (seat, value) not in unsure:
-                _follow_their_top(stacks, seat, value, moved)
-                stacks[seat, value] = ""
-            elif tops and stacks[seat, value][-1:] not in tops:
-                stacks[seat, value] = without(stacks[seat, value], tops[0]) + tops[0]
-    return stacks
-
-
-def _follow_their_top(stacks: Stacks, seat: int, value: int, moved: list[_Moved]) -> None:
-    """The greens of a stack that has gone lie beneath the one of them that shows, if a swap needs them there."""
-    for taker in {move.seat for move in moved if move.source == seat and move.card.face.points == value}:
-        owed = sum(move.card.face.points for move in moved if (move.source, move.seat) == (taker, seat))
-        owed -= sum(move.card.face.points for move in moved if (move.source, move.seat) == (seat, taker))
-        if stacks[taker, value]:
-            stacks[taker, value] += "g" * min(stacks[seat, value].count("g"), owed // value)
-            return
-
-
-def _piles(line: Line, seen: dict[int, list[Card]], moved: list[_Moved]) -> Line:
-    for move in moved:
-        if count := PILES.get(move.card.face):
-            played = move.source and move.card.face is Face.BAD_LUCK
-            line = counted(line, move.seat, "turns_to_miss" if played else count, 1)
-            line = counted(line, move.source, count, -1) if move.source else line
-    for seat, cards in seen.items():  # thieves and peas may share a pile, so neither is missed while one shows
-        if not any(card.face in (Face.THIEF, Face.BAD_LUCK) for card in cards):
+def _with_piles(line: Line, seats: Mapping[Card, int], whole: Sequence[int]) -> Line:
+    """`whole` are the seats of which the photo shows everything."""
+    for card, seat in seats.items():
+        if card.face in PILES and (source := _source(line[-1], card, seat)) != seat:
+            if source and card.face is Face.BAD_LUCK:
+                line = counted(counted(line, source, "bad_luck", -1), seat, "turns_to_miss", 1)
+            else:
+                line = corrected(line, [Gap(card, source, seat, 0, True)])
+    for seat in whole:  # thieves and peas may share a pile, so neither is missed while one shows
+        if not any(at == seat and card.face in (Face.THIEF, Face.BAD_LUCK) for card, at in seats.items()):
             player = line[-1].game.player(seat)
             line = counted(counted(line, seat, "thieves", -player.thieves), seat, "bad_luck", -player.bad_luck)
     return line
+
+
+def _source(position: Position, card: Card, seat: int) -> int:
+    """The seat with which the game has a pile's card that lies with this one."""
+    places, game = position.places, position.game
+    if card not in places:
+        return seat if seat in unaccounted(places, game, card.face) else NOWHERE
+    suffered = card.face is Face.BAD_LUCK and (places[card].boxed or not held(game, places[card].seats[0], card.face))
+    if suffered or (places[card].boxed and held(game, seat, card.face)):  # or an equal card was boxed in its place
+        return seat
+    sources = holders(places, game, card)
+    return seat if seat in sources else next(iter(sources), NOWHERE)
 
 
 def _differences(before: Game, after: Game) -> Iterator[Difference]:

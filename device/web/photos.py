@@ -14,9 +14,9 @@ from device.table.photo import compare
 from device.web.board import Edition, basis
 from device.web.changes import differences
 from device.web.words import PHOTO_OLD
+from vision.snapshot import Snapshot
 from vision.sources.files import BadPicture
 from vision.sources.photos import PHONE, TooManyPixels, load_photo
-from vision.spread import Snapshot
 from vision.table_photo import snapshot
 
 _KEPT = 4  # comparisons, since several phones may be looking at one each

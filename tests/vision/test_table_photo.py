@@ -1,14 +1,19 @@
 """One drawn photo of a whole table."""
 
+import json
 import random
+from dataclasses import replace
+from itertools import islice, takewhile
 
 import cv2
 import numpy as np
 import pytest
 
 from rules.cards import Card, Face
+from tests.support.families.family import Family
+from tests.support.families.sightings import Sighted
 from vision.simulated.open_table import DrawnCard, Lens, TableCamera, TableScene
-from vision.table_photo import snapshot
+from vision.table_photo import by_seat, snapshot
 from vision.tag import SEAT_MARKS, text_of
 
 SEATS = {2: (55 + 56j, 55 + 6j), 3: (27 + 56j, 55 + 6j, 83 + 56j), 4: (27 + 56j, 28 + 6j, 82 + 6j, 83 + 56j)}
@@ -44,3 +49,32 @@ def test_a_photo_says_which_row_it_cuts_off_and_has_no_places_without_a_seat_car
     picture = TableCamera(Lens()).shoot(TableScene(untidy_table(2)))
     assert snapshot(np.ascontiguousarray(picture[600:, :1300])).cut_off == (1,)
     assert not snapshot(np.ascontiguousarray(picture[600:1080])).places
+
+
+def sorted_wrongly(habits, seed):
+    """The stickers that are not given to their holders, as a family's sixth turn ends."""
+    family, rehearsal = (Family(habits, seed, deck=40) for _ in range(2))
+    scenes = sum(1 for _ in takewhile(lambda _: len(rehearsal.turns) < 6, rehearsal.play()))
+    *_, (_, still) = islice(family.play(), scenes)
+    holders = {
+        card.sticker: player.seat
+        for player in family.players
+        for pile in (*player.row.values(), player.mash, player.held, player.suffered)
+        for card in pile
+    }
+    found = by_seat(Sighted(family.lens, random.Random(seed)).look(0, replace(still, arms=())))
+    return [code.text for seat, codes in found.items() for code in codes if holders.get(code.text, 0) != seat]
+
+
+@pytest.mark.parametrize(
+    "habits", ["seat cards aside+deep rows", "packed rows+table ends", "fanned away+mirrored rows", "tripod+askew"]
+)
+def test_seat_cards_may_lie_anywhere_near_their_rows(habits):
+    assert [sorted_wrongly(habits, seed) for seed in range(4)] == [[]] * 4
+
+
+def test_the_sample_photo(guisantes, shared):
+    folder = shared / "open-table"
+    [found] = json.loads(guisantes("scan", "--seats", "--json", folder / "table.jpg")[1]).values()
+    [true] = json.loads((folder / "table.json").read_text()).values()
+    assert {seat: set(there) for seat, there in found.items()} == {seat: set(there) for seat, there in true.items()}

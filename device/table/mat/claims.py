@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 from device.table import turns
+from device.table.comparison.corrections import corrected
+from device.table.comparison.gaps import Gap
 from device.table.line import Line, Position, extend, insert
-from device.table.places import ELSEWHERE, PILES, Located, Place, holders
+from device.table.places import ELSEWHERE, Located, Place, holders
 from rules.cards import VALUES, Card, green
-from rules.moves import FixPlayer, FixStack, FixTable, Steal, Swap, points
+from rules.moves import FixPlayer, Steal, Swap, points
 from rules.plans import MOST_A_SIDE
 from rules.row import free
 
@@ -126,22 +128,6 @@ def _owed(line: Line, since: int, seat: int, source: int) -> bool:
 
 
 def _moved(line: Line, seat: int, card: Card) -> Line:
-    source, known = holder(line[-1], card), card in line[-1].places
-    line = extend(line, Located(card, seat), assumed=True)
-    if source == seat:
-        return line
-    if source:
-        line = _counted(line, source, card, more=False)
-    elif not known and line[-1].game.centre > line[-1].game.flips_due:  # it was flipped and never shown
-        line = extend(line, FixTable("centre", line[-1].game.centre - 1), assumed=True)
-    return _counted(line, seat, card, more=True)
-
-
-def _counted(line: Line, seat: int, card: Card, more: bool) -> Line:
-    player, face = line[-1].game.player(seat), card.face
-    if face in PILES:
-        count = getattr(player, PILES[face]) + (1 if more else -1)
-        return extend(line, FixPlayer(seat, PILES[face], count), assumed=True)
-    stack = player.row[face.points - 1]
-    stack = stack + face[0] if more else "".join(stack.rsplit(face[0], 1))
-    return extend(line, FixStack(seat, face.points, stack), assumed=True)
+    if (source := holder(line[-1], card)) == seat:
+        return extend(line, Located(card, seat), assumed=True)
+    return corrected(line, [Gap(card, source, seat, 0, True)], assumed=True)

@@ -1,9 +1,11 @@
+import pytest
+
 from device.table.line import extend
 from device.table.photo import Difference, compare
 from device.table.timeline import Timeline
 from rules import record
 from rules.notation import parse_card, parse_moves
-from vision.spread import Snapshot
+from vision.snapshot import Snapshot
 
 GAME = """players Ana, Luis, Eva
 flip g3-01 g3-02 thief-01 badluck-01
@@ -73,4 +75,29 @@ def test_a_row_that_is_full_only_between_two_corrections_is_no_series():
     more = "".join(f"fix p1 stack {value} g\n" for value in (2, 4, 5, 6))
     comparison = compared("g1-09 g2-09 g3-02 g4-09 g5-09 thief-01", more=more)
     assert comparison.line[-1].game.player(1).mega_peas == 0
-    assert comparison.line[-1].move in parse_moves("fix centre 114")
+    assert comparison.line[-1].game.centre == 114
+
+
+def by_hand(moves):
+    typed = record.read(f"players Ana, Luis, Eva\n{moves}")
+    return extend(Timeline.of(typed.start).line, *typed.moves)
+
+
+def test_a_swap_of_cards_that_were_entered_by_hand_brings_no_new_card():
+    line = by_hand("flip g1 g2 g5 mash\nend\nflip bonus g3 g3 g6 thief mash mash\nend\nflip bonus g1 g2 r4 g5 g6 mash")
+    photo = _photo("mash-09 g3-03 g5-05", "g1-07 g6-04 thief-05 mash-08 g2-01 g3-06")
+    after = compare(line, photo).line
+    assert [player.row for player in after[-1].game.players[:2]] == [
+        ("", "", "g", "", "g", ""),
+        ("g", "g", "g", "", "", "g"),
+    ]
+    assert after[-1].game.centre == line[-1].game.centre == 105
+    assert "swap p1 g3-03 for g1-07+g2-01" in [str(position.move) for position in after]
+    assert not compare(after, photo).differences
+
+
+@pytest.mark.parametrize("laid", ["", "g1-01", "g1-01 r4-01"])
+def test_flips_that_are_being_entered_by_hand_count_once_wherever_they_lie(laid):
+    comparison = compare(by_hand("flip g1 r4"), _photo(laid, ""))
+    assert not comparison.differences
+    assert extend(comparison.line, *parse_moves("flip g6 g6"))[-1].game.player(1).row == ("g", "", "", "r", "", "gg")
