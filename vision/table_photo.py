@@ -9,7 +9,8 @@ for her seat card, although her 6 is next to his 1. Lengths are in widths of a c
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from vision.geometry import Code, Picture
@@ -25,7 +26,7 @@ _CORNERS = 2.2  # by which stickers in different corners of their cards, and an 
 _FAN = 4.5  # how far a fanned stack reaches out of its row
 _HALF_A_ROW = 2.5 * _PITCH
 _SIDEWAYS, _AHEAD = 14.0, 13.0  # the furthest that a row's middle lies from its seat card, along and across
-_USUALLY_AHEAD, _LONE_AHEAD = 4.2, 8.5  # a card that lies alone further in was probably just turned over
+_USUALLY_AHEAD, _LONE_AHEAD = 4.2, 8.5  # a lone card further in than this, and than the rows, is a flip
 
 
 class _Sticker(NamedTuple):
@@ -93,11 +94,13 @@ def _rows(seat_cards: dict[int, _Sticker], cards: list[_Sticker]) -> dict[int, _
     """A seat without point cards has an empty row just ahead of its seat card."""
     rows, loose = dict[int, _Row](), [card for card in cards if card.value]
     while True:
+        depths = (abs(((row.middle - seat_cards[seat].at) / row.along).imag) for seat, row in rows.items())
+        lone_ahead = max(_LONE_AHEAD, max(depths, default=0) + _CORNERS)
         fits = [
             (fit, seat, row)
             for row in _possible_rows(loose)
             for seat in sorted(seat_cards.keys() - rows.keys())
-            if (fit := _fit(row, seat_cards[seat], [other.along for other in rows.values()])) is not None
+            if (fit := _fit(row, seat_cards[seat], rows.values(), lone_ahead)) is not None
         ]
         if not fits:
             break
@@ -112,12 +115,12 @@ def _possible_rows(cards: list[_Sticker]) -> Iterator[_Row]:
     for first in cards:
         square = [card for card in cards if abs(_turn(first.right, card.right)) < _ASKEW]
         turns = [_turn(first.right, card.right) for card in square if abs(card.at - first.at) < 6 * _WIDEST_PITCH]
-        for quarter in (1, 1j, -1, -1j):
+        for quarter, out_of_line in product((1, 1j, -1, -1j), (_CORNERS, _FAN)):
             along = first.right * quarter * cmath.rect(1, sum(turns) / len(turns))
             stacks = [first]
             for card in sorted(square, key=lambda card: (card.at / along).real):
                 step, rise = (card.at - stacks[-1].at) / along, card.value - stacks[-1].value
-                if rise > 0 and abs(step.imag) < _FAN and 1 < step.real < rise * _WIDEST_PITCH + _CORNERS:
+                if rise > 0 and abs(step.imag) < out_of_line and 1 < step.real < rise * _WIDEST_PITCH + _CORNERS:
                     stacks.append(card)
             middle = sum(card.at + (3.5 - card.value) * _PITCH * along for card in stacks) / len(stacks)
             yield _Row(middle, along, tuple(card for card in square if any(_fanned(card, s, along) for s in stacks)))
@@ -128,15 +131,15 @@ def _fanned(card: _Sticker, other: _Sticker, along: complex) -> bool:
     return card.value == other.value and abs(step.real) < _CORNERS + 0.5 and abs(step.imag) < _FAN + _CORNERS / 2
 
 
-def _fit(row: _Row, seat_card: _Sticker, other_rows: list[complex]) -> float | None:
+def _fit(row: _Row, seat_card: _Sticker, other_rows: Iterable[_Row], lone_ahead: float) -> float | None:
     """How well a row suits a seat card: its values, less its distance. None if it cannot be that player's."""
     off, values = (row.middle - seat_card.at) / row.along, len({card.value for card in row.stickers})
-    square = any(abs(_turn(row.along, other)) < _ASKEW for other in (seat_card.right, *other_rows))
+    square = any(abs(_turn(row.along, other)) < _ASKEW for other in (seat_card.right, *(r.along for r in other_rows)))
     if abs(off.real) > _SIDEWAYS or abs(off.imag) > _AHEAD:
         return None
-    if values == 1 and not (square and abs(off.imag) < _LONE_AHEAD):
+    if values == 1 and not (square and abs(off.imag) < lone_ahead):
         return None
-    return values - 0.12 * abs(off.real) - 0.15 * abs(abs(off.imag) - _USUALLY_AHEAD)
+    return values - 0.13 * abs(off.real) - 0.05 * abs(abs(off.imag) - _USUALLY_AHEAD)
 
 
 def _is_beside(card: _Sticker, row: _Row, seat_card: _Sticker) -> bool:

@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import replace
 from itertools import islice, takewhile
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -62,7 +63,7 @@ def sorted_wrongly(habits, seed):
         for pile in (*player.row.values(), player.mash, player.held, player.suffered)
         for card in pile
     }
-    found = by_seat(Sighted(family.lens, random.Random(seed)).look(0, replace(still, arms=())))
+    found = by_seat(Sighted(family.lens, SimpleNamespace(random=lambda: 0.5)).look(0, replace(still, arms=())))
     return [code.text for seat, codes in found.items() for code in codes if holders.get(code.text, 0) != seat]
 
 

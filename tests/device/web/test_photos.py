@@ -4,7 +4,6 @@ from io import BytesIO
 
 import cv2
 import numpy as np
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -74,7 +73,6 @@ def test_a_photo_that_tells_nothing_or_is_old_changes_nothing(serve):
     assert (served.wish("take_over", photo=half["photo"]).status, served.moves) == (422, ["end", "flip g2"])
 
 
-@pytest.mark.xfail(strict=True, reason="the photo takes a typed card that has moved, or is unplaced, for a new one")
 def test_a_photo_against_a_game_entered_partly_by_hand_counts_each_card_once(serve):
     served = serve(players="Ana, Luis", lines="flip g1-01 g3 g5 g6-01\nend\nflip g4 g2-01 mash g5\nend\nflip g2")
     before = served.flow.game
