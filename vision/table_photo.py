@@ -139,7 +139,8 @@ def _fit(row: _Row, seat_card: _Sticker, other_rows: Iterable[_Row], lone_ahead:
         return None
     if values == 1 and not (square and abs(off.imag) < lone_ahead):
         return None
-    return values - 0.13 * abs(off.real) - 0.05 * abs(abs(off.imag) - _USUALLY_AHEAD)
+    lone = 0.25 * (values == 1)  # it may be read in any direction, so it nearly always fits well
+    return values - lone - 0.13 * abs(off.real) - 0.05 * abs(abs(off.imag) - _USUALLY_AHEAD)
 
 
 def _is_beside(card: _Sticker, row: _Row, seat_card: _Sticker) -> bool:
