@@ -2,16 +2,17 @@
 
 from device.preferences import View
 from device.table.mat import table as mat
-from device.table.open_table import table as open_table
+from device.table.open_table import memory
+from device.table.open_table.table import OpenTable
 from device.table.table import Table
 from device.table.timeline import Timeline
 from vision.layout import Layout
 from vision.mat import Mat
 
 Sighting = Mat | Layout
-TABLES: dict[View, type[Table]] = {"mat": mat.MatTable, "table": open_table.OpenTable}
+TABLES: dict[View, type[Table]] = {"mat": mat.MatTable, "table": OpenTable}
 # Saved by their names and by the order of their fields, so a field may only be added, last and with a default.
-SAVED_KINDS: tuple[type, ...] = (*mat.SAVED_KINDS, *open_table.SAVED_KINDS)
+SAVED_KINDS: tuple[type, ...] = (*mat.SAVED_KINDS, *memory.SAVED_KINDS)
 
 
 def table_for(timeline: Timeline, view: View = "mat") -> Table:

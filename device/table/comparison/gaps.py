@@ -89,7 +89,9 @@ def _holdings(position: Position) -> tuple[dict[Card, int], list[tuple[Card, int
     game, holders = position.game, {}
     counts = Counter((game.turn, str(face)) for face in game.unplaced)
     for seat in game.seats:
-        counts.update((seat, f"{colour}{value}") for value, stack in enumerate(game.player(seat).row, 1) for colour in stack)
+        counts.update(
+            (seat, f"{colour}{value}") for value, stack in enumerate(game.player(seat).row, 1) for colour in stack
+        )
     for card, place in position.places.items():
         if not place.boxed and counts.get(key := (place.seats[0], card.face)):
             counts[key] -= 1

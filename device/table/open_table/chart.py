@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from device.table.open_table.stays import BOX
+from device.table.open_table.memory.settled.stays import BOX
 from device.table.open_table.table import OpenTable
 from device.table.table import Table
 from rules.cards import Card
@@ -22,7 +22,7 @@ def chart(table: Table) -> Chart | None:
     if not isinstance(table, OpenTable):
         return None
     spots: dict[int, tuple[complex, ...]] = {}
-    for stay in table.hindsight.stays if table.hindsight else table.stays:
+    for stay in table.hindsight.stays if table.hindsight else table.memory.settled.stays:
         if stay.seat:
             spots[stay.seat] = (*spots.get(stay.seat, ()), stay.sticker.spot)
     box, gaps = spots.pop(BOX, ()), table.hindsight.gaps if table.hindsight else ()

@@ -38,17 +38,16 @@ class Flip:
         return self.stays[0].card
 
 
-def flips(position: Position, stays: Stays, places: Places, since: float, now: float) -> list[Flip]:
+def flips(position: Position, stays: Stays, places: Places, since: float) -> list[Flip]:
     """In the order in which they were flipped."""
     unknown = [stay for stay in stays if stay.card not in position.places and stay.seat is None]
     opening = not position.places
-    if opening:
-        unknown, since = _after_mixing(unknown, since, now)
     found = [flip for card_stays in by_card(unknown).values() for flip in _of_one_card(card_stays, stays)]
     fresh = [flip for flip in found if flip.at >= since]
     old = [flip for flip in found if flip.at < since]
     if len(fresh) < (FLIPS if opening else 1):  # then one that has moved is simply a flip
-        fresh += [Flip(later, later[0].since) for f in old if (later := tuple(s for s in f.stays if s.since >= since))]
+        moved = (tuple(stay for stay in flip.stays if stay.since >= since) for flip in old if len(old) <= FLIPS)
+        fresh += [Flip(later, later[0].since) for later in moved if later]
         old = []
     old = [Flip(flip.stays, since) for flip in old if flip.stays[-1].until > since]
     start = next((flip.stays[-1].sticker.spot for flip in fresh if flip.card.face.points), MIDDLE)
@@ -80,10 +79,14 @@ def _of_one_card(own: list[Stay], stays: Stays) -> list[Flip]:
     if later and later[0].first:
         return [Flip((first,), first.since, again=True), *_of_one_card(later, stays)]
     lifted = (top for top in stays if top.since < first.since and abs(top.until - first.since) < _UNCOVERS)
-    return [Flip(tuple(own), first.since, any(covers(top.sticker, first.sticker) for top in lifted))]
+    near = {
+        stay.card for stay in stays if abs(stay.since - first.since) < _UNCOVERS and covers(stay.sticker, first.sticker)
+    }
+    uncovered = any(covers(top.sticker, first.sticker) and top.card not in near for top in lifted)  # and not just slid
+    return [Flip(tuple(own), first.since, uncovered)]
 
 
-def _after_mixing(stays: list[Stay], since: float, now: float) -> tuple[list[Stay], float]:
+def after_mixing(stays: Stays, since: float, now: float) -> tuple[Stays, float]:
     """Drop the cards that were only mixed or cleared away. The time is that before which cards merely lay there."""
     starts = [stay.since for stay in stays if stay.first]
     since = max([since, *(at + 0.01 for at in starts if sum(0 <= at - other < _AT_ONCE for other in starts) > FLIPS)])
@@ -98,8 +101,14 @@ def _after_mixing(stays: list[Stay], since: float, now: float) -> tuple[list[Sta
         went = Counter(stay.card.face.points for stay in gone if stay.until <= at)
         series = len(went) >= len(VALUES) - 1 and went.total() <= len(VALUES) and any(s.since >= since for s in gone)
         if went.total() >= _SWEPT and not series and 4 * sum(s.since <= at < s.until for s in points) <= went.total():
-            return [stay for stay in stays if stay.since > at or (stay.lasts and stay.since >= since)], since
+            return _anew([stay for stay in stays if stay.since > at or (stay.lasts and stay.since >= since)]), since
     old = {stay.card for stay in points if stay.since < since}
     if 2 * len(old & {stay.card for stay in gone}) > len(old) + len(VALUES) * any(s.since >= since for s in gone):
-        return [stay for stay in stays if stay.since >= since], since
+        return _anew([stay for stay in stays if stay.since >= since]), since
     return stays, since
+
+
+def _anew(stays: list[Stay]) -> Stays:
+    """What is left of each card's stays begins with its being turned over."""
+    oldest = {stay.card: stay for stay in reversed(stays)}
+    return tuple(replace(stay, first=True) if oldest[stay.card] is stay else stay for stay in stays)

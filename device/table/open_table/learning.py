@@ -8,8 +8,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from device.table.comparison.gaps import NOWHERE
-from device.table.line import Position
-from device.table.open_table.places import FITS, Place, Places, direction, misfit, misfits, owner, pile_of
+from device.table.line import Line, Position, this_turn
+from device.table.open_table.places import FITS, Place, Places, direction, misfit, misfits, owner, pile_of, places_of
+from device.table.open_table.sharing import Share
 from device.table.open_table.stays import BOX, Stay, Stays, apart, by_card
 from rules.cards import Card, Face
 
@@ -19,25 +20,36 @@ _NEXT_DOOR = 9.0
 _ALONE = 2.5  # the misfit that a card is taken to have with its own place, if it is all there is of that
 
 
-def with_first_spots(stays: Stays, places: Places, seat: int, cards: Collection[Card], until: float) -> Stays:
-    """For a player whose place is hardly known: where these cards of that player's have come to stay."""
+def with_young_places(stays: Stays, line: Line, own: Share, until: float, over: bool) -> Stays:
+    """Before a turn is played, for the players whose places are hardly known. `over` says that play has gone on."""
+    position, places = line[-1], places_of(stays)
+    flipped = {*this_turn(line).flips, *(flip.card for flip in own.flips)}
+    for seat in position.game.seats:  # a game on the mat, or one that an older release saved, has cards and no places
+        if seat not in places:
+            held = {card for card, at in position.places.items() if at.seats[0] == seat and not at.boxed} - flipped
+            stays = _with_first_spots(stays, places, seat, held, until) if held else stays
+    since = own.flips[-1].at if own.flips else until
+    sorted_or_swapped = any(not stay.first and stay.card.face.points and stay.since > since for stay in stays)
+    return _with_first_spots(stays, places, own.seat, flipped, until) if over or sorted_or_swapped else stays
+
+
+def _with_first_spots(stays: Stays, places: Places, seat: int, cards: Collection[Card], until: float) -> Stays:
+    """Where these cards of the seat's first came to stay."""
     if direction(places.get(seat, Place())):
         return stays
     others = {other: place for other, place in places.items() if other != seat}
     own = [stay for stay in stays if stay.card in cards and stay.since <= until and stay.seat is None]
     own = [stay for stay in own if stay.card.face not in (Face.BONUS, Face.BAD_LUCK) and not _in_a_heap(stay, stays)]
-    latest = frozenset(each[-1].sticker for each in by_card(own).values())
+    elsewhere = {stay: min(misfits(others, stay.sticker).values(), default=_ALONE + 1) for stay in own}
+    row = [stay.sticker for stay in own if elsewhere[stay] > FITS / 2 and (not stay.first or stay.until > until)]
 
     def belongs(stay: Stay) -> bool:
-        rest = places.get(seat, Place()) | {other for other in latest if other.card != stay.card}
-        ours = min(misfit(rest, stay.sticker), _ALONE + 1) if rest else _ALONE
-        return ours <= min(misfits(others, stay.sticker).values(), default=ours)
+        rest = places.get(seat, Place()) | {each for each in row if pile_of(each.card.face) != pile_of(stay.card.face)}
+        return (min(misfit(rest, stay.sticker), _ALONE + 1) if rest else _ALONE) <= elsewhere[stay]
 
-    homes = [each[-1] for each in by_card([stay for stay in own if belongs(stay)]).values()]
-    if any(
-        not stay.first and stay.card.face.points for stay in homes
-    ):  # so the others still lie where they were turned
-        homes = [stay for stay in homes if not stay.first]
+    homes = [each[1] if each[0].first and each[1:] else each[0] for each in by_card([*filter(belongs, own)]).values()]
+    if any(not stay.first and stay.card.face.points for stay in homes):
+        homes = [stay for stay in homes if not stay.first]  # the others still lie where they were turned over
     return _marked(stays, {stay: seat for stay in homes if stay.card.face.points or stay.lasts})
 
 
@@ -46,7 +58,7 @@ def with_moved_rows(stays: Stays, places: Places, position: Position, until: flo
     astray: dict[int, list[Stay]] = {}
     for stay in _lying(stays, position, until):
         place = position.places[stay.card]
-        if stay.card.face.points and not (stay.first or place.boxed or owner(places, stay.sticker)):
+        if stay.card.face.points and place.seats[0] and not (stay.first or place.boxed or owner(places, stay.sticker)):
             astray.setdefault(place.seats[0], []).append(stay)
     marks = {}
     for seat, row in astray.items():
@@ -56,7 +68,9 @@ def with_moved_rows(stays: Stays, places: Places, position: Position, until: flo
     return _marked(stays, marks)
 
 
-def with_agreed_spots(stays: Stays, places: Places, position: Position, until: float, closed_at: float, fresh: Collection[Card]) -> Stays:
+def with_agreed_spots(
+    stays: Stays, places: Places, position: Position, until: float, closed_at: float, fresh: Collection[Card]
+) -> Stays:
     """After a turn has been compared with the table. Its own flips, the `fresh`, may still wait in the centre."""
     marks = {}
     for stay in _lying(stays, position, until):

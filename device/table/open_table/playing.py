@@ -7,8 +7,9 @@ For example, Ana holds a thief in her hand, and Luis's 3 moves to her row. Nothi
 may yet go the other way. When Luis flips his first card it was a theft; had she held no thief, it is a correction.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from device.table.comparison import corrections
 from device.table.comparison.closings import TOPS_LEFT, Licence, closed
@@ -17,8 +18,8 @@ from device.table.line import Line, Position, extend, this_turn
 from device.table.open_table.places import Places
 from device.table.open_table.sharing import Share, flips_due
 from device.table.open_table.sightings import Change, changes, holder_of, sighting
-from device.table.open_table.stays import Stays
-from rules.cards import Card, Face
+from device.table.open_table.stays import Circumstances, Stays
+from rules.cards import VALUES, Card, Face
 from rules.events import Series
 from rules.moves import BadLuck, End, FixTable, Flip, Steal, Swap
 from rules.row import missing
@@ -31,19 +32,6 @@ _KEPT = 12.0  # a thief that has lain this long was not just being taken up from
 _MOST_OF_A_ROW = 4  # values
 
 
-@dataclass(frozen=True)
-class Circumstances:
-    """What bears on a turn besides its cards. Times are those of the stays."""
-
-    now: float = 0
-    seat_cards: Mapping[int, complex] = field(default_factory=dict)
-    hidden: frozenset[Card] = frozenset()
-    undone_at: float = -1  # what differed then is not made again until play goes on
-    corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value
-    blind_until: float = -60
-    asks: frozenset[int] = frozenset()  # the seats whose swaps wait for `ok`
-
-
 class Playing:
     """`line` grows as the turn is played. `later` are the cards of later turns, which say nothing yet."""
 
@@ -51,6 +39,7 @@ class Playing:
         self.line, self.sightings = line, dict[Card, Sighting]()
         self.flips: list[Card] = []  # those that are still to be made
         self._reds: list[Card] = []  # of this turn's flips
+        self.until = 0.0  # how far the table has been looked at
         self.offered: Swap | None = None
         self._changes = sorted(changes(tuple(s for s in stays if s.card.copy and s.card not in later)), key=_time)
         self._places, self._given, self._at = places, given, float("-inf")
@@ -58,6 +47,7 @@ class Playing:
         self._compared: tuple[Position | None, list[Gap]] = None, []  # until a point card moves
 
     def play(self, share: Share, since: float, until: float) -> None:
+        self.until = until
         fresh = {*this_turn(self.line).flips, *(flip.card for flip in share.flips)}
         self.flips = _with_unseen_bonus([flip.card for flip in share.flips], this_turn(self.line).flips)
         self._reds = sorted(card for card in fresh if card.face.red)
@@ -70,6 +60,8 @@ class Playing:
                 if self.line[-1].game.on_turn.thieves:  # a flip is play going on, after what may have been a theft
                     self._close(Licence(swaps=False, thieves=bool(self._thieves_gone), anything=True), self._at)
                 self._flip(self.flips.pop(0))
+            if self._at == self._given.blind_until:
+                self._catch_up()
             self._compare(rest=following - self._at)
 
     def go_on(self, at: float, next_seat: int | None) -> None:
@@ -80,7 +72,7 @@ class Playing:
         self.line = placed(self.line)
         for seat in self.line[-1].game.seats:
             tops = corrections.lost_tops(self.line, self.gaps(self.line[-1], at), seat)
-            if len(tops) >= (2 if self._was_blind(tops) else _MOST_OF_A_ROW):
+            if len(tops) >= _MOST_OF_A_ROW:
                 self.line = corrections.cashed(self.line, seat)
         game, found = self.line[-1].game, self.gaps(self.line[-1], at)
         thieves = game.player(next_seat).thieves if next_seat else 0
@@ -189,11 +181,27 @@ class Playing:
             tops = corrections.lost_tops(line, found, seat)
             if line[-1].game.player(seat).mega_peas > game.player(seat).mega_peas:
                 self.line = line if len({gap.value for gap in found if gap.missing}) >= TOPS_LEFT else self.line
-            elif (flipping and len(tops) == 5 and len(seats) == 1) or (len(tops) > 1 and self._was_blind(tops)):
+            elif flipping and len(tops) == len(VALUES) - 1 and len(seats) == 1:
                 self.line = corrections.cashed(line, seat)
 
-    def _was_blind(self, tops: Sequence[Gap]) -> bool:
-        return any(abs(gap.since - self._given.blind_until) < STAYS_AWAY for gap in tops)
+    def _catch_up(self) -> None:
+        """After a blind spell. A card that has gone, and cannot lie beneath an equal one, went with a series."""
+        if not any(gap.sure and gap.was for gap in self.gaps(self.line[-1], self._at)):
+            return
+        while self.flips:
+            self._flip(self.flips.pop(0))
+        self.line, before = placed(self.line), self.line[-1].game
+        self._close(Licence(guesses=True, anything=True), self._at)
+        game, found = self.line[-1].game, [gap for gap in self.gaps(self.line[-1], self._at) if gap.sure]
+        came = {
+            seen_card.face.points for seen_card, seen in self.sightings.items() if seen.seat and seen.since == self._at
+        }
+        missed = Counter(gap.was for gap in found if gap.missing)
+        if len({gap.value for gap in found if gap.missing} - came) > 1 or max(missed.values(), default=0) > 2:
+            seat = max(game.seats, key=lambda seat: missed[seat] + 0.5 * (seat == game.turn))
+            if game.player(seat).mega_peas == before.player(seat).mega_peas:
+                self.line = corrections.counted(self.line, seat, "mega_peas", 1)
+        self.line = corrections.corrected(self.line, found)
 
     def _follow_stacks(self) -> None:
         """A card shows that lay beneath an equal one, or a series took the other colour than the game thought."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from device.table.comparison.gaps import NOWHERE, Gap
-from device.table.line import Line, turns
 from device.table.news import (
     Finding,
     GoesBack,
@@ -17,7 +16,6 @@ from device.table.news import (
 )
 from device.table.open_table.hindsight import Hindsight
 from device.table.open_table.places import direction, owner, places_of
-from device.table.open_table.sharing import flips_due
 from rules.cards import VALUES, Card
 from rules.row import free
 from rules.state import Game
@@ -43,19 +41,6 @@ def findings(seen: Hindsight, layout: Layout, undone_at: float) -> Iterator[Find
             yield Uncashed(seat, position.game.player(seat).mega_peas)
     yield from (PrintedTwice(Card(sticker.card.face)) for sticker in layout.stickers if sticker.twin)
     yield from _of_places(seen, layout)
-
-
-def mash_may_decide(line: Line) -> bool:
-    """Whether flips that were never seen could change who wins a tie."""
-    game = line[-1].game
-    best = game.player(game.winners[0])
-    unseen = {
-        seat: sum(max(0, flips_due(turn.flips)) for turn in list(turns(line))[1:] if turn.seat == seat)
-        for seat in game.seats
-    }
-    tied = [seat for seat in game.seats if game.player(seat).mega_peas == best.mega_peas]
-    rivals = [seat for seat in tied if game.winners != (seat,)]
-    return len(tied) > 1 and any(unseen[seat] and game.player(seat).mash + unseen[seat] >= best.mash for seat in rivals)
 
 
 def _of_a_trade(game: Game, cards: Sequence[Gap]) -> Iterator[Finding]:

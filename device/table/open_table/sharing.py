@@ -15,7 +15,7 @@ from typing import NamedTuple
 from device.table.line import Line, this_turn
 from device.table.open_table.flips import MIDDLE, Flip
 from device.table.open_table.places import FITS, Places, misfit, misfits
-from device.table.open_table.stays import BOX, Stay
+from device.table.open_table.stays import BOX, Circumstances, Stay
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS, FLIPS, Game
 from vision.layout import Sticker
@@ -29,6 +29,9 @@ _OUT_OF_TURN = 4.5  # or while none is; above an unseen bonus
 _PEEKED = 2.5  # a point card that never came to a row was no flip; under `_SHORT`
 _PEEKED_SPECIAL = 3.2  # any other card that went away; they often do
 _NEVER_LAID = 1.5  # or it was one, although it went while the turn's other cards lay there
+_EAGER = (0, 0.8, 2.8)  # a turn opens while none, one or more of the last one's cards wait to be placed
+_ALL_PLACED = (0, 0.3, 2.5)  # a turn goes on after none, one or more have just been placed
+_NO_PAUSE = 0.8  # before a turn; it only breaks ties
 _NO_FLIP = 6.0  # a card that lies on the table was no flip
 _HOPELESS = 7.5  # dearer than the best way by more than two slips
 _MOST_WAYS = 8
@@ -53,20 +56,25 @@ class _Way(NamedTuple):
 
 
 def shared_out(
-    line: Line, flips: Sequence[Flip], places: Places, seat_cards: Mapping[int, complex], now: float, closed: bool
+    line: Line, flips: Sequence[Flip], places: Places, given: Circumstances, flips_done: bool
 ) -> tuple[Share, ...]:
-    """The first share belongs to the line's last turn, and is empty if that turn is `closed`."""
-    game, turn = line[-1].game, this_turn(line)
+    """The first share belongs to the line's last turn, and is empty if that turn's `flips_done`."""
+    game, turn, now = line[-1].game, this_turn(line), given.now
     due = flips_due(turn.flips) if game.flips_due or not game.centre else min(0, flips_due(turn.flips))
     ways = [_Way(0, (Share(game.turn, ()),), due, bool(turn.flips) or not game.flips_due)]
     peas = any(game.player(seat).bad_luck for seat in game.seats)
     clockwise = {seat: sorted(game.seats, key=lambda other: (other < seat, other)) for seat in range(1, 7)}
     for n, flip in enumerate(flips):
-        wrong, no_flip = _wrong_place(flip, game, places, seat_cards), _no_flip(flip, turn.flips, now)
-        hurried, more = _hurried(flips[: n + 1]), BONUS_FLIPS * (flip.card.face is Face.BONUS) - 1
+        wrong, no_flip = _wrong_place(flip, game, places, given.seat_cards), _no_flip(flip, turn.flips, now)
+        (hurried, late), more = _timing(flips[: n + 1], places), BONUS_FLIPS * (flip.card.face is Face.BONUS) - 1
         peeked = _seems_peeked_at(flip, flips[max(0, n - 2) : n + 3], now)
         if peeked:
             wrong, no_flip = {seat: cost + _NEVER_LAID for seat, cost in wrong.items()}, min(no_flip, _PEEKED - 2)
+        blind = (flips[n - 1].at if n else 0) <= given.blind_until <= flip.at  # so any flips may have gone unseen
+        short = (
+            _SHORT / 10 if blind and (not n or flips[n - 1].at < flip.at) and now - given.blind_until < 120 else _SHORT
+        )
+        no_flip = _NO_FLIP if flip.at == given.blind_until else no_flip
         twice = any(other.card == flip.card for other in flips[:n])
         grown = []
         for way in ways:
@@ -75,14 +83,14 @@ def shared_out(
                 grown.append(way)
                 continue
             grown.append(way._replace(cost=way.cost + no_flip))
-            if way.begun and (before or not closed):
-                cost = way.cost + wrong[seat] + (0 if way.due > 0 else _SIXTH if way.due == -1 else _EXTRA)
+            if way.begun and (before or not flips_done):
+                cost = way.cost + wrong[seat] + late + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
                 cost += 0 if seat in places else _scattered(flip, own)
                 grown.append(_Way(cost, (*before, Share(seat, (*own, flip))), way.due + more, True))
-            cost = way.cost + (_SHORT * max(0, way.due) + hurried if way.begun else 0)
+            cost = way.cost + (short * max(0, way.due) + hurried if way.begun else 0)
             if cost <= ways[0].cost + _HOPELESS:
                 missing = game if way.begun and len(before) < 2 else None
-                for other, passing in _next_players(clockwise[seat + way.begun], missing, peas):
+                for other, passing in _next_players(clockwise[seat + way.begun], missing, peas or short < _SHORT):
                     shares = (*way.shares, Share(other, (flip,)))
                     grown.append(_Way(cost + passing + wrong[other], shares, FLIPS + more, True))
         grown.sort(key=lambda way: way.cost, reverse=True)
@@ -104,12 +112,10 @@ def _next_players(clockwise: Sequence[int], game: Game | None, peas: bool) -> It
     for seat in clockwise:
         misses = bool(game and game.player(seat).turns_to_miss)
         yield seat, passed + _PEA * misses
-        passed += 0 if misses else _PEA if peas or passed else _OUT_OF_TURN
+        passed += 0 if misses else _SHORT if passed else _PEA if peas else _OUT_OF_TURN
 
 
-def _wrong_place(
-    flip: Flip, game: Game, places: Places, seat_cards: Mapping[int, complex]
-) -> dict[int, float]:
+def _wrong_place(flip: Flip, game: Game, places: Places, seat_cards: Mapping[int, complex]) -> dict[int, float]:
     """For each seat, the cost of this card being that player's."""
     face, fits = flip.card.face, dict.fromkeys(game.seats, _NOWHERE_NEAR)
     if face in (Face.BONUS, Face.BAD_LUCK):  # one goes to the box, and the other to its victim
@@ -128,7 +134,8 @@ def _wrong_place(
                 else:
                     continue
                 fits[seat] = min(fits[seat], off)
-    most, weight = (_NOWHERE_NEAR, 1.0) if stayed else (_NO_PLACE_YET + 1, 0.8)
+    on_its_pile = min((off for seat, off in fits.items() if seat in places), default=FITS) < FITS * 0.6
+    most, weight = (_NOWHERE_NEAR, 1.0) if stayed or on_its_pile else (_NO_PLACE_YET + 1, 0.8)
     weight *= 1 if face.green else 1.3 if face.red else 0.8
     costs = {seat: weight * (min(off, most) - min(most, *fits.values())) for seat, off in fits.items()}
     for seat in costs.keys() - places.keys() if stayed else ():
@@ -166,13 +173,23 @@ def _scattered(flip: Flip, others: Sequence[Flip]) -> float:
     return min(1.5, max(0, min(misfit(row, stay.sticker) for stay in flip.stays[:2]) - _NO_PLACE_YET))
 
 
-def _hurried(flips: Sequence[Flip]) -> float:
-    """Between two turns there is usually a pause, in which cards are placed. It only breaks ties."""
-    if len(flips) < 2:
-        return 0
-    last, at = flips[-2], flips[-1].at
-    placed = any(last.at < stay.since <= at for flip in flips[-8:] for stay in flip.stays[1:] if stay.card.face.points)
-    return 0.6 * max(0, 1 - (at - last.at) / _PAUSE) + 0.4 * (not placed)
+def _timing(flips: Sequence[Flip], places: Places) -> tuple[float, float]:
+    """What it costs that the last of these flips opens a turn, and that it goes on with one.
+
+    Between two turns there is usually a pause, in which the first one's cards are placed.
+    """
+    *before, flip = flips
+    points = [other for other in before[-FLIPS:] if other.card.face.points and other.stays[0].until > before[-1].at]
+    placed = sum(any(before[-1].at < stay.since <= flip.at for stay in other.stays[1:2]) for other in points)
+    waiting = sum(
+        other.stays[0].until > flip.at
+        and not other.stayed
+        and min(misfits(places, other.stays[0].sticker).values(), default=0) > FITS
+        and (len(other.stays) > 1 or len(places.keys() - {BOX}) > 1)
+        for other in points
+    )
+    pause = min(1, (flip.at - before[-1].at) / _PAUSE) if before else 0.5
+    return _EAGER[min(waiting, 2)] + _NO_PAUSE * (1 - pause), _ALL_PLACED[min(placed, 2)] * (not waiting)
 
 
 def _seems_peeked_at(flip: Flip, around: Sequence[Flip], now: float) -> bool:

@@ -1,7 +1,11 @@
-"""A stay: one sticker lying at one spot, from one time until another. Stays are all that is remembered of a table."""
+"""A stay: one sticker lying at one spot, from one time until another. Stays are all that is remembered of a table.
 
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+For example, a 3 is turned over in the centre at 10 s, lifted at 12 s and laid in Ana's row at 13 s. That is two stays.
+The earlier is its `first`, and the later `lasts`; once the turn is over, that one is marked with Ana's seat.
+"""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from rules.cards import Card
 from vision.layout import Bump, Layout, Sticker
@@ -48,7 +52,9 @@ def with_layout(stays: Stays, layout: Layout, now: float, flipped: Container[Car
         else:
             kept.append(replace(stay, until=now))
     last = {stay.card: stay for stay in kept}
-    new = (Stay(s, now, first=card not in flipped and _turned_over(s, last.get(card), now)) for card, s in lying.items())
+    new = (
+        Stay(s, now, first=card not in flipped and _turned_over(s, last.get(card), now)) for card, s in lying.items()
+    )
     return (*kept, *new)
 
 
@@ -73,6 +79,19 @@ def after_restart(stays: Stays, layout: Layout) -> Stays:
         else stay
         for stay in moved
     )
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What bears on the reading of stays besides the stays themselves."""
+
+    now: float = 0
+    seat_cards: Mapping[int, complex] = field(default_factory=dict)
+    hidden: frozenset[Card] = frozenset()
+    undone_at: float = -1  # what differed then is not made again until play goes on
+    corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value
+    blind_until: float = -60
+    asks: frozenset[int] = frozenset()  # the seats whose swaps wait for `ok`
 
 
 def by_card(stays: Sequence[Stay]) -> dict[Card, list[Stay]]:

@@ -1,6 +1,6 @@
-"""The open table as a `Table`: keep the stays up to date, read the game from them, and write it into the timeline.
+"""The open table as a `Table`: keep the stays up to date, read the game from them, and tell what has changed.
 
-What is told by the buttons or the page settles the game as it then stands, and only the turns after it are read anew.
+What the buttons or the page say settles the game as it then stands, and only what comes after it is read anew.
 """
 
 from collections.abc import Sequence
@@ -10,117 +10,95 @@ from device.table import news
 from device.table.comparison.corrections import corrected
 from device.table.comparison.gaps import NOWHERE, Gap
 from device.table.evidence import Offer, Piece, SeatCard
-from device.table.line import Line, extend, this_turn
-from device.table.news import Belonged, Finding, Noticed, ShowMash, WentBack, Withdrawn
-from device.table.open_table import referee
-from device.table.open_table.hindsight import Hindsight, Settled, finished, may_be_over, read
+from device.table.line import Line, extend
+from device.table.news import Finding, Noticed, ShowMash
+from device.table.open_table import closing_time, referee, telling
+from device.table.open_table.hindsight import PATIENCE, Hindsight, Settled, read
+from device.table.open_table.memory import Memory
 from device.table.open_table.places import misfits, places_of
-from device.table.open_table.playing import AT_REST, STAYS_AWAY, Circumstances
-from device.table.open_table.stays import Stay, Stays, after_restart, with_layout
-from device.table.places import Change, Located
+from device.table.open_table.playing import AT_REST, STAYS_AWAY
+from device.table.open_table.stays import Circumstances, Stay
 from device.table.table import Saved, Table
-from device.table.timeline import Timeline, common
+from device.table.timeline import Timeline
 from rules.cards import VALUES, Card, Face
 from rules.events import GameOver
 from rules.moves import End, Flip, Move, Steal, Swap
-from vision.layout import Layout, Sticker
+from vision.layout import Layout
 
 # Seconds.
-_READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, 8.0, 12.0)  # the last change; time alone tells more at each
+_READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, PATIENCE)  # the last change, while something is open
 _SPEAKS_AFTER = 5.0  # without a card or an arm
 _ELBOWS = 15.0  # after the last card, from which arms in view no longer count as play
-_FIRST_LOOK = 1.0  # the reader has found every sticker by then
 _SPREADING = 12.0  # for which the winner waits for more mash to be shown
-_FEW_MISSING = 3  # cards; with more the rows are being cleared away
-
-
-@dataclass(frozen=True)
-class SavedTable:
-    shared: int  # how many of the timeline's positions are settled
-    more: tuple[Change, ...]  # the settled moves after those, if later turns have changed them
-    stays: Stays
-    since: float
-    closed: bool
-    undone_at: float
-    corrected_at: tuple[tuple[tuple[int, int], float], ...]
-    at: float
-
-
-SAVED_KINDS = (SavedTable, Stay, Sticker, Located)
 
 
 @dataclass(frozen=True)
 class OpenTable(Table):
     layout: Layout = field(default_factory=Layout)
-    settled: Settled | None = None  # None until it has first looked at this game
-    given: Circumstances = field(default_factory=Circumstances)  # with its own clock, which runs on across a restart
-    ahead: float = 0  # how far that clock is ahead of the companion's
+    kept: Memory | None = None  # see `memory`
     hindsight: Hindsight | None = None  # the latest reading
-    read_at: float = 0
-    changed_at: float = 0
+    behind: bool = False  # the layout has changed since the memory took it in
     arms_at: float = 0
-    unread_layout: bool = False  # it has come since the last reading
-    blind_since: float | None = None  # until the camera has had a good look again
-    restarted: bool = False
     robots: Offer | None = None
     said: frozenset[Finding] = frozenset()
+    withdrawn: tuple[telling.Gist, ...] = ()
     mash_asked_at: float | None = None
     swept: bool = False  # since the game ended
 
     @property
-    def stays(self) -> Stays:
-        return self.settled.stays if self.settled else ()
+    def memory(self) -> Memory:
+        return self.kept or Memory(Settled(self.line))
 
     def see(self, sighting: object, now: float, counting: bool) -> Table:
         if not isinstance(sighting, Layout):
             return self
-        old, at = self.layout, self._time(now)
-        stirred = {(s.card, s.spot) for s in sighting.stickers} != {(s.card, s.spot) for s in old.stickers}
+        old, at = self.layout, self.memory.time(now)
+        spots = [{(sticker.card, sticker.spot) for sticker in layout.stickers} for layout in (old, sighting)]
         table = replace(
             self,
             layout=sighting,
-            unread_layout=self.unread_layout or (sighting.stickers, sighting.hidden) != (old.stickers, old.hidden),
-            stirred_at=now if stirred or sighting.seat_cards != old.seat_cards else self.stirred_at,
+            kept=self.memory.seeing_again(at),
+            behind=self.behind or sighting.stickers != old.stickers,
+            stirred_at=now if spots[0] != spots[1] or sighting.seat_cards != old.seat_cards else self.stirred_at,
             arms_at=at if old.arms or sighting.arms else self.arms_at,
-            swept=self.game.over and (self.swept or _few_left(sighting)),
-            blind_since=at if self.blind_since == -1 else self.blind_since,
+            swept=self.game.over and (self.swept or not _has_rows(sighting)),
         )
         return table._caught_up(at) if counting else table
 
     def wait(self, now: float, quiet: float) -> Table:
-        at = self._time(now)
+        at = self.memory.time(now)
         table = self._caught_up(at)
-        if table.game.over:
-            if table.mash_asked_at is not None and at - max(table.mash_asked_at, table.changed_at) >= _SPREADING:
-                return replace(table, mash_asked_at=None, news=(*table.news, GameOver()))
+        memory, seen = table.memory, table.hindsight
+        if table.mash_asked_at is not None and at - max(table.mash_asked_at, memory.changed_at) >= _SPREADING:
+            return replace(table, mash_asked_at=None, news=(*table.news, GameOver()))
+        if not seen or memory.sees_since is not None or table.swept:
             return table
-        if (
-            any(table.read_at < table.changed_at + wait <= at for wait in _READ_AGAIN_AFTER)
-            and table.blind_since is None
-        ):
+        due = any(memory.given.now < memory.changed_at + wait <= at for wait in _READ_AGAIN_AFTER)
+        if table.game.over:
+            return table._after_the_end(at) if due else table
+        if due and (seen.busy or any(gap.sure for gap in seen.gaps) or not seen.settled.line[-1].places):
             table = table._read(at)
         calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.arms_at))
         return table._refereed(at) if calm >= _SPEAKS_AFTER else table
 
     def blinded(self) -> Table:
-        return replace(self, blind_since=-1)
+        return replace(self, kept=self.memory.blinded())
 
     def told(self, moves: Sequence[Move], now: float) -> Table:
-        table = replace(self, given=replace(self.given, now=self._time(now)))
-        if End() in moves or (self.hindsight and self.hindsight.withheld):
-            extend(self.line, *moves[: 0 if self.game.flips_due else None])  # a refusal must leave all as it was
-            table = table._read(table.given.now, last=True) if not self.game.over else table
-            moves = [move for move in moves if not (table.game.over and move == End())]
+        table = self._at(self.memory.time(now))
+        if moves[0] == End() and not self.game.flips_due and not self.game.over:  # so play has gone on
+            table = table._read(table.memory.given.now, last=True)
+            moves = moves[table.game.over :]
         return table.corrected(extend(table.line, *moves))
 
     def corrected(self, line: Line) -> Table:
-        before, after, at = self.game, line[-1].game, self.given.now
+        before, after, given = self.game, line[-1].game, self.memory.given
         stacks = [(seat, value) for seat in after.seats for value in VALUES]
-        changed = {(s, v): at for s, v in stacks if before.player(s).row[v - 1] != after.player(s).row[v - 1]}
-        changed |= {(after.turn, face.points): at for face in after.unplaced if face not in before.unplaced}
-        given = replace(self.given, corrected_at={**self.given.corrected_at, **changed})
-        table = replace(self, given=given, news=(*self.news, *news.between(self.line, line)), robots=None)
-        return table._settled_at(self.timeline.amended(line))
+        changed = [(s, v) for s, v in stacks if before.player(s).row[v - 1] != after.player(s).row[v - 1]]
+        changed += [(after.turn, face.points) for face in after.unplaced if face not in before.unplaced]
+        given = replace(given, corrected_at={**given.corrected_at, **dict.fromkeys(changed, given.now)})
+        table = replace(self, news=(*self.news, *news.between(self.line, line)))
+        return table._settled_at(self.timeline.amended(line), given)
 
     def accepted(self, offer: Offer, now: float) -> Table:
         assert isinstance(offer.move, Move)
@@ -133,43 +111,27 @@ class OpenTable(Table):
         return replace(self, robots=offer)
 
     def ended(self, now: float) -> Table:
-        table = self._read(self._time(now), last=True)
-        return table if table.game.over else table._believing(finished(table.line))
+        table = self._read(self.memory.time(now), last=True)
+        return table if table.game.over else table._believing(closing_time.finished(table.line))
 
     def travelled(self, timeline: Timeline) -> Table:
-        if timeline.head != self.timeline.head or not self.settled:
+        if timeline.head != self.timeline.head:
             return self._taken_back(timeline)
-        saved = self._saved_table(self.settled)  # only the names have changed
-        line = extend(timeline.line[: saved.shared], *saved.more)
-        return replace(self, timeline=timeline, settled=replace(self.settled, line=line))
+        saved, memory = self.memory.saved(self.line), self.memory  # only the names have changed
+        settled = replace(memory.settled, line=extend(timeline.line[: saved.shared], *saved.more))
+        return replace(self, timeline=timeline, kept=replace(memory, settled=settled))
 
     def begun(self, timeline: Timeline, flips: frozenset[Card] = frozenset()) -> Table:
-        at = self.given.now
-        stays = tuple(
-            Stay(sticker, at if sticker.card in flips else at - 1, first=True) for sticker in self.layout.stickers
-        )
-        looked = bool(self.layout.stickers or self.settled)
-        return OpenTable(
-            timeline,
-            layout=self.layout,
-            settled=Settled(timeline.line, stays, at) if looked else None,
-            given=Circumstances(at),
-            ahead=self.ahead,
-            unread_layout=True,
-        )
+        at, lying = self.memory.given.now, self.layout.stickers
+        stays = tuple(Stay(sticker, at if sticker.card in flips else at - 1, first=True) for sticker in lying)
+        memory = Memory(Settled(timeline.line, stays, at), Circumstances(at), self.memory.ahead, looked=bool(lying))
+        table = OpenTable(timeline, layout=self.layout, kept=memory)
+        return table._read(at) if flips else table
 
     def resumed(self, saved: Saved, now: float) -> Table:
-        line, kept = saved.timeline.line, saved.of_view
-        table = OpenTable(saved.timeline, layout=self.layout, unread_layout=True, blind_since=-1, restarted=True)
-        table = replace(table, blind_since=now) if self.layout.stickers else table
-        if not isinstance(kept, SavedTable):
-            return replace(table, settled=Settled(line, (), now), given=Circumstances(now))
-        settled = Settled(extend(line[: kept.shared], *kept.more), kept.stays, kept.since, kept.closed)
-        given = Circumstances(kept.at, undone_at=kept.undone_at, corrected_at=dict(kept.corrected_at))
-        ahead = kept.at + STAYS_AWAY - now
-        return replace(
-            table, settled=settled, given=given, ahead=ahead, blind_since=now + ahead if self.layout.stickers else -1
-        )
+        memory = Memory.restored(saved.timeline.line, saved.of_view, now)
+        memory = memory.seeing_again(memory.time(now)) if self.layout.stickers else memory
+        return OpenTable(saved.timeline, layout=self.layout, kept=memory)
 
     @property
     def lying(self) -> frozenset[Piece]:
@@ -178,20 +140,16 @@ class OpenTable(Table):
 
     @property
     def offer(self) -> Offer | None:
-        swap = self.hindsight and self.hindsight.offered
+        swap = self.hindsight and not self.game.over and self.hindsight.offered
         return Offer(self.game.turn, swap, needs_ok=True) if swap else self.robots
 
     @property
     def busy(self) -> bool:
-        seen = self.hindsight
-        recent = (gap for gap in seen.gaps if gap.sure and gap.was) if seen else ()
-        return bool(seen and (seen.unplaced or seen.withheld)) or any(
-            gap.since > self.given.undone_at for gap in recent
-        )
+        return bool(self.hindsight and self.hindsight.busy)
 
     @property
     def may_be_over(self) -> bool:
-        return may_be_over(self.line)
+        return closing_time.may_be_over(self.line)
 
     @property
     def cleared(self) -> bool:
@@ -199,135 +157,92 @@ class OpenTable(Table):
 
     @property
     def saved(self) -> Saved:
-        return Saved(self.timeline, self.settled and self._saved_table(self.settled))
+        return Saved(self.timeline, self.memory.saved(self.line))
 
     def worth_saving(self, before: Table) -> bool:
         """Whatever else has moved since is found by comparing, after a restart."""
         return self.timeline is not before.timeline
 
-    def _time(self, now: float) -> float:
-        return round(now + self.ahead, 2)
-
-    def _saved_table(self, settled: Settled) -> SavedTable:
-        shared, given = common(settled.line, self.line), self.given
-        more = tuple(position.move for position in settled.line[shared:] if position.move)
-        corrected_at = tuple(given.corrected_at.items())
-        return SavedTable(
-            shared, more, settled.stays, settled.since, settled.closed, given.undone_at, corrected_at, given.now
-        )
+    def _at(self, at: float) -> "OpenTable":
+        """With the circumstances of this moment."""
+        asks, layout = frozenset(filter(self.asks, self.game.seats)), self.layout
+        given = replace(self.memory.given, now=at, seat_cards=dict(layout.seat_cards), hidden=layout.hidden, asks=asks)
+        return replace(self, kept=replace(self.memory, given=given))
 
     def _caught_up(self, at: float) -> "OpenTable":
-        """Take the latest layout into the stays. After a blind spell, that waits for a look with no arm in it."""
-        table, settled = (
-            self,
-            self.settled or Settled(self.line, (), at + _FIRST_LOOK * (len(self.layout.stickers) > 1)),
-        )
-        if (since := self.blind_since) is not None:
-            if since < 0 or at - since < _FIRST_LOOK or (self.layout.arms and at - since < _ELBOWS / 3):
-                return self
-            stays = after_restart(settled.stays, self.layout) if self.restarted else settled.stays
-            settled, given = replace(settled, stays=stays), replace(self.given, blind_until=at)
-            table = replace(self, given=given, blind_since=None, restarted=False)
-        elif not self.unread_layout:
+        if self.swept or not (self.behind or self.memory.sees_since is not None):
             return self
-        stays = with_layout(settled.stays, self.layout, at, settled.line[-1].places)
-        stirred = len(stays) != len(settled.stays) or any(stay.until == at for stay in stays)
-        table = replace(table, settled=replace(settled, stays=stays), unread_layout=False)
-        table = replace(table, changed_at=at) if stirred else table
+        memory = self.memory.with_layout(self.layout, at)
+        if memory is self.memory:
+            return replace(self, behind=False) if self.behind else self
+        table = replace(self, kept=memory, behind=False)
         if self.game.over:
-            return table._after_the_end(at, stays[len(settled.stays) :])
-        unknown = [stay for stay in stays[len(settled.stays) :] if stay.first]
-        table = table._read(at) if stirred else table
-        waits = unknown and table.hindsight and table.hindsight.withheld
-        return replace(table, news=(*table.news, Noticed())) if waits else table
+            return table._after_the_end(at)
+        table = table._read(at)
+        flipped = any(stay.first and stay.since == at for stay in memory.settled.stays)
+        withheld = flipped and table.hindsight and table.hindsight.withheld
+        return replace(table, news=(*table.news, Noticed())) if withheld else table
 
     def _read(self, at: float, last: bool = False) -> "OpenTable":
-        layout = self.layout
-        asks = frozenset(filter(self.asks, self.game.seats))
-        given = replace(self.given, now=at, seat_cards=dict(layout.seat_cards), hidden=layout.hidden, asks=asks)
-        seen = read(self.settled or Settled(self.line), given, last)
-        table = replace(self, given=given, settled=seen.settled, hindsight=seen, read_at=at)
-        return table._believing(seen.line)
+        memory = self._at(at).memory
+        seen = read(memory.settled, memory.given, last)
+        return replace(self, kept=replace(memory, settled=seen.settled), hindsight=seen)._believing(seen.line)
 
     def _believing(self, line: Line) -> "OpenTable":
-        """Write a reading into the timeline. Each move that it only adds is an undo of its own."""
-        old, timeline = self.line, self.timeline
-        shared = common(old, line)
-        if shared == len(old) == len(line):
+        if (timeline := telling.written(self.timeline, line)) is self.timeline:
             return self
-        for at in range(shared, len(line) - 1) if shared == len(old) else ():
-            if isinstance(line[at].move, Flip | End | Swap | Steal) and isinstance(
-                line[at + 1].move, Flip | End | Swap | Steal
-            ):
-                timeline = timeline.amended(line[: at + 1])
-        told = [item for item in news.between(old, line) if _worth_saying(item, old, line)]
-        table = replace(self, timeline=timeline.amended(line), robots=None)
-        if (
-            line[-1].game.over
-            and not old[-1].game.over
-            and not _few_left(self.layout)
-            and referee.mash_may_decide(line)
-        ):
+        told, withdrawn = telling.worth_hearing(self.line, line, self.withdrawn)
+        table = replace(self, timeline=timeline, withdrawn=withdrawn, robots=None)
+        ends = line[-1].game.over and not self.game.over
+        if ends and _has_rows(self.layout) and closing_time.mash_may_decide(line):
             told = [ShowMash() if item == GameOver() else item for item in told]
-            table = replace(table, mash_asked_at=self.given.now)
+            table = replace(table, mash_asked_at=self.memory.given.now)
         return replace(table, news=(*self.news, *told))
 
-    def _after_the_end(self, at: float, new: Stays) -> "OpenTable":
-        """While the rows still lie there, unseen mash may be shown, and a game that only silence ended may go on."""
-        unknown = [stay for stay in new if stay.card not in self.line[-1].places]
-        if self.swept or not unknown or not self.hindsight:
-            return self
-        seen = read(self.settled or Settled(self.line), replace(self.given, now=at))
-        if seen.line[-1].game.over or sum(gap.missing for gap in seen.gaps) >= _FEW_MISSING:
-            return self
-        if any(stay.card.face is not Face.MASH for stay in unknown):
-            return self._read(at) if self.line[-1].assumed else self
+    def _after_the_end(self, at: float) -> "OpenTable":
+        """While the rows lie there, a game that only silence ended may go on, and unseen mash may be shown."""
+        table = self._at(at)
+        if not self.hindsight or not self.line[-1].assumed:
+            return table
+        seen, known = read(table.memory.settled, table.memory.given), self.line[-1].places
+        if seen.line[-1].game.over or sum(gap.sure and bool(gap.was) for gap in seen.gaps) > 1:
+            return table
+        if any(card not in known and card.face is not Face.MASH for card in _flipped(seen.line)):
+            return table._read(at)
+        if _trades(last := read(table.memory.settled, table.memory.given, last=True).line) > _trades(self.line):
+            table = table._believing(closing_time.finished(last))
         places, mash = places_of(seen.stays), []
-        for stay in unknown:
-            fits = {seat: off for seat, off in misfits(places, stay.sticker).items() if seat in self.game.seats}
-            mash += [Gap(stay.card, NOWHERE, min(fits, key=lambda seat: fits[seat]), at, True)] if fits else []
-        table = self._believing(corrected(self.line, mash))
+        for sticker in self.layout.stickers:
+            if sticker.card.face is Face.MASH and sticker.card not in table.line[-1].places:
+                off = sorted((off, seat) for seat, off in misfits(places, sticker).items() if seat in self.game.seats)
+                mash += [Gap(sticker.card, NOWHERE, seat, at, True) for _, seat in off[:1]]
+        table = table._believing(corrected(table.line, mash, assumed=True)) if mash else table
         return replace(table, mash_asked_at=at) if table.game.winners != self.game.winners else table
 
     def _refereed(self, at: float) -> "OpenTable":
         """Say one thing that is amiss, once."""
-        if not self.hindsight:
-            return self
-        found = referee.findings(self.hindsight, self.layout, self.given.undone_at)
-        if (finding := next((finding for finding in found if finding not in self.said), None)) is None:
-            return self
-        return replace(self, said=self.said | {finding}, arms_at=at, news=(*self.news, finding))
+        found = referee.findings(self.hindsight, self.layout, self.memory.given.undone_at) if self.hindsight else ()
+        if finding := next((finding for finding in found if finding not in self.said), None):
+            return replace(self, said=self.said | {finding}, arms_at=at, news=(*self.news, finding))
+        return self
 
     def _taken_back(self, timeline: Timeline) -> "OpenTable":
-        at = self.given.now + 0.01
-        table = replace(self, given=replace(self.given, now=at, undone_at=at), robots=None, mash_asked_at=None)
-        return table._settled_at(timeline)
+        given = self.memory.given
+        return replace(self, mash_asked_at=None)._settled_at(timeline, replace(given, undone_at=given.now))
 
-    def _settled_at(self, timeline: Timeline) -> "OpenTable":
-        """Nothing up to here is in doubt any more. A card whose flip was taken back is new again."""
-        at, flipped = self.given.now + 0.01, timeline.now.position.places
-        stays = self.hindsight.stays if self.hindsight else ()
-        stays = with_layout(stays, self.layout, self.changed_at, flipped) if self.hindsight else self.stays
-        known = self.line[-1].places
-        stays = tuple(
-            replace(stay, seat=None, first=True) if stay.card in known and stay.card not in flipped else stay
-            for stay in stays
-            if stay.lasts or stay.card in flipped or not stay.card.copy
-        )
-        table = replace(self, timeline=timeline, settled=Settled(timeline.line, stays, at), hindsight=None)
-        return table if table.game.over or self.blind_since is not None else replace(table._read(at), changed_at=at)
+    def _settled_at(self, timeline: Timeline, given: Circumstances) -> "OpenTable":
+        memory = replace(self.memory, given=given).settled_at(timeline.line, self.line, self.hindsight)
+        table = replace(self, timeline=timeline, kept=memory, hindsight=None, robots=None, withdrawn=())
+        return table if table.game.over or memory.sees_since is not None else table._read(given.now + 0.01)
 
 
-def _few_left(layout: Layout) -> bool:
-    return sum(bool(sticker.card.face.points) for sticker in layout.stickers) < 1
+def _has_rows(layout: Layout) -> bool:
+    return any(sticker.card.face.points for sticker in layout.stickers)
 
 
-def _worth_saying(item: news.News, old: Line, new: Line) -> bool:
-    """A repair is spoken only if it changes a score or whose turn it is."""
-    if isinstance(item, Belonged):
-        return (
-            item.seat == new[-1].game.turn != old[-1].game.turn
-            and item.cards[-1] in this_turn(new).flips
-            and item.cards[0] in this_turn(old).flips[:2]
-        )
-    return not isinstance(item, WentBack | Withdrawn)
+def _flipped(line: Line) -> list[Card]:
+    return [position.move.card for position in line if isinstance(position.move, Flip) and position.move.card.copy]
+
+
+def _trades(line: Line) -> int:
+    return sum(isinstance(position.move, Swap | Steal) for position in line)
