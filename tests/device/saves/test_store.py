@@ -254,7 +254,7 @@ def test_past_games_are_read_once_and_by_any_thread_while_moves_are_saved(tmp_pa
 
 
 def test_a_move_is_saved_while_another_thread_loads_a_game_which_is_then_taken_up_unparsed(tmp_path, monkeypatch):
-    table, parsing, saved = Table(MIDGAME, "Uma, Una, Ute", folder=tmp_path), Event(), Event()  # a game that is in no cache
+    table, parsing, saved = Table(MIDGAME, "Uma, Una, Ute", folder=tmp_path), Event(), Event()  # in no cache
     store, waits = table.companion.store, []
 
     def slowly(entries):
