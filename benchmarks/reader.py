@@ -18,7 +18,7 @@ from benchmarks.processes import ROOT, measured
 from rules.state import as_json
 from tests.support.films import Film
 from tests.support.playing import TRIALS, Outcome, film_of, outcome
-from vision.reading.stickers import Findings, survey
+from vision.reading.stickers import Findings, find_blurred, survey
 from vision.simulated.table import Conditions
 
 PHOTOS = Path(os.environ.get("GUISANTES_PHOTOS", ROOT.parent / "shared" / "photos"))
@@ -38,6 +38,7 @@ def photos() -> None:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
             found = {peer: reader(picture) for peer, reader in PEERS.items()}
             survey(picture, live := Findings())
+            find_blurred(picture, live)
             found |= {"together": set().union(*found.values()), "ours": read_rate.scan(picture)}
             found["the table's reader"] = {code.text for code in live.codes}
             read.update({who: len(codes & set(texts)) for who, codes in found.items()})
