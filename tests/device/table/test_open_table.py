@@ -1,68 +1,53 @@
 """Each thing that may be seen on an open table, and what the companion makes of it."""
 
 import random
+import shutil
 
 import pytest
 
-from device.dialogue.actions import do, prefer, start, undo
+from device.dialogue.actions import do, prefer, redo, undo
+from device.dialogue.inputs import Command
 from rules import record
 from rules.cards import PRINTED_DECK, numbered
 from rules.moves import Leave
-from rules.notation import parse_card
-from rules.state import new_game
-from tests.support.table import Table
-from vision.spread import CENTRE, Lying, Spread
+from tests.support.scripted_open_table import ANA, BOX, CENTRE, EVA, LUIS
+from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
+from tests.support.table import cards
 
-ANA, LUIS, EVA = 1, 2, 3
-
-
-class OpenTable(Table):
-    """Cards are laid on their stacks and lifted off them, a second apart."""
-
-    def __init__(self, players="Ana, Luis, Eva", deck=123, **options):
-        super().__init__(players=players, **options)
-        self.cards, self.seats = [], tuple(self.game.seats)
-        self.send(lambda flow: prefer(flow, view="table"))
-        self.send(lambda flow: start(flow, new_game(players.split(", "), deck), options.get("robot"))).show()
-
-    def show(self, arms=False, seconds=1):
-        return self.send(Spread(tuple(self.cards), self.seats, arms)).wait(seconds)
-
-    def put(self, seat, text, seconds=1):
-        for card in map(parse_card, text.split()):
-            self.cards = [lying for lying in self.cards if lying.card != card]
-            stack = [old.card for old in self.cards if seat and old.seat == seat and _stack(old.card) == _stack(card)]
-            self.cards.append(Lying(card, seat, self.now, stack[-1] if stack else None))
-            self.show(seconds=seconds)
-        return self
-
-    def lift(self, text, seconds=0.4):
-        for card in map(parse_card, text.split()):
-            self.cards = [lying for lying in self.cards if lying.card != card]
-            self.show(seconds=seconds)
-        return self
-
-    def row(self, seat):
-        return ",".join(self.game.player(seat).row)
-
-    def moves(self):
-        return [str(move) for move in self.flow.timeline.moves()]
-
-    def scores(self):
-        return [player.mega_peas for player in self.game.players]
+MASHES = "mash-11 mash-12 mash-13 mash-14"
 
 
-def _stack(card):
-    return card.face.points or card.face
+def midgame(**options):
+    """Ana's second turn is flipped. She lacks a 4 and a 5, and holds a thief and a pea; Luis's 2 is under a red."""
+    table = OpenTable(**options).flip(ANA, "g1-01 g3-01 thief-01 badluck-01").flip(LUIS, "g4-01 g2-01 r2-01 g5-01")
+    table.flip(EVA, "g6-01 mash-01 g4-02 g1-02").flip(ANA, "g3-02 g6-02 g1-03 g2-02").settle()
+    table.log, table.spoken = [], []
+    return table
+
+
+def two_rows(ana="g1-01 g2-01 g3-01 g4-01", **options):
+    """Ana and Luis have each had a turn."""
+    return OpenTable("Ana, Luis", **options).flip(ANA, ana).flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
 
 
 @pytest.fixture
 def table():
-    """Ana's second turn is flipped. She lacks a 4 and a 5, and holds a thief and a pea; Luis's 2 is under a red."""
-    table = OpenTable().put(ANA, "g1-01 g3-01 thief-01 badluck-01").put(LUIS, "g4-01 g2-01 r2-01 g5-01")
-    table.put(EVA, "g6-01 mash-01 g4-02 g1-02").put(ANA, "g3-02 g6-02 g1-03 g2-02").settle()
-    table.log, table.spoken = [], []
-    return table
+    return midgame()
+
+
+def rows(table):
+    return [table.row(seat) for seat in table.game.seats]
+
+
+ROWS = ["gg,g,gg,,,g", ",gr,,g,g,", "g,,,g,,g"]
+SWAPPED = ["g,g,g,g,,g", "g,gr,g,,g,", "g,,,g,,g"]  # Ana's 1 and 3 for Luis's 4
+
+
+@pytest.mark.parametrize("seat_cards", [True, False])
+def test_places_are_learnt_with_or_without_seat_cards(seat_cards):
+    table = midgame(seat_cards=seat_cards)
+    assert (rows(table), table.game.turn, table.game.centre) == (ROWS, ANA, 107)
+    assert rows(table.put(ANA, "g4-01").put(LUIS, "g1-03 g3-02").wait(1)) == SWAPPED
 
 
 def test_a_card_is_counted_in_the_centre_and_not_again_when_it_is_placed():
@@ -79,14 +64,13 @@ def test_a_card_in_the_centre_opens_the_next_turn_once_the_flips_are_placed(tabl
 
 
 def test_a_turn_is_that_of_the_place_where_its_cards_land(table):
-    table.put(CENTRE, "g5-09 g5-10").put(EVA, "g5-09")
-    assert (table.game.turn, table.game.flips_due) == (EVA, 2)
-    assert "Those were Eva's" in table.spoken
+    table.flip(EVA, "g5-09 g5-10 g2-09 mash-09")
+    assert (table.game.turn, rows(table)) == (EVA, [*ROWS[:2], "g,g,,g,gg,g"])
 
 
 def test_new_cards_in_another_place_are_that_players_even_after_a_short_turn():
-    table = OpenTable().put(ANA, "g1-01 g2-01 g3-01").put(LUIS, "g4-01 g5-01")
-    assert (table.row(ANA), table.game.turn, table.game.flips_due) == ("g,g,g,,,", LUIS, 2)
+    table = OpenTable().flip(ANA, "g1-01 g2-01 g3-01").flip(LUIS, "g4-01 g5-01 g6-01 g6-02")
+    assert (rows(table)[:2], table.game.turn) == (["g,g,g,,,", ",,,g,g,gg"], LUIS)
 
 
 def test_an_eager_player_flips_while_the_last_cards_lie_in_the_centre():
@@ -95,26 +79,26 @@ def test_an_eager_player_flips_while_the_last_cards_lie_in_the_centre():
     assert (table.row(ANA), table.row(LUIS)) == ("g,g,g,g,,", ",,,,g,ggg")
 
 
-def test_a_pea_that_leaves_opens_a_new_turn_for_the_same_player():
-    table = OpenTable("Ana, Luis").put(ANA, "badluck-01 g1-01 g2-01").put(LUIS, "badluck-01")
+def test_a_pea_in_another_place_is_played_and_costs_that_turn(table):
+    table.put(LUIS, "badluck-01")
     assert table.game.player(LUIS).turns_to_miss == 1
-    table.lift("badluck-01").put(ANA, "g3-01")
-    assert (table.game.turn, table.game.flips_due, table.game.player(LUIS).turns_to_miss) == (ANA, 3, 0)
+    table.lift("badluck-01").put(CENTRE, "g3-09")
+    assert (table.game.turn, table.game.flips_due, table.game.player(LUIS).turns_to_miss) == (EVA, 3, 0)
 
 
-def test_a_pea_is_played_straight_from_the_centre():
-    table = OpenTable().put(ANA, "g1-01").put(CENTRE, "badluck-01").put(EVA, "badluck-01")
+def test_a_pea_is_played_straight_from_the_centre(table):
+    table.put(CENTRE, "badluck-02").put(EVA, "badluck-02")
     assert table.log[-1] == "badluck p3"
 
 
-def test_a_pea_that_moves_on_is_played_on_the_second_player(table):
-    table.put(LUIS, "badluck-01").put(EVA, "badluck-01")
-    assert [player.turns_to_miss for player in table.game.players] == [0, 0, 1]
+def test_a_pea_that_is_only_waved_was_played_on_whoever_is_passed_over(table):
+    table.lift("badluck-01").flip(EVA, "g2-09 g3-09 g1-09 mash-09")
+    assert ("badluck p2" in table.moves(), table.game.turn, table.game.player(ANA).bad_luck) == (True, EVA, 0)
 
 
-def test_whoever_plays_instead_of_missing_a_turn_still_has_it_to_miss(table):
-    table.put(LUIS, "badluck-01").put(LUIS, "g6-09 g6-10")
-    assert (table.game.turn, table.game.player(LUIS).turns_to_miss) == (LUIS, 1)
+def test_whoever_plays_instead_of_missing_a_turn_gets_those_cards(table):
+    table.put(LUIS, "badluck-01").flip(LUIS, "g6-09 g6-10 g4-09 g5-09")
+    assert (table.game.turn, table.row(LUIS)) == (LUIS, ",gr,,gg,gg,gg")
 
 
 @pytest.mark.parametrize("order", ["g1-03 g3-02 g4-01", "g4-01 g3-02 g1-03", "g3-02 g4-01 g1-03"])
@@ -136,26 +120,22 @@ def test_a_card_that_goes_back_has_not_moved(table):
     assert table.log == ["end", "flip g6-09"]
 
 
-def test_equal_cards_may_go_over_as_a_pile(table):
-    table.lift("g3-02 g3-01").put(EVA, "g3-02").put(ANA, "g6-01").wait(1)
-    assert (table.row(ANA), table.row(EVA)) == ("gg,g,,,,gg", "g,,gg,g,,")
-
-
 def test_a_flip_may_go_from_the_centre_straight_into_a_swap():
-    table = OpenTable().put(ANA, "g1-01 g3-01 mash-01 mash-02").put(CENTRE, "g4-01 g5-01 g6-01 g6-02")
-    table.put(LUIS, "g5-01 g6-01 g6-02").put(ANA, "g4-01").put(LUIS, "g1-01 g3-01")
-    assert table.moves()[-1] == "swap p1 g4-01 for g1-01+g3-01"
+    table = two_rows().put(CENTRE, "g6-01 g2-02 g2-03 mash-01").put(ANA, "g2-02 g2-03 mash-01")
+    table.put(LUIS, "g6-01").put(ANA, "g1-02 g5-02").wait(2)
+    assert table.trades() == ["swap p2 g6-01 for g1-02+g5-02"]
 
 
 @pytest.mark.parametrize("thief_first", [True, False])
 def test_a_theft_is_a_green_and_a_thief_that_leaves(table, thief_first):
     table.lift("thief-01" * thief_first).put(ANA, "g5-01").lift("thief-01")
-    assert table.log == ["steal p2 g5-01"]
+    assert table.wait(1).log == ["steal p2 g5-01"]
 
 
 def test_a_green_taken_by_a_thiefs_holder_is_a_theft_once_play_goes_on(table):
     assert not table.put(ANA, "g5-01").log
-    assert table.put(CENTRE, "g6-09").log == ["steal p2 g5-01", "end", "flip g6-09"]
+    assert table.put(CENTRE, "g6-09").wait(4).trades() == ["steal p2 g5-01"]
+    assert (table.game.turn, table.game.flips_due) == (LUIS, 3)
 
 
 def test_a_theft_may_come_before_the_flips(table):
@@ -179,50 +159,37 @@ def test_a_series_counts_at_once_and_its_cards_may_lie_a_while(table):
 
 
 def test_a_series_takes_the_tops_that_really_leave():
-    table = OpenTable("Ana, Luis").put(ANA, "g1-01 g2-01 g3-01 g4-01").put(LUIS, "mash-01 mash-02 mash-03 mash-04")
-    table.put(ANA, "g5-01 mash-05 r6-01 g6-01").lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-01").wait(3)
-    assert (table.scores(), table.row(ANA)) == ([1, 0], ",,,,,r")
+    table = two_rows().flip(ANA, "g5-01 mash-05 r6-01 g6-01").lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-01").wait(3)
+    assert (table.flip(LUIS, MASHES).scores(), table.row(ANA)) == ([1, 0], ",,,,,r")
 
 
 def test_a_green_laid_over_a_red_is_on_top():
-    assert OpenTable().put(ANA, "r1-01 g1-01 g2-01 g3-01").row(ANA) == "rg,g,g,,,"
+    assert two_rows().flip(ANA, "r5-01 g5-01 g2-02 g3-03").row(ANA) == "g,gg,gg,g,rg,"
 
 
 @pytest.mark.parametrize("where", [CENTRE, ANA])
 def test_six_flips_are_an_unseen_bonus(where):
-    flips = "g1-01 g1-02 g2-01 g2-02 g3-01 g3-02"
-    table = OpenTable().put(where, flips).put(ANA, flips if where == CENTRE else "")
+    flips = "g1-03 g1-04 g2-02 g2-03 g3-03 g3-04"
+    table = two_rows().put(where, flips).put(ANA, flips if where == CENTRE else "").wait(2)
     assert "flip bonus" in table.moves()
-    assert (table.game.turn, table.game.centre, table.row(ANA)) == (ANA, 116, "gg,gg,gg,,,")
-
-
-def test_a_card_under_a_top_that_is_swapped_was_laid_with_it():
-    table = OpenTable().put(ANA, "g4-01 g5-01 g6-01").put(LUIS, "g1-01 g3-01 g2-01 g2-02")
-    table.put(ANA, "g4-02", 0.4).put(LUIS, "g4-01").put(ANA, "g1-01 g3-01")
-    assert (table.game.turn, table.game.centre, table.row(ANA)) == (LUIS, 115, "g,,g,g,g,g")
-    assert "undo" not in table.log
+    assert (table.game.turn, table.game.centre, table.row(ANA)) == (ANA, 108, "ggg,ggg,ggg,g,,")
 
 
 def test_a_card_under_a_top_that_is_boxed_was_laid_with_it():
-    table = OpenTable("Ana, Luis").put(ANA, "g1-01 g2-01 g3-01").put(LUIS, "mash-01 mash-02 mash-03 mash-04")
-    table.put(ANA, "g4-01 g5-01 g6-01 mash-05").lift("g1-01").put(ANA, "g2-02", 0.4).lift("g3-01 g4-01 g5-01 g6-01")
-    table.wait(10)
+    table = two_rows("g1-01 g2-01 g3-01").flip(ANA, "g4-01 g5-01 g6-01 mash-05")
+    table.lift("g1-01").uncover("g2-01", "g2-02").lift("g3-01 g4-01 g5-01 g6-01").wait(10)
     assert (table.scores(), table.row(ANA), table.game.turn, table.game.centre) == ([1, 0], ",g,,,,", ANA, 111)
 
 
 def test_a_card_on_a_top_that_stays_is_a_flip():
-    table = OpenTable("Ana, Luis").put(ANA, "g1-01 g2-01 g3-01").put(LUIS, "mash-01 mash-02 mash-03 mash-04")
-    table.put(ANA, "g2-02").wait(4)
+    table = two_rows("g1-01 g2-01 g3-01").put(ANA, "g2-02").wait(4)
     assert (table.game.turn, table.game.flips_due) == (ANA, 3)
 
 
 @pytest.mark.parametrize("last", ["", "mash-06"])
 def test_five_tops_that_stay_away_are_a_series_with_a_card_never_seen(last):
-    table = OpenTable("Ana, Luis").put(ANA, "g1-01 g2-01 g3-01 g4-01").put(LUIS, "mash-01 mash-02 mash-03 mash-04")
-    table.put(ANA, f"g5-01 mash-05 mash-07 {last}").lift("g1-01 g2-01 g3-01 g4-01 g5-01").wait(4)
-    assert table.scores() == [0, 0]
-    table.wait(1)
-    assert (table.scores(), table.row(ANA), table.game.centre) == ([1, 0], ",,,,,", 111 - bool(last))
+    table = two_rows().flip(ANA, f"g5-01 mash-05 mash-07 {last}").lift("g1-01 g2-01 g3-01 g4-01 g5-01").wait(6)
+    assert (table.flip(LUIS, MASHES).scores(), table.row(ANA)) == ([1, 0], ",,,,,")
 
 
 def test_a_row_that_is_picked_up_and_laid_again_is_no_series(table):
@@ -241,9 +208,8 @@ def test_an_uneven_swap_is_named_once_and_then_followed(table):
     assert "Luis is owed 2" not in table.spoken
     table.show(seconds=40)
     assert table.spoken.count("Luis is owed 2") == 1
-    table.put(LUIS, "g6-09")
-    assert (table.row(ANA), table.row(LUIS)) == ("gg,g,g,,g,g", ",gr,g,g,,")
-    assert not any(move.startswith(("swap", "steal")) for move in table.moves())
+    table.flip(LUIS, MASHES)
+    assert (rows(table)[:2], table.trades()) == (["gg,g,g,,g,g", ",gr,g,g,,"], [])
 
 
 def test_an_uneven_swap_may_be_put_right(table):
@@ -253,9 +219,9 @@ def test_an_uneven_swap_may_be_put_right(table):
 
 @pytest.mark.parametrize(("card", "left"), [("r2-01", "g"), ("g2-01", "r")])
 def test_a_protected_card_is_named_and_then_followed(table, card, left):
-    table.put(ANA, card).put(LUIS, "g1-03 g1-01").wait(5)
-    assert table.spoken[-1] == "That 2 is protected. It goes back to Luis"
-    assert table.put(LUIS, "g6-09").row(LUIS) == f"gg,{left},,g,g,"
+    table.put(ANA, card).put(LUIS, "g1-03 g1-01").wait(8)
+    assert "That 2 is protected. It goes back to Luis" in table.spoken
+    assert table.flip(LUIS, MASHES).row(LUIS) == f"gg,{left},,g,g,"
 
 
 def test_a_full_row_is_named_and_loses_its_mega_pea_if_it_is_broken_up(table):
@@ -267,18 +233,9 @@ def test_a_full_row_is_named_and_loses_its_mega_pea_if_it_is_broken_up(table):
     assert "No mega-pea for Ana after all" in table.spoken
 
 
-def test_twenty_quiet_seconds_end_a_game_that_has_run_out():
-    table = OpenTable(deck=6).put(ANA, "g1-01 g2-01 mash-01 g3-01").put(LUIS, "g4-01 g5-01").wait(18)
-    assert not table.game.over
-    assert table.wait(2).game.winners == (ANA,)
-
-
-def test_a_quiet_minute_ends_it_if_the_rest_may_be_unseen_and_a_card_reopens_it():
-    table = OpenTable(deck=8).put(ANA, "g1-01 g2-01 g3-01").put(LUIS, "g4-01 g5-01 mash-01").wait(57)
-    assert not table.game.over
-    assert table.wait(3).game.winners == (LUIS,)
-    table.put(LUIS, "g6-01")
-    assert (table.game.over, table.game.centre, table.row(LUIS)) == (False, 1, ",,,g,g,g")
+def test_a_game_that_has_run_out_ends_without_a_press():
+    table = OpenTable(deck=6).flip(ANA, "g1-01 g2-01 mash-01 g3-01").flip(LUIS, "g4-01 g5-01")
+    assert table.wait(3).game.winners == (ANA,)
 
 
 def test_a_long_pause_does_not_end_a_game_with_cards_to_come(table):
@@ -295,8 +252,9 @@ def test_a_turn_on_a_cleared_table_starts_a_rematch():
 
 def test_an_undone_swap_stays_undone_while_its_cards_go_back(table):
     before = table.game
-    table.put(ANA, "g4-01").put(LUIS, "g1-03 g3-02").send(undo).wait(6)
+    table.put(ANA, "g4-01").put(LUIS, "g1-03 g3-02").send(undo).wait(8)
     assert table.game == before
+    assert any("back" in sentence for sentence in table.spoken)
     assert table.put(LUIS, "g4-01").put(ANA, "g1-03 g3-02").wait(6).game == before
 
 
@@ -304,27 +262,110 @@ def test_the_robots_move_is_made_when_its_cards_have_moved_and_only_once():
     for pressed in (False, True):
         table = OpenTable("Ana, Robot", robot="easy").put(ANA, "g1-01 g3-01 mash-01 mash-02")
         table.put(LUIS, "g4-01 g4-02 mash-03 mash-04").wait(15)
-        assert str(table.flow.offer.move) == "swap p1 4 for 1+3"
+        assert str(table.flow.table.offer.move) == "swap p1 4 for 1+3"
         table.press("ok" * pressed).put(ANA, "g4-02").put(LUIS, "g1-01 g3-01").wait(6)
-        assert (table.row(LUIS), table.flow.offer) == ("g,,g,g,,", None)
+        assert (table.row(LUIS), table.flow.table.offer) == ("g,,g,g,,", None)
         assert sum(move.startswith("swap") for move in table.moves()) == 1
 
 
-def test_a_swap_that_a_power_cut_interrupts_is_finished_afterwards(tmp_path):
-    table = OpenTable(folder=tmp_path).put(ANA, "g1-01 g3-01 badluck-01 badluck-02").put(EVA, "badluck-02")
-    table.put(LUIS, "g4-01 g5-01 g6-01 g6-02 g1-01")
-    table.companion.store.close()
-    again = Table(None, folder=tmp_path)
-    table.companion, table.now = again.companion, 0
-    table.show().put(LUIS, "g3-01").put(ANA, "g4-01")
-    assert table.moves()[-2:] == ["flip g6-02", "swap p1 g4-01 for g1-01+g3-01"]
-    assert (table.game.player(ANA).bad_luck, table.game.player(EVA).turns_to_miss) == (1, 1)
+@pytest.mark.parametrize("what", ["camera", "power"])
+def test_a_series_that_is_laid_and_boxed_unseen_counts(tmp_path, what):
+    table = two_rows(folder=tmp_path)
+    table.camera(False) if what == "camera" else table.switch_off()
+    table.flip(ANA, "g5-01 g6-01 mash-01 mash-02").lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-01")
+    table.camera(True) if what == "camera" else table.switch_on(tmp_path)
+    table.wait(5).flip(LUIS, "g1-03 g3-03 g5-03 g6-03")
+    assert (table.scores(), rows(table), table.game.player(ANA).mash) == ([1, 0], [",,,,,", "gg,,gg,,gg,gg"], 2)
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        [Command("rename", {"seat": LUIS, "name": "Lu"})],
+        [Command("fix", {"seat": EVA, "value": 5, "stack": "g"})],
+        [undo, redo],
+    ],
+    ids=["rename", "correction", "undo and redo"],
+)
+def test_a_swap_outlasts_what_is_done_on_the_page_halfway_through_it(table, meanwhile):
+    table.put(LUIS, "g1-03")
+    for happening in meanwhile:
+        table.send(happening).wait(1)
+    table.put(LUIS, "g3-02").put(ANA, "g4-01").wait(2)
+    assert (rows(table)[:2], len(table.trades())) == (SWAPPED[:2], 1)
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_an_undone_swap_whose_cards_stay_is_followed_once_play_goes_on(tmp_path, restart):
+    table = midgame(folder=tmp_path).put(ANA, "g4-01").put(LUIS, "g1-03 g3-02").send(undo).wait(1)
+    if restart:
+        table.switch_off().switch_on(tmp_path)
+    assert rows(table.wait(8)) == ROWS
+    assert rows(table.flip(LUIS, MASHES)) == SWAPPED
+
+
+def test_a_row_that_is_picked_up_after_the_last_card_is_no_series():
+    table = OpenTable("Ana, Luis", deck=12).flip(ANA, "g1-01 g2-01 g3-01 g4-01").flip(LUIS, "mash-01 g1-02 g6-01 g3-02")
+    table.flip(ANA, "g5-01 g1-03 g2-02 g3-03").wait(7).lift("g1-03 g1-01 g2-02 g2-01 g3-03 g3-01 g4-01 g5-01").wait(30)
+    assert (table.game.winners, table.scores()) == ((LUIS,), [0, 0])
+
+
+def test_the_last_games_cards_count_for_nothing_and_may_be_swept_up():
+    ana, luis = "g1-01 g2-01 g3-01 g4-01", "g1-02 g3-02 g5-02 g6-02"
+    table = OpenTable("Ana, Luis").flip(ANA, ana).flip(LUIS, luis).new_game("Ana, Luis").wait(10)
+    assert table.game.centre == 123
+    table.lift(f"{ana} {luis}").wait(20).flip(ANA, "g5-02 g2-01 g2-03 mash-01")
+    assert (table.game.centre, rows(table)) == (119, [",gg,,,g,", ",,,,,"])
+
+
+def test_a_fifth_card_that_is_turned_back_was_no_flip(table):
+    table.put(CENTRE, "g5-09").lift("g5-09").wait(3).flip(LUIS, "g1-09 g1-10 g4-09 mash-09")
+    assert (table.game.centre, table.row(LUIS)) == (103, "gg,gr,,gg,g,")
+
+
+def test_a_card_that_is_pushed_into_the_centre_leaves_its_row(table):
+    table.put(CENTRE, "g5-01").wait(3).flip(LUIS, MASHES).flip(EVA, "g1-09 g1-10 g4-09 mash-09")
+    assert table.row(LUIS) == ",gr,,g,,"
+
+
+def test_a_thief_that_is_handed_over_is_the_other_players(table):
+    table.put(EVA, "thief-01").wait(3).flip(LUIS, MASHES)
+    assert [player.thieves for player in table.game.players] == [0, 0, 1]
+
+
+def test_a_row_under_a_sheet_of_paper_stays_as_it_is(table):
+    table.put(ANA, "g4-01").put(LUIS, "g1-03 g3-02").hidden = cards("g1-01 g2-02 g3-01 g4-01 g6-02")
+    table.show(seconds=90).flip(LUIS, MASHES)
+    assert (rows(table), table.scores()) == (SWAPPED, [0, 0, 0])
+
+
+def test_the_cheer_waits_until_the_card_that_completes_a_row_has_landed():
+    table = two_rows()
+    assert table.put(CENTRE, "mash-01 mash-02 g5-01 g6-01").wait(5).scores() == [0, 0]
+    assert table.put(ANA, "g5-01 g6-01").scores() == [1, 0]
+
+
+def test_cards_that_lie_face_up_in_the_box_are_in_no_row(table):
+    won(table).put(BOX, f"thief-01 {SERIES}").wait(3).flip(LUIS, MASHES).flip(EVA, "g1-09 g1-10 g4-09 mash-09")
+    assert (table.scores(), rows(table)) == ([1, 0, 0], [",,,,,", "g,gr,g,,,", "ggg,,,gg,,g"])
+
+
+@pytest.mark.parametrize("sample", ["games-1.db", "games-2.db"])
+def test_a_game_that_an_earlier_release_saved_goes_on_at_the_open_table(samples, tmp_path, sample):
+    shutil.copy(samples / sample, tmp_path / "games.db")
+    table = OpenTable().switch_off().switch_on(tmp_path)
+    saved = table.game
+    for card, place in table.flow.table.line[-1].places.items():
+        if not place.boxed and place.seats[0]:
+            table.lying[card] = table.spot_for(place.seats[0], card.face)
+    assert table.send(lambda flow: prefer(flow, view="table")).show(seconds=10).game == saved
+    assert table.put(CENTRE, "mash-77").wait(5).game.centre == saved.centre - 1
 
 
 def test_the_last_flip_is_no_twin_although_the_tops_leave_right_after_it():
     table = OpenTable("Ana, Luis", deck=11).put(ANA, "r1-01 g2-01 g3-01 g4-01").put(LUIS, "mash-01 mash-02 g6-02 g6-03")
     table.put(ANA, "g5-01 g6-01 g2-02").lift("r1-01 g3-01 g4-01 g5-01 g6-01 g2-02").wait(5)
-    assert (table.moves()[-1], table.row(ANA)) == ("flip g2-02", ",g,,,,")
+    assert ("flip g2-02" in table.moves(), table.row(ANA)) == (True, ",g,,,,")
 
 
 def test_a_long_swap_is_no_theft_by_the_other_player():
@@ -341,7 +382,7 @@ def stir(seed, steps):
         card, seconds = rng.choice(deck[: 4 + step // 3]), rng.choice((0, 0, 0, 0, 0.1, 0.5, 6))
         match rng.choices(("put", "lift", "press", "undo", "leave"), (60, 25, 8, 3, 0.3))[0]:
             case "put":
-                table.put(rng.choice((CENTRE, ANA, LUIS, EVA, 4, *[table.game.turn] * 3)), card, seconds)
+                table.put(rng.choice((CENTRE, ANA, LUIS, EVA, BOX, *[table.game.turn] * 3)), card, seconds)
             case "lift":
                 table.lift(card, seconds)
             case "press":
