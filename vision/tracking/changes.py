@@ -48,7 +48,7 @@ class _Care:
 
 # By whether the whole table is in view. On the mat a child waits for each beep, and a slow slide must show: half a
 # pixel is twice what the evening's noise moves a fit by. On the table, sway leaves a pixel or two.
-_CARE = {False: _Care(30, 0.008, 20), True: _Care(12, 0.05, 60)}
+_CARE = {False: _Care(100, 0.008, 20), True: _Care(12, 0.05, 60)}
 
 
 @dataclass(frozen=True)
