@@ -32,6 +32,7 @@ class Licence:
     guesses: bool = False  # the table is at rest, so cards that are missing are not just on their way
     thieves: bool = False  # a thief has been seen to go
     anything: bool = False  # play has gone on
+    tidying: bool = False  # the game may be over, so a move counts only if it leaves no card astray
 
 
 def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line | None:
@@ -41,7 +42,7 @@ def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line |
         short = [FixTable("flips_due", 0)] * bool(line[turn.stop - 1].game.flips_due and isinstance(moves[-1], Swap))
         with suppress(Refused):
             after = insert(line, turn.stop, *short, *moves, assumed=bool(guessed or unproved or short))
-            if _borne_out(line, after, found, compare(after[-1]), guessed):
+            if _borne_out(line, after, found, compare(after[-1]), guessed, licence):
                 return after
     return None
 
@@ -96,12 +97,14 @@ def _swaps(
                 yield Swap(other, tuple(gap.card for gap in give), tuple(gap.card for gap in take)), doubted
 
 
-def _borne_out(line: Line, after: Line, found: list[Gap], left: list[Gap], doubted: list[int]) -> bool:
+def _borne_out(
+    line: Line, after: Line, found: list[Gap], left: list[Gap], doubted: list[int], licence: Licence
+) -> bool:
     """Fewer cards must be `left` astray. Each doubted seat must have won a series, whose tops have gone."""
     for seat in doubted:
         won = after[-1].game.player(seat).mega_peas > line[-1].game.player(seat).mega_peas
         if not won or len({gap.value for gap in found if gap.missing and gap.was == seat}) < TOPS_LEFT:
             return False
     astray = [sum(gap.sure and gap.was != NOWHERE for gap in gaps) for gaps in (found, left)]
-    tidying = astray[1] and not line[-1].game.centre
+    tidying = astray[1] and (licence.tidying or not line[-1].game.centre)
     return astray[1] < astray[0] and not tidying

@@ -74,7 +74,7 @@ def gaps(position: Position, sightings: Sightings) -> list[Gap]:
     found = []
     for gap in came:
         place = position.places.get(gap.card)
-        may_be_there = gap.card not in holders or (place and gap.now in place.seats)
+        may_be_there = not place or gap.now in place.seats or NOWHERE in place.seats
         if not (may_be_there and _take(left, gap.card.face, gap.now)):  # or it stands for an equal card
             source = place and _take(left, gap.card.face, place.seats[0], gap.card)
             found.append(gap._replace(was=source.was) if source else gap)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from device.table.line import Position
 from device.table.open_table.places import Places, owner
-from device.table.open_table.stays import IN_THE_HAND, Stay, Stays, by_card, covers
+from device.table.open_table.stays import BOX, FOR_EVER, IN_THE_HAND, Stay, Stays, by_card, covers
 from rules.cards import VALUES, Card, Face
 from rules.state import BONUS_FLIPS, FLIPS
 
@@ -40,7 +40,17 @@ class Flip:
 
 def flips(position: Position, stays: Stays, places: Places, since: float) -> list[Flip]:
     """In the order in which they were flipped."""
-    unknown = [stay for stay in stays if stay.card not in position.places and stay.seat is None]
+    # A sticker that is turned over after it went to the box was printed twice.
+    twins = {
+        stay.card: stay.since
+        for stay in stays
+        if stay.first and stay.since >= since and owner(places, stay.sticker) != BOX
+    }
+    twins = {card: at for card, at in twins.items() if card in position.places and position.places[card].boxed}
+    unknown = [
+        stay for stay in stays if stay.card not in position.places or stay.since >= twins.get(stay.card, FOR_EVER)
+    ]
+    unknown = [stay for stay in unknown if stay.seat is None]
     opening = not position.places
     found = [flip for card_stays in by_card(unknown).values() for flip in _of_one_card(card_stays, stays)]
     fresh = [flip for flip in found if flip.at >= since]

@@ -79,8 +79,7 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
     if not last:
         playing.try_next_players_theft()
     else:
-        cleared = may_be_over(playing.line) and sum(gap.missing for gap in found) > 2
-        playing.go_on(NEVER if cleared else given.now, None)
+        playing.finish(tidying=may_be_over(playing.line))
     found = playing.gaps(playing.line[-1])
     return Hindsight(
         settled,
@@ -96,7 +95,7 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
 def _next_turn(start: Settled, waiting: Sequence[Flip], given: Circumstances) -> tuple[Line, Share, list[Share]]:
     """The line with that turn begun, its flips, and those of the turns after it."""
     line = start.line
-    own, *following = shared_out(line, waiting, places_of(start.stays), given, start.flips_done)
+    own, *following = shared_out(line, waiting, places_of(start.stays), given, start.since, start.flips_done)
     if not following or not (start.flips_done or not (own.flips or this_turn(line).flips or line[-1].places)):
         return line, own, following
     if this_turn(line).flips or not line[-1].game.flips_due:
@@ -147,7 +146,7 @@ def _left_behind(
     playing.go_on(begins - _JUST_BEFORE if at_rest else NEVER, following[0].seat)
     end, fresh = playing.line[-1], this_turn(playing.line).flips
     stays = learning.with_agreed_spots(stays, places_of(stays), end, playing.until, begins, fresh)
-    stays = learning.forgetting(stays, end, playing.until, {flip.card for flip in later})
+    stays = learning.forgetting(stays, playing.start, end, begins, playing.until, {flip.card for flip in later})
     return Settled(playing.line, stays, begins, flips_done=True)
 
 

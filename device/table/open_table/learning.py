@@ -7,6 +7,7 @@ row better than it fits the other three. So three spots become his place, and th
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from device.table import places as table_places
 from device.table.comparison.gaps import NOWHERE
 from device.table.line import Line, Position, this_turn
 from device.table.open_table.places import FITS, Place, Places, direction, misfit, misfits, owner, pile_of, places_of
@@ -14,6 +15,7 @@ from device.table.open_table.sharing import Share
 from device.table.open_table.stays import BOX, Stay, Stays, apart, by_card
 from rules.cards import Card, Face
 
+_GO_ASTRAY = (Face.BONUS, Face.BAD_LUCK, Face.THIEF)  # to the box or to a victim, perhaps in the same turn
 # Widths of a code.
 _HEAP = 2.5  # cards of different values that lie this near are in no row
 _NEXT_DOOR = 9.0
@@ -39,7 +41,7 @@ def _with_first_spots(stays: Stays, places: Places, seat: int, cards: Collection
         return stays
     others = {other: place for other, place in places.items() if other != seat}
     own = [stay for stay in stays if stay.card in cards and stay.since <= until and stay.seat is None]
-    own = [stay for stay in own if stay.card.face not in (Face.BONUS, Face.BAD_LUCK) and not _in_a_heap(stay, stays)]
+    own = [stay for stay in own if stay.card.face not in _GO_ASTRAY and not _in_a_heap(stay, stays)]
     elsewhere = {stay: min(misfits(others, stay.sticker).values(), default=_ALONE + 1) for stay in own}
     row = [stay.sticker for stay in own if elsewhere[stay] > FITS / 2 and (not stay.first or stay.until > until)]
 
@@ -83,24 +85,32 @@ def with_agreed_spots(
         elif seat and face is not Face.BONUS:
             snug = found == seat and misfit(places[seat], stay.sticker) <= FITS
             compared = stay.since <= closed_at and not place.boxed and not (stay.first and stay.card in fresh)
-            if snug or (compared and found in (seat, NOWHERE)):
+            if snug or (compared and (found == seat or (found == NOWHERE and face not in _GO_ASTRAY))):
                 marks[stay] = seat
     return _marked(stays, marks)
 
 
-def forgetting(stays: Stays, position: Position, until: float, kept: Collection[Card]) -> Stays:
-    """Drop the stays that had ended by then, but for those that are still of use.
+def forgetting(
+    stays: Stays, before: Position, position: Position, since: float, until: float, kept: Collection[Card]
+) -> Stays:
+    """Drop the stays that a turn has dealt with: those that ended before the next began, `since` which it is read.
 
-    They are all those of the `kept` cards, the last at each pile of each place, and the last of a card that is missing.
+    A card that changed hands in the turn has been dealt with `until` later. Of use remain all stays of the `kept`
+    cards, the last of a card that is missing, and the last at each pile of each place, which is kept without its card.
     """
+    traded = {
+        card
+        for card, at in position.places.items()
+        if at.seats[0] != before.places.get(card, table_places.Place((before.game.turn,))).seats[0]
+    }
     last_of_pile = {(stay.seat, pile_of(stay.card.face)): stay for stay in stays if stay.seat}
-    last_of_card = {stay.card: stay for stay in stays if stay.since <= until}
+    last_of_card = {stay.card: stay for stay in stays}
     remaining = []
     for stay in stays:
-        place = position.places.get(stay.card)
-        if stay.card in kept or (stay.until > until and (place or stay.seat is not None or stay.since > until)):
+        place, goes_on = position.places.get(stay.card), stay.until > (until if stay.card in traded else since)
+        if stay.card in kept or (goes_on and (place or stay.seat is not None or stay.since >= since)):
             remaining.append(stay)
-        elif stay.until > until:  # it was no flip, and lies in no row
+        elif goes_on:  # it was no flip, and lies in no row
             remaining.append(replace(stay, seat=NOWHERE))
         elif place and not place.boxed and place.seats[0] and last_of_card[stay.card] is stay:
             remaining.append(stay)

@@ -82,7 +82,8 @@ class Memory:
         if not self.looked and layout.stickers:  # several at the very first look merely lay there
             settled = replace(settled, since=at + _FIRST_LOOK) if len(layout.stickers) > 1 else settled
             memory = replace(memory, looked=True)
-        stays = with_layout(settled.stays, layout, at, settled.line[-1].places)
+        in_play = {card for card, at in settled.line[-1].places.items() if not (at.boxed and card.face.points)}
+        stays = with_layout(settled.stays, layout, at, in_play)
         if memory is self and stays == settled.stays:
             return self
         return replace(memory, settled=replace(settled, stays=stays), changed_at=at)

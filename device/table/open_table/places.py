@@ -10,7 +10,7 @@ Luis's 1 lies nearer to it than any card of hers. Distances here are in widths o
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import fsum
+from math import fsum, hypot
 
 from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.stays import BOX, Stay
@@ -18,12 +18,13 @@ from rules.cards import Face
 from vision.layout import Sticker
 
 FITS = 2.0  # a sticker may be in any corner of its card, and a stack may be fanned
-_REACH = 4.0  # a card that fits no place better than this lies in none
+_REACH = 5.0  # a card that fits no place better than this lies in none
 _PITCH = 4.0  # from one value to the next, in a row with gaps
 _EACH_VALUE = 0.3  # a prediction is this much less sure for each value that it reaches along the row
 _SHOWS_DIRECTION = 5.0  # nearer cards may only have their stickers in different corners
 _BESIDE = 0.4  # piles lie anywhere near their row, so their distance from it counts for this share
 _OTHER_PILE = 1.0  # added to that, and twice for a point card that lies by a pile and not in the row
+_SLID = 1.0  # for a card that lies a pitch from where it belongs, as when a packed row makes room
 _STAYS_PUT = 0.7  # a card is its holder's, unless another place fits better by this much
 
 Place = frozenset[Sticker]
@@ -62,9 +63,11 @@ def misfit(place: Place, sticker: Sticker) -> float:
         elif along:  # a packed row has it next door, and one with gaps a pitch further for each value
             near, far = sorted((0, steps * _PITCH))
             offset /= along
-            off = abs(offset - min(max(offset.real, near), far)) + _EACH_VALUE * abs(steps)
+            beyond = max(near - offset.real, offset.real - far, 0)
+            off = hypot(min(beyond, _SLID + max(0, beyond - _PITCH)), offset.imag) + _EACH_VALUE * abs(steps)
         else:
-            off = max(0, abs(offset) - _PITCH * abs(steps)) + (1 + _EACH_VALUE * abs(steps) if steps else 0)
+            off = max(0, abs(offset) - _PITCH * max(1, abs(steps))) + _SLID + _EACH_VALUE * max(1, abs(steps))
+            off = off if steps else min(off, abs(offset))
         best = min(best, off)
     return best
 

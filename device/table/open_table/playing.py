@@ -30,18 +30,22 @@ AT_REST = 1.4  # a card that is in the hand is laid sooner
 STAYS_AWAY = 4.0  # a row that is picked up to be tidied is laid again sooner
 _KEPT = 12.0  # a thief that has lain this long was not just being taken up from the centre
 _MOST_OF_A_ROW = 4  # values
+_ON_TURN = 2.5  # cards lost; most series are won by the player on turn, often with others' cards
 
 
 class Playing:
-    """`line` grows as the turn is played. `later` are the cards of later turns, which say nothing yet."""
+    """`line` grows as the turn is played. `left_out` are later turns' cards and those only peeked at."""
 
-    def __init__(self, line: Line, stays: Stays, places: Places, later: Collection[Card], given: Circumstances) -> None:
+    def __init__(
+        self, line: Line, stays: Stays, places: Places, left_out: Collection[Card], given: Circumstances
+    ) -> None:
         self.line, self.sightings = line, dict[Card, Sighting]()
+        self.start, self._left_out = line[-1], left_out
         self.flips: list[Card] = []  # those that are still to be made
         self._reds: list[Card] = []  # of this turn's flips
         self.until = 0.0  # how far the table has been looked at
         self.offered: Swap | None = None
-        self._changes = sorted(changes(tuple(s for s in stays if s.card.copy and s.card not in later)), key=_time)
+        self._changes = sorted(changes(tuple(s for s in stays if s.card.copy and s.card not in left_out)), key=_time)
         self._places, self._given, self._at = places, given, float("-inf")
         self._thieves_gone: set[Card] = set()
         self._compared: tuple[Position | None, list[Gap]] = None, []  # until a point card moves
@@ -77,8 +81,18 @@ class Playing:
         game, found = self.line[-1].game, self.gaps(self.line[-1], at)
         thieves = game.player(next_seat).thieves if next_seat else 0
         stolen = [gap for gap in found if gap.moved and gap.now == next_seat and gap.card.face.green][:thieves]
-        found = [gap for gap in found if gap.sure and gap not in stolen]
+        # A buried card is missed only through the rest of its stack, so not while cards of its value are on the move.
+        moving = {
+            card.face.points for card in (*self._left_out, *(c for c, s in self.sightings.items() if s.since > at))
+        }
+        found = [gap for gap in found if gap.sure and gap not in stolen and (gap.card.copy or gap.value not in moving)]
         self.line = corrections.corrected(self.line, [*found, *self._piles_astray(at)])
+
+    def finish(self, tidying: bool) -> None:
+        """The turn is over although no other has begun. If the players may be `tidying` up, that is not followed."""
+        self._close(Licence(guesses=True, anything=True, tidying=tidying), self.until)
+        cleared = tidying and sum(gap.missing for gap in self.gaps(self.line[-1])) >= TOPS_LEFT - 1
+        self.go_on(float("-inf") if cleared else self.until, None)
 
     def try_next_players_theft(self) -> None:
         """It may come before that player's first flip."""
@@ -193,14 +207,24 @@ class Playing:
         self.line, before = placed(self.line), self.line[-1].game
         self._close(Licence(guesses=True, anything=True), self._at)
         game, found = self.line[-1].game, [gap for gap in self.gaps(self.line[-1], self._at) if gap.sure]
-        came = {
-            seen_card.face.points for seen_card, seen in self.sightings.items() if seen.seat and seen.since == self._at
-        }
-        missed = Counter(gap.was for gap in found if gap.missing)
-        if len({gap.value for gap in found if gap.missing} - came) > 1 or max(missed.values(), default=0) > 2:
-            seat = max(game.seats, key=lambda seat: missed[seat] + 0.5 * (seat == game.turn))
+        came = {(seen.seat, card.face.points) for card, seen in self.sightings.items() if seen.since == self._at}
+        missed = [gap for gap in found if gap.missing]
+        carriers = (game.seats if gap.card.face.green else (gap.was,) for gap in missed)
+        unburied = [
+            gap for gap, seats in zip(missed, carriers, strict=True) if came.isdisjoint((s, gap.value) for s in seats)
+        ]
+        if unburied or len(missed) >= _MOST_OF_A_ROW:
+            lost = Counter(gap.was for gap in missed)
+            seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat == game.turn))
             if game.player(seat).mega_peas == before.player(seat).mega_peas:
                 self.line = corrections.counted(self.line, seat, "mega_peas", 1)
+                covered = {gap.value for gap in found if gap.now == seat} - {
+                    gap.value for gap in found if gap.was == seat
+                }
+                tops = (
+                    f"{stack[-1]}{value}" for value in sorted(covered) if (stack := game.player(seat).row[value - 1])
+                )
+                found += [Gap(Card(Face(top)), seat, NOWHERE, self._at, True) for top in tops]
         self.line = corrections.corrected(self.line, found)
 
     def _follow_stacks(self) -> None:
@@ -217,17 +241,21 @@ class Playing:
 
     def _follow_order(self) -> None:
         """The rules put a turn's red above its green, but the card that was laid last is on top."""
-        position = self.line[-1]
+        seat = self.line[-1].game.turn
         for red in self._reds:
-            seat, value = position.game.turn, red.face.points
-            laid = sorted(
-                (seen.since, card)
-                for card, seen in self.sightings.items()
-                if card.face.points == value and seen == (seat, seen.since, True)
-            )
-            if red in (card for _, card in laid) and len(laid) > 1 and laid[-1][0] > laid[-2][0]:
-                top = laid[-1][1]
-                if (place := position.places.get(top)) and place.seats[0] == seat and not place.boxed:
+            value, places = red.face.points, self.line[-1].places
+            stack = {
+                card: seen for card, seen in self.sightings.items() if card.face.points == value and seen.seat == seat
+            }
+            laid = sorted((seen.since, card) for card, seen in stack.items() if seen.sure)
+            if (
+                red in stack
+                and len(laid) > 1
+                and laid[-1][0] > laid[-2][0]
+                and (place := places.get(top := laid[-1][1]))
+            ):
+                stirred = any(gap.value == value and gap.since > laid[-1][0] for gap in self.gaps(self.line[-1]))
+                if place.seats[0] == seat and not (place.boxed or stirred):
                     self.line = corrections.with_top(self.line, seat, top)
 
     def _piles_astray(self, before: float) -> list[Gap]:

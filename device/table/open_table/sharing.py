@@ -56,7 +56,7 @@ class _Way(NamedTuple):
 
 
 def shared_out(
-    line: Line, flips: Sequence[Flip], places: Places, given: Circumstances, flips_done: bool
+    line: Line, flips: Sequence[Flip], places: Places, given: Circumstances, since: float, flips_done: bool
 ) -> tuple[Share, ...]:
     """The first share belongs to the line's last turn, and is empty if that turn's `flips_done`."""
     game, turn, now = line[-1].game, this_turn(line), given.now
@@ -70,11 +70,11 @@ def shared_out(
         peeked = _seems_peeked_at(flip, flips[max(0, n - 2) : n + 3], now)
         if peeked:
             wrong, no_flip = {seat: cost + _NEVER_LAID for seat, cost in wrong.items()}, min(no_flip, _PEEKED - 2)
-        blind = (flips[n - 1].at if n else 0) <= given.blind_until <= flip.at  # so any flips may have gone unseen
-        short = (
-            _SHORT / 10 if blind and (not n or flips[n - 1].at < flip.at) and now - given.blind_until < 120 else _SHORT
-        )
-        no_flip = _NO_FLIP if flip.at == given.blind_until else no_flip
+        # In a blind spell any flips may have gone unseen, and the cards that show after it may have been swapped.
+        blind = (flips[n - 1].at if n else since) <= given.blind_until < flip.at
+        short, late = (_SHORT / 10, late + _NO_PAUSE) if blind else (_SHORT, late)
+        if flip.at == given.blind_until:
+            wrong, no_flip = {seat: cost / 3 for seat, cost in wrong.items()}, _NO_FLIP
         twice = any(other.card == flip.card for other in flips[:n])
         grown = []
         for way in ways:
@@ -90,7 +90,7 @@ def shared_out(
             cost = way.cost + (short * max(0, way.due) + hurried if way.begun else 0)
             if cost <= ways[0].cost + _HOPELESS:
                 missing = game if way.begun and len(before) < 2 else None
-                for other, passing in _next_players(clockwise[seat + way.begun], missing, peas or short < _SHORT):
+                for other, passing in _next_players(clockwise[seat + way.begun], missing, peas or blind):
                     shares = (*way.shares, Share(other, (flip,)))
                     grown.append(_Way(cost + passing + wrong[other], shares, FLIPS + more, True))
         grown.sort(key=lambda way: way.cost, reverse=True)

@@ -38,7 +38,7 @@ class Stay:
 Stays = tuple[Stay, ...]  # oldest first
 
 
-def with_layout(stays: Stays, layout: Layout, now: float, flipped: Container[Card]) -> Stays:
+def with_layout(stays: Stays, layout: Layout, now: float, in_play: Container[Card]) -> Stays:
     """End the stays of stickers that have gone or moved, and begin those of stickers that have come."""
     lying = {sticker.card: sticker for sticker in layout.stickers}
     kept = []
@@ -53,7 +53,7 @@ def with_layout(stays: Stays, layout: Layout, now: float, flipped: Container[Car
             kept.append(replace(stay, until=now))
     last = {stay.card: stay for stay in kept}
     new = (
-        Stay(s, now, first=card not in flipped and _turned_over(s, last.get(card), now)) for card, s in lying.items()
+        Stay(s, now, first=card not in in_play and _turned_over(s, last.get(card), now)) for card, s in lying.items()
     )
     return (*kept, *new)
 

@@ -166,7 +166,8 @@ class OpenTable(Table):
     def _at(self, at: float) -> "OpenTable":
         """With the circumstances of this moment."""
         asks, layout = frozenset(filter(self.asks, self.game.seats)), self.layout
-        given = replace(self.memory.given, now=at, seat_cards=dict(layout.seat_cards), hidden=layout.hidden, asks=asks)
+        hidden = layout.hidden | {sticker.card for sticker in layout.stickers if sticker.buried}
+        given = replace(self.memory.given, now=at, seat_cards=dict(layout.seat_cards), hidden=hidden, asks=asks)
         return replace(self, kept=replace(self.memory, given=given))
 
     def _caught_up(self, at: float) -> "OpenTable":
