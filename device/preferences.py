@@ -10,13 +10,13 @@ from typing import Any, Literal
 
 from device.dialogue.inputs import Surroundings
 from device.dialogue.screen import Icon, Seat, Strip, Text, say, strip, verbatim
+from device.table.views import View
 from rules.cards import Face
 from rules.state import FULL_DECK, MOST_CARDS, SeriesRule
 
 LANGUAGES = {"es": "Español", "en": "English", "de": "Deutsch", "fr": "Français", "it": "Italiano", "nl": "Nederlands"}
 LOUDEST = 5
 
-View = Literal["mat", "table"]
 HelpLevel = Literal["none", "hints", "sums"]
 
 

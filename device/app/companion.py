@@ -13,8 +13,9 @@ from device.dialogue.screen import Screen, Tune, say
 from device.dialogue.state import Flow, Input
 from device.dialogue.step import step
 from device.dialogue.view import screen
-from device.preferences import Preferences, View
+from device.preferences import Preferences
 from device.saves.store import Store
+from device.table.views import View
 
 if TYPE_CHECKING:  # these load OpenCV
     from vision.geometry import Picture

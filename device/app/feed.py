@@ -14,7 +14,7 @@ from device.dialogue.inputs import Button, Press
 from device.dialogue.state import Mode
 from device.files.settings import Settings
 from device.hardware.camera import LiveCamera
-from device.preferences import View
+from device.table.views import View
 from vision import aiming
 from vision.geometry import Picture
 from vision.mat import Sight

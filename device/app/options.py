@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from device.preferences import View
+from device.table.views import View
 
 
 @dataclass(frozen=True)

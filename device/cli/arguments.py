@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NoReturn, get_args
 
 from device.files.settings import camera_name
-from device.preferences import LANGUAGES, View
+from device.preferences import LANGUAGES
+from device.table.views import View
 from rules.cards import LAST_COPY
 from rules.state import MOST_CARDS
 

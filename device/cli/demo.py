@@ -21,8 +21,8 @@ from device.dialogue.inputs import Command
 from device.hardware.camera import LiveCamera
 from device.hardware.terminal import Terminal
 from device.logbook.keeper import keep_logbooks
-from device.preferences import View
 from device.saves.store import Store
+from device.table.views import View
 from rules.state import FULL_DECK, Game
 from vision.simulated.open_table import Lens, TableCamera
 from vision.simulated.table import Conditions, PretendCamera

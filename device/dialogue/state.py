@@ -9,13 +9,13 @@ from device.dialogue.effects import Effect
 from device.dialogue.inputs import Command, Press, Surroundings
 from device.dialogue.pace import Pace
 from device.dialogue.screen import Screen, Seat, Text, Tune
-from device.preferences import Help, Preferences, View
+from device.preferences import Help, Preferences
 from device.table.ending import Gathering
 from device.table.evidence import Offer
 from device.table.line import this_turn
 from device.table.table import Table
 from device.table.timeline import Timeline
-from device.table.views import TABLES, Sighting, table_for
+from device.table.views import TABLES, Sighting, View, table_for
 from rules.cards import Card
 from rules.state import Game, new_game, unnamed
 

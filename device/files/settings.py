@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from device.errors import BadInput
-from device.preferences import LANGUAGES, View
+from device.preferences import LANGUAGES
+from device.table.views import View
 from rules.notation import nearest, quote
 
 FORMAT = 1

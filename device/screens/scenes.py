@@ -12,10 +12,11 @@ from device.dialogue.menus.options import first_start
 from device.dialogue.menus.phone import phone_page
 from device.dialogue.state import Flow, Input
 from device.dialogue.step import step
-from device.preferences import Preferences, View
+from device.preferences import Preferences
 from device.table import news
 from device.table.history import PastGame
 from device.table.table import Saved
+from device.table.views import View
 from rules import record
 from rules.advice import Level
 from rules.cards import Card, Face

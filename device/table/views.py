@@ -1,6 +1,7 @@
 """The views that the camera can have. Nothing else outside their folders names them."""
 
-from device.preferences import View
+from typing import Literal
+
 from device.table.mat import table as mat
 from device.table.open_table import memory
 from device.table.open_table.table import OpenTable
@@ -9,6 +10,7 @@ from device.table.timeline import Timeline
 from vision.layout import Layout
 from vision.mat import Mat
 
+View = Literal["mat", "table"]
 Sighting = Mat | Layout
 TABLES: dict[View, type[Table]] = {"mat": mat.MatTable, "table": OpenTable}
 # Saved by their names and by the order of their fields, so a field may only be added, last and with a default.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from device.table.open_table.memory.settled.stays import BOX
+from device.table.open_table.stays import BOX
 from device.table.open_table.table import OpenTable
 from device.table.table import Table
 from rules.cards import Card
