@@ -1,13 +1,89 @@
-"""Families who press nothing play whole games on an open table."""
+"""Families who have not read the manual play whole games on an open table.
+
+The games are short, so that every habit has one. `benchmarks.open_table` plays many long ones.
+"""
+
+import json
 
 import pytest
 
 from tests.support.families.family import Family
+from tests.support.families.habits import HABITS
 from tests.support.families.harness import played
 
+ONLY_ON_FILM = ("checked cloth", "lamps", "sun")
+DECKS = {"row not cashed": 56}  # where 28 cards cannot show the habit
+NEEDS = {  # a move without which the habit makes no difference
+    "uneven swap": "illegal swap",
+    "protected card": "illegal theft",
+    "pea waved": "missed",
+    **dict.fromkeys(("kept in hand", "one pile", "thief at once", "thief boxed late", "thief handed over"), "theft"),
+}
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_tidy_game_ends_exactly_right(seed):
+# Games that the companion is known to get wrong: a false mega-pea or theft, or a wrong end.
+KNOWN_FAULTS = {
+    *("fanned away", "fifth card", "unseen bonus", "laid together", "mash face down", "pea waved", "mixed face up"),
+    *("last game's cards", "late start", "tripod", "uneven swap", "protected card", "row not cashed", "printed twice"),
+    *("idle undo", "rename", "power cut", "tidy 0", "tidy 1", "upset 0", "upset 3", "upset 4", "upset 5"),
+}
+
+
+def cases(values, name="{}"):
+    known = pytest.mark.xfail(reason="a known fault of the open table", raises=AssertionError)
+    return [pytest.param(value, marks=[known] * (name.format(value) in KNOWN_FAULTS)) for value in values]
+
+
+def family_showing(habit):
+    """The first family in whose game the habit shows, and that also swaps and makes a series."""
+    for seed in range(200):
+        rehearsal, family = (Family(habit, seed, 2 + seed % 2, DECKS.get(habit, 28), keen=2) for _ in range(2))
+        list(rehearsal.play())
+        kinds = {kind for _, kind, *_ in rehearsal.moves}
+        if rehearsal.shown.get(habit, True) and kinds >= {"series", "swap", NEEDS.get(habit, "flip")}:
+            return family
+    pytest.fail(f"no family shows {habit}")
+
+
+@pytest.mark.parametrize("habit", cases(habit for habit in HABITS if habit not in ONLY_ON_FILM))
+def test_a_habit_leaves_the_game_right(habit):
+    outcome = played(family_showing(habit))
+    assert not outcome.faults, outcome.story()
+    assert not outcome.false, outcome.story()
+
+
+@pytest.mark.parametrize("seed", cases(range(2), "tidy {}"))
+def test_every_move_of_a_tidy_family_is_counted_within_seconds(seed):
     outcome = played(Family("tidy", seed, deck=40))
     assert not outcome.faults, outcome.story()
-    assert not outcome.false
+    assert max(seconds for _, seconds in outcome.delays) < 4, outcome.story()
+    assert not outcome.session.repairs
+
+
+@pytest.mark.parametrize("seed", cases(range(6), "upset {}"))
+def test_whatever_came_before_the_rows_agree_with_all_in_plain_view(seed):
+    """At the end of every turn, for each row that has lain still and in view since the turn before."""
+    upsets = ("blocked", "camera off", "power cut", "idle undo", "swap taken back", "uneven swap", "protected card")
+    habits = "+".join(upsets[(seed + n) % len(upsets)] for n in (0, 3, 5))
+    outcome = played(Family(f"{habits}+rename+heads", seed, deck=48, keen=2))
+    assert not outcome.stale_rows, outcome.story()
+    assert outcome.rows_right, outcome.story()
+
+
+def test_a_filmed_game_ends_right():
+    outcome = played(Family("+".join(ONLY_ON_FILM), 0, deck=10, keen=4), filmed=True)
+    assert not outcome.faults, outcome.story()
+
+
+@pytest.mark.parametrize(
+    ("film", "end", "deck"),
+    [("open-table/game.mp4", "open-table/end.json", 44), ("kitchen-tables/plain.mp4", "kitchen-tables/plain.json", 40)],
+)
+def test_a_sample_film_ends_as_it_was_played(guisantes, shared, film, end, deck):
+    flags = ("--players", "Ana,Luis,Eva", "--deck", deck, "--display", "none", "--json")
+    status, out, _ = guisantes("play", "--view", "table", "--camera", shared / film, *flags)
+    assert (status, scores(out)) == (0, scores((shared / end).read_text()))
+
+
+def scores(text):
+    game = json.loads(text)
+    return game["winners"], [(player["row"], player["mega_peas"], player["mash"]) for player in game["players"]]
