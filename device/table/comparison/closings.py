@@ -85,7 +85,7 @@ def _swaps(
 
     def likely(gap: Gap) -> bool:
         """It lies there although it has only just been turned over, or it was carried beneath an equal card."""
-        return gap.now == taker[gap.was] or ((gap.card.face, gap.was) in tops and not gap.card.copy)
+        return gap.now == taker[gap.was] or (gap.card.face, gap.was) in tops
 
     spare = [gap for gap in greens if gap.was in taker and not gap.moved] if licence.guesses else []
     spare = sorted((gap for gap in spare if gap.missing or likely(gap)), key=likely, reverse=True)[:9]

@@ -16,6 +16,8 @@ from device.table.line import Position
 from rules.cards import Card, Face
 
 NOWHERE = 0  # instead of a seat: in a hand, the centre or the box
+_CARRIED = 3.0  # seconds
+_MOST_OF_A_SWAP = 8  # cards
 _LONG_AGO = float("-inf")
 
 
@@ -64,7 +66,8 @@ def gaps(position: Position, sightings: Sightings) -> list[Gap]:
             holder = holders.get(card, NOWHERE)
             shown.add((seat if sure else holder, value))
             if holder and seat != holder:
-                left.append(Gap(card, holder, NOWHERE if sure else seat, since, sure))
+                beneath = not seat and _carried_beneath(card, holder, since, position, sightings)
+                left.append(Gap(card, holder, NOWHERE if sure else seat, since, sure and not beneath))
             if seat and sure and seat != holder:
                 came.append(Gap(card, NOWHERE, seat, since, True))
     for card, seat in (*stickerless, *((card, holders[card]) for card in sorted(holders.keys() - sightings.keys()))):
@@ -97,6 +100,17 @@ def _holdings(position: Position) -> tuple[dict[Card, int], list[tuple[Card, int
             counts[key] -= 1
             holders[card] = place.seats[0]
     return holders, [(Card(Face(face)), seat) for seat, face in counts.elements()]
+
+
+def _carried_beneath(card: Card, seat: int, lifted_at: float, position: Position, sightings: Sightings) -> bool:
+    """Whether an equal card that was traded with it has been laid in that row since."""
+    traded = list(position.places)[-_MOST_OF_A_SWAP:]
+    equal = (
+        sightings.get(other) for other in traded if other.face is card.face and position.places[other].seats[0] == seat
+    )
+    return card in traded and any(
+        seen and seen.seat == seat and 0 <= seen.since - lifted_at < _CARRIED for seen in equal
+    )
 
 
 def _take(left: list[Gap], face: Face, seat: int, rather: Card | None = None) -> Gap | None:

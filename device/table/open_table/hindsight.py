@@ -27,6 +27,7 @@ _OPEN_TURNS = 3  # at most: the one under way, one whose swaps may be late, and 
 # Seconds.
 _OPENING = 25.0  # for which the first cards may still prove to have been mixed
 PATIENCE = 15.0  # after which a card that is astray or unplaced no longer means that somebody is busy
+_LATE_SWAP = 8.0  # after the next turn's first flip, by which a swap that was under way has been made
 _JUST_BEFORE = 0.005  # less than the clock's step
 NEVER = float("-inf")
 
@@ -62,10 +63,12 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
         # Only the first of the turns is taken at a time, since its cards teach the places that the next is told by.
         line, own, following = _next_turn(start, waiting, given)
         unshared, waiting = waiting, waiting[waiting.index(following[0].flips[0]) :] if following else []
+        waiting = [flip for flip in waiting if all(flip is not taken for taken in own.flips[-1:])]
         playing, stays = _played(start, line, own, following, unshared, waiting, given, last)
         found = playing.gaps(playing.line[-1])
+        over_at = waiting[0].at if waiting and playing.line[-1].game.centre else given.now
         played_on = playing.line[-1].game.centre and sum(bool(flip.card.face.points) for flip in waiting) > 1
-        if not played_on and is_tidying(playing.line, found, given.now):
+        if not played_on and is_tidying(playing.line, playing.gaps(playing.line[-1], over_at), given):
             playing.go_on(NEVER, None)
             return Hindsight(settled, finished(playing.line), stays)
         if not following:
@@ -79,7 +82,7 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
     if not last:
         playing.try_next_players_theft()
     else:
-        playing.finish(tidying=may_be_over(playing.line))
+        playing.finish(tidying=may_be_over(playing.line, given))
     found = playing.gaps(playing.line[-1])
     return Hindsight(
         settled,
@@ -133,7 +136,7 @@ def _comparable_until(following: list[Share], centre: int, given: Circumstances)
         return given.now
     cards, begins = [flip.card for flip in following[0].flips], following[0].flips[0].at
     under_way = len(following) == 1 and flips_due(cards) > 0 and len(cards) < centre
-    until = given.now if under_way else following[0].flips[-1].at
+    until = min(given.now if under_way else following[0].flips[-1].at, begins + _LATE_SWAP)
     return min(until, given.blind_until - _JUST_BEFORE) if begins <= given.blind_until else until
 
 

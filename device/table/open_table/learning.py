@@ -47,7 +47,8 @@ def _with_first_spots(stays: Stays, places: Places, seat: int, cards: Collection
 
     def belongs(stay: Stay) -> bool:
         rest = places.get(seat, Place()) | {each for each in row if pile_of(each.card.face) != pile_of(stay.card.face)}
-        return (min(misfit(rest, stay.sticker), _ALONE + 1) if rest else _ALONE) <= elsewhere[stay]
+        off = misfit(rest, stay.sticker) if rest else _ALONE
+        return min(off, _ALONE + 1) <= elsewhere[stay] and (off < _NEXT_DOOR - _ALONE or len(rest) < 2)
 
     homes = [each[1] if each[0].first and each[1:] else each[0] for each in by_card([*filter(belongs, own)]).values()]
     if any(not stay.first and stay.card.face.points for stay in homes):

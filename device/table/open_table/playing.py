@@ -43,7 +43,7 @@ class Playing:
         self.start, self._left_out = line[-1], left_out
         self.flips: list[Card] = []  # those that are still to be made
         self._reds: list[Card] = []  # of this turn's flips
-        self.until = 0.0  # how far the table has been looked at
+        self.until = self._flipped_at = 0.0  # how far the table has been looked at
         self.offered: Swap | None = None
         self._changes = sorted(changes(tuple(s for s in stays if s.card.copy and s.card not in left_out)), key=_time)
         self._places, self._given, self._at = places, given, float("-inf")
@@ -55,6 +55,7 @@ class Playing:
         fresh = {*this_turn(self.line).flips, *(flip.card for flip in share.flips)}
         self.flips = _with_unseen_bonus([flip.card for flip in share.flips], this_turn(self.line).flips)
         self._reds = sorted(card for card in fresh if card.face.red)
+        self._flipped_at = max((flip.at for flip in share.flips), default=since)
         flipped_at = {flip.card: flip.at for flip in share.flips}
         moments = sorted({since, *flipped_at.values(), *(c.at for c in self._changes if since < c.at <= until)})
         for self._at, following in zip(moments, [*moments[1:], max(until, moments[-1])], strict=True):
@@ -200,7 +201,8 @@ class Playing:
 
     def _catch_up(self) -> None:
         """After a blind spell. A card that has gone, and cannot lie beneath an equal one, went with a series."""
-        if not any(gap.sure and gap.was for gap in self.gaps(self.line[-1], self._at)):
+        found = self.gaps(self.line[-1], self._at)
+        if not any(gap.missing for gap in found) and sum(gap.sure for gap in found) < TOPS_LEFT:  # a swap may go on
             return
         while self.flips:
             self._flip(self.flips.pop(0))
@@ -215,7 +217,12 @@ class Playing:
         ]
         if unburied or len(missed) >= _MOST_OF_A_ROW:
             lost = Counter(gap.was for gap in missed)
-            seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat == game.turn))
+            active = (
+                game.turn
+                if self._flipped_at == self._at or flips_due(this_turn(self.line).flips) > 0
+                else game.others[0]
+            )
+            seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat == active))
             if game.player(seat).mega_peas == before.player(seat).mega_peas:
                 self.line = corrections.counted(self.line, seat, "mega_peas", 1)
                 covered = {gap.value for gap in found if gap.now == seat} - {

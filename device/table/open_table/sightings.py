@@ -7,7 +7,7 @@ from device.table.comparison.gaps import NOWHERE, Sighting
 from device.table.line import Position
 from device.table.open_table.places import FITS, Places, misfits, owner
 from device.table.open_table.stays import Stay, Stays, by_card
-from rules.cards import Card
+from rules.cards import Card, Face
 
 
 class Change(NamedTuple):
@@ -18,10 +18,10 @@ class Change(NamedTuple):
 
 
 def changes(stays: Stays) -> Iterator[Change]:
-    """Each stay's beginning and end. What came before a card's oldest stay is forgotten, so that one has always been."""
+    """Each stay's beginning and end. One that an earlier turn has dealt with has always been."""
     for own in by_card(stays).values():
         for stay, following in zip(own, [*own[1:], None], strict=True):
-            yield Change(stay.since if stay.first or stay is not own[0] else float("-inf"), stay, True, following)
+            yield Change(float("-inf") if stay.seat and stay is own[0] and not stay.first else stay.since, stay, True, following)
             if not stay.lasts and not (following and following.since == stay.until):
                 yield Change(stay.until, stay, False, following)
 
@@ -35,6 +35,8 @@ def sighting(change: Change, position: Position, places: Places, fresh: Collecti
             return Sighting(NOWHERE, at, sure=False)
         return None if stay.sticker.buried else Sighting(NOWHERE, at)
     seat = seat_of(stay, places, holder)
+    if following and stay.card.face is Face.BAD_LUCK and seat_of(following, places, holder) not in (NOWHERE, seat):
+        return Sighting(seat, stay.since, sure=False)  # its player thought better of it
     if stay.first and stay.seat is None and seat != holder:
         snug = seat and misfits(places, stay.sticker)[seat] <= FITS
         return Sighting(seat if snug else NOWHERE, stay.since, sure=bool(snug) and stay.card not in fresh)

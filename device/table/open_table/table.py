@@ -149,7 +149,7 @@ class OpenTable(Table):
 
     @property
     def may_be_over(self) -> bool:
-        return closing_time.may_be_over(self.line)
+        return closing_time.may_be_over(self.line, self.memory.given)
 
     @property
     def cleared(self) -> bool:
