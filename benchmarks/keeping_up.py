@@ -35,12 +35,22 @@ from vision.tracking.table_reader import TableReader
 PLAIN, HARDEST = "tidy", "tripod+boom+checked cloth+elbows+heads+lamps+fanned away"
 MIXED = ("no seat cards+askew+packed rows+box in view+eager+elbows+boom", HARDEST)
 _PLAYERS, _DECK, _SEED = 2, 28, 1000
+# Raw frames as from rpicam-vid, which drops those that nobody has time for. The file `start` says when to begin.
+# It imports little, since a camera that takes five seconds to start has stalled.
 _CAMERA = """
 if "--list-cameras" in sys.argv:
     sys.exit(print("0 : imx708 [4608x2592]"))
-from pathlib import Path
-from benchmarks.keeping_up import show_live
-show_live(Path({film!r}), Path({start!r}))
+import pathlib, simplejpeg, time
+folder, colour = pathlib.Path(__file__).parent, bytes([128]) * (2304 * 1296 // 2)
+last = len(list(folder.glob("*.jpg"))) - 1
+while True:
+    began = float((folder / "start").read_text() or 0)
+    due = round(5 * (time.monotonic() - began))
+    shown = due % 2 if not began else due if due <= last else last - due % 2  # a sensor never repeats itself
+    grey = simplejpeg.decode_jpeg((folder / f"{shown}.jpg").read_bytes(), "GRAY")
+    sys.stdout.buffer.writelines((grey.tobytes(), colour))
+    sys.stdout.flush()
+    time.sleep(0.2 - (time.monotonic() - began) % 0.2)
 """
 
 
@@ -117,30 +127,19 @@ def photos(folder: Path) -> None:
         )
 
 
-def show_live(path: Path, start: Path) -> None:
-    """Raw frames as from rpicam-vid, which drops those that nobody has time for. `start` says when to begin."""
-    frames, began, colour = list(film(path)), None, bytes([128]) * (2304 * 1296 // 2)
-    while True:
-        began = began or float(start.read_text() or 0)
-        due = round(5 * (time.monotonic() - began)) if began else 0
-        shown = due if due < len(frames) else len(frames) - 1 - due % 2  # a sensor never repeats itself
-        sys.stdout.buffer.writelines((frames[shown if began else int(5 * time.monotonic()) % 2].grey().data, colour))
-        sys.stdout.flush()
-        time.sleep(0.2 - (time.monotonic() - (began or 0)) % 0.2)
-
-
 class _Live:
     def __init__(self, process: subprocess.Popen, port: int, start: Path) -> None:
         self._process, self._port, self.start = process, port, start
 
-    def ask(self, address: str, body: bytes | None = None) -> None:
+    def ask(self, address: str, body: bytes | None = None) -> bytes:
         kind = "image/jpeg" if address == "photo" else "application/json"
         request = urllib.request.Request(f"http://127.0.0.1:{self._port}/{address}", body, {"Content-Type": kind})
         try:
-            urllib.request.urlopen(request, timeout=300).read()
+            return urllib.request.urlopen(request, timeout=300).read()
         except urllib.error.HTTPError as error:
             if error.code != 422:  # a photo that was read, and is of no use
                 raise
+            return error.read()
 
     def press(self, button: str) -> float:
         """Seconds until it has been dealt with, by way of the page, which is longer than from a pin."""
@@ -183,7 +182,10 @@ def _live(path: Path) -> Iterator[_Live]:
             folder, port = Path(name), free.getsockname()[1]
         (settings := folder / "settings.toml").write_text(f"web.port = {port}\nsound.speaker = false\n")
         (folder / "start").touch()
-        found_in = stand_in(folder, "rpicam-vid", _CAMERA.format(film=str(path), start=str(folder / "start")))
+        found_in = stand_in(folder, "rpicam-vid", _CAMERA)
+        video = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
+        for n in range(int(video.get(cv2.CAP_PROP_FRAME_COUNT))):
+            (folder / f"{n}.jpg").write_bytes(video.read()[1].tobytes())
         command = [sys.executable, "-m", "device.cli", "play", *_game(), "--camera=pi", "--web", "--display=none"]
         command += ["--config", settings, "--data", folder]
         environment = os.environ | {"PATH": found_in, "PYTHONPATH": str(ROOT)}
@@ -193,9 +195,8 @@ def _live(path: Path) -> Iterator[_Live]:
                 while process.poll() is None:
                     time.sleep(1)
                     with suppress(ConnectionError, urllib.error.URLError):
-                        companion.ask("state")
-                        break
-                time.sleep(10)  # for the camera to start
+                        if companion.ask("camera.jpg"):
+                            break
                 yield companion
             finally:
                 process.terminate()
