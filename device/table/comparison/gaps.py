@@ -88,7 +88,7 @@ def gaps(position: Position, sightings: Sightings) -> list[Gap]:
 
 @lru_cache(maxsize=64)
 def _holdings(position: Position) -> tuple[dict[Card, int], list[tuple[Card, int]]]:
-    """The seat of each point card that is in play: of those with stickers, and of those whose stickers are not known."""
+    """The seat of each point card in play: of those with stickers, and of those whose stickers are not known."""
     game, holders = position.game, {}
     counts = Counter((game.turn, str(face)) for face in game.unplaced)
     for seat in game.seats:

@@ -20,7 +20,7 @@ from vision.layout import Sticker
 
 # That a card was no flip.
 _NO_FLIP = 6.0  # it lies on the table, or lay in a row
-_UNCOVERED = 1.0  # it showed where an equal card was lifted
+_UNCOVERED = 0.3  # it showed where an equal card was lifted
 _WENT_BACK = 2.5  # a point card that never came to a row; less than an unseen flip
 _SPECIAL_WENT = 3.2  # any other card that went away, as they often do
 _PEEKED, _NEVER_LAID = 0.5, 1.5  # it went while the turn's other cards lay there: it was no flip; or it was one
@@ -64,9 +64,11 @@ def clue(
     no_flip = 0 if Card(flip.card.face) in entered else _no_flip(flip, in_a_row, given.now)
     if not in_a_row and _seems_peeked_at(flip, flips[max(0, n - 2) : n + 3], given.now):
         whose, no_flip = {seat: cost + _NEVER_LAID for seat, cost in whose.items()}, min(no_flip, _PEEKED)
-    if flip.at == given.blind_until:  # it may have been swapped since it was flipped
+    if flip.at == given.blind_until and in_a_row:  # it may have been swapped since it was flipped
         whose, no_flip = {seat: cost / 3 for seat, cost in whose.items()}, _NO_FLIP
-    blind = (flips[n - 1].at if n else since) <= given.blind_until < flip.at
+    # Cards in rows that show as a blind spell ends were flipped during it, and those in the centre after it.
+    later = flip.at > given.blind_until or (flip.at == given.blind_until and not in_a_row)
+    blind = later and (flips[n - 1].at if n else since) <= given.blind_until
     return Clue(whose, no_flip, opens, goes_on + _NO_PAUSE * blind, blind)
 
 

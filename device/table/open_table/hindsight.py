@@ -137,7 +137,7 @@ def _comparable_until(following: list[Share], centre: int, given: Circumstances)
     cards, begins = [flip.card for flip in following[0].flips], following[0].flips[0].at
     under_way = len(following) == 1 and flips_due(cards) > 0 and len(cards) < centre
     until = min(given.now if under_way else following[0].flips[-1].at, begins + _LATE_SWAP)
-    return min(until, given.blind_until - _JUST_BEFORE) if begins <= given.blind_until else until
+    return min(until, given.blind_until - _JUST_BEFORE) if following[0].flips[-1].at == given.blind_until else until
 
 
 def _left_behind(

@@ -31,7 +31,8 @@ def with_young_places(stays: Stays, line: Line, own: Share, until: float, over: 
             held = {card for card, at in position.places.items() if at.seats[0] == seat and not at.boxed} - flipped
             stays = _with_first_spots(stays, places, seat, held, until) if held else stays
     since = own.flips[-1].at if own.flips else until
-    sorted_or_swapped = any(not stay.first and stay.card.face.points and stay.since > since for stay in stays)
+    moved = (stay for stay in stays if not stay.first and stay.card.face.points)
+    sorted_or_swapped = any(stay.since > since or stay.card in flipped for stay in moved)
     return _with_first_spots(stays, places, own.seat, flipped, until) if over or sorted_or_swapped else stays
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE, Sighting
 from device.table.line import Position
-from device.table.open_table.places import FITS, Places, misfits, owner
+from device.table.open_table.places import FITS, Places, misfit, misfits, owner
 from device.table.open_table.stays import Stay, Stays, by_card
 from rules.cards import Card, Face
 
@@ -21,7 +21,8 @@ def changes(stays: Stays) -> Iterator[Change]:
     """Each stay's beginning and end. One that an earlier turn has dealt with has always been."""
     for own in by_card(stays).values():
         for stay, following in zip(own, [*own[1:], None], strict=True):
-            yield Change(float("-inf") if stay.seat and stay is own[0] and not stay.first else stay.since, stay, True, following)
+            dealt_with = stay.seat and stay is own[0] and not stay.first
+            yield Change(float("-inf") if dealt_with else stay.since, stay, True, following)
             if not stay.lasts and not (following and following.since == stay.until):
                 yield Change(stay.until, stay, False, following)
 
@@ -29,7 +30,7 @@ def changes(stays: Stays) -> Iterator[Change]:
 def sighting(change: Change, position: Position, places: Places, fresh: Collection[Card]) -> Sighting | None:
     """None for a card that went while it was buried. `fresh` are the flips of the turn under way."""
     at, stay, begins, following = change
-    holder = holder_of(position, stay.card)
+    holder = holder_of(position, stay.card) or (position.game.turn if stay.card in fresh else NOWHERE)
     if not begins:
         if following and seat_of(following, places, holder):  # it is only in the hand
             return Sighting(NOWHERE, at, sure=False)
@@ -37,9 +38,9 @@ def sighting(change: Change, position: Position, places: Places, fresh: Collecti
     seat = seat_of(stay, places, holder)
     if following and stay.card.face is Face.BAD_LUCK and seat_of(following, places, holder) not in (NOWHERE, seat):
         return Sighting(seat, stay.since, sure=False)  # its player thought better of it
-    if stay.first and stay.seat is None and seat != holder:
-        snug = seat and misfits(places, stay.sticker)[seat] <= FITS
-        return Sighting(seat if snug else NOWHERE, stay.since, sure=bool(snug) and stay.card not in fresh)
+    if stay.first and stay.seat is None and (seat != holder or not _is_snug(stay, places, seat)):
+        snug = _is_snug(stay, places, seat)
+        return Sighting(seat if snug else NOWHERE, stay.since, sure=snug and stay.card not in fresh)
     return Sighting(seat, stay.since)
 
 
@@ -52,6 +53,10 @@ def seat_of(stay: Stay, places: Places, holder: int) -> int:
         found = misfits(places, stay.sticker)
         return seat if found.get(holder, 0) > 1.5 * found[seat] else holder
     return seat
+
+
+def _is_snug(stay: Stay, places: Places, seat: int) -> bool:
+    return seat in places and misfit(places[seat], stay.sticker) <= FITS
 
 
 def holder_of(position: Position, card: Card) -> int:

@@ -21,7 +21,8 @@ def written(timeline: Timeline, line: Line) -> Timeline:
 
 def worth_hearing(old: Line, new: Line, withdrawn: tuple[Gist, ...]) -> tuple[list[News], tuple[Gist, ...]]:
     """A repair is spoken only if it changes a score or whose turn it is, and no swap or theft is told twice."""
-    told, gists = [], list(withdrawn)
+    told: list[News] = []
+    gists = list(withdrawn)
     for item in news.between(old, new):
         if isinstance(item, Withdrawn):
             gists.append(_gist(item.move))

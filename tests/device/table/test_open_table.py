@@ -399,3 +399,33 @@ def test_whatever_happens_on_the_table_the_record_replays(seed):
     table = stir(seed, 120)
     assert table.moves()
     assert record.read(table.flow.timeline.as_record()).end == table.game
+
+
+def test_a_pea_that_moves_on_is_played_on_the_second_player(table):
+    table.put(LUIS, "badluck-01").put(EVA, "badluck-01").flip(LUIS, MASHES)
+    assert [player.turns_to_miss for player in table.game.players] == [0, 0, 1]
+
+
+def test_equal_cards_may_go_over_as_a_pile(table):
+    table.lift("g3-02 g3-01").put(EVA, "g3-02").put(ANA, "g6-01").wait(3)
+    assert (table.row(ANA), table.row(EVA)) == ("gg,g,,,,gg", "g,,gg,g,,")
+
+
+def test_a_card_under_a_top_that_is_swapped_was_laid_with_it():
+    table = two_rows("g4-01 g5-01 g6-01").uncover("g4-01", "g4-02").put(LUIS, "g4-01").put(ANA, "g1-02 g3-02").wait(3)
+    assert (table.game.turn, table.game.centre, rows(table)) == (LUIS, 115, ["g,,g,g,g,g", ",,,g,g,g"])
+
+
+def test_a_quiet_minute_ends_it_if_the_rest_may_be_unseen_and_a_card_reopens_it():
+    table = OpenTable(deck=8).flip(ANA, "g1-01 g2-01 g3-01").flip(LUIS, "g4-01 g5-01 mash-01").wait(50)
+    assert not table.game.over
+    assert table.wait(12).game.winners == (LUIS,)
+    assert (table.put(LUIS, "g6-01").game.over, table.moves()[-1]) == (False, "flip g6-01")
+
+
+def test_a_swap_that_a_power_cut_interrupts_is_finished_afterwards(tmp_path):
+    table = midgame(folder=tmp_path).put(LUIS, "g1-03").switch_off().switch_on(tmp_path)
+    table.put(LUIS, "g3-02").put(ANA, "g4-01").wait(1)
+    assert (rows(table), len(table.trades())) == (SWAPPED, 1)
+
+
