@@ -29,9 +29,9 @@ if __name__ == "__main__":
             game = game.with_player(seat, row=row, thieves=rng.choice((0, 1, 1, 2, 5)))
         for cached in vars(plans).values():
             getattr(cached, "cache_clear", int)()
-        began = time.perf_counter()
+        began = time.process_time()
         moves = hint(game)
-        spent.append(time.perf_counter() - began)
+        spent.append(time.process_time() - began)
         series += makes_series(game, moves)
     spent.sort()
     print(f"{len(spent)} tables, {series} with a series: median {spent[len(spent) // 2] * 1000:.1f} ms,", end=" ")
