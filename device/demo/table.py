@@ -4,7 +4,7 @@ import random
 
 from device.demo.stickers import Place, Stickers
 from device.dialogue.state import Flow
-from device.table.places import Located
+from device.table.holders import Located
 from rules.cards import LAST_COPY, PRINTED_DECK, Card, Face, numbered
 from rules.moves import Flip
 from vision.simulated.table import Laid, Scene

@@ -13,7 +13,7 @@ from device.dialogue.inputs import Command, Press
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Flow
 from device.screens.language import translate
-from device.table.places import Located
+from device.table.holders import Located
 from rules.cards import Card
 from rules.moves import Flip, Swap
 from vision.tag import seat_of

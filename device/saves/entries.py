@@ -9,9 +9,9 @@ from typing import Any
 from device.saves.database import Damaged
 from device.saves.packing import Entry
 from device.table.evidence import Evidence
+from device.table.holders import ELSEWHERE, Change, Holder, Holders, Located, held
 from device.table.line import Position
 from device.table.mat.state import SavedMat
-from device.table.places import ELSEWHERE, Change, Located, Place, Places, held
 from device.table.table import Saved
 from device.table.timeline import Step, Timeline
 from device.table.views import SAVED_KINDS
@@ -101,28 +101,28 @@ def _view_json(value: object) -> Entry:
     return {"open": [present, list(map(_moment, value.evidence)), waiting, showing]}
 
 
-def _move(line: str, places: Places) -> Change | None:
+def _move(line: str, places: Holders) -> Change | None:
     if line.startswith("recognise"):
         (card,) = _cards(line.removeprefix("recognise"))
         return Located(card, places[card].seats[0])
     return parse_moves(line)[0] if line else None
 
 
-def _places(texts: dict[str, str]) -> Places:
-    places: dict[Card, Place] = {}
+def _places(texts: dict[str, str]) -> Holders:
+    places: dict[Card, Holder] = {}
     for text, cards in texts.items():
-        places |= dict.fromkeys(_cards(cards), Place(tuple(map(int, text.rstrip("x"))), text.endswith("x")))
+        places |= dict.fromkeys(_cards(cards), Holder(tuple(map(int, text.rstrip("x"))), text.endswith("x")))
     return places
 
 
-def _places_of_format_1(holders: list[str], game: Game) -> Places:
+def _places_of_format_1(holders: list[str], game: Game) -> Holders:
     """It kept each sticker's last holder, boxed or not, and gave cards entered by buttons copies above 99."""
     places = {}
     for seat, text in enumerate(holders):
         counts: defaultdict[Face, int] = defaultdict(int)
         for card in (card for card in _cards(text) if card.copy <= LAST_COPY):
             counts[card.face] += 1
-            places[card] = Place((seat,), seat != ELSEWHERE and counts[card.face] > held(game, seat, card.face))
+            places[card] = Holder((seat,), seat != ELSEWHERE and counts[card.face] > held(game, seat, card.face))
     return places
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from device.table import places
-from device.table.places import Change, Located, Places
+from device.table import holders
+from device.table.holders import Change, Holders, Located
 from rules.cards import Card
 from rules.engine import apply
 from rules.events import Event
@@ -17,7 +17,7 @@ from rules.state import Game
 class Position:
     move: Change | None  # that led here; None at the start
     game: Game
-    places: Places
+    places: Holders
     assumed: bool = False  # the move was neither seen nor confirmed
     events: tuple[Event, ...] = field(default=(), compare=False)  # not saved
 
@@ -95,6 +95,6 @@ def _begins_turn(before: Game, position: Position) -> bool:
 @lru_cache(maxsize=256)  # rival readings share most of their moves
 def _after(before: Position, move: Change, assumed: bool) -> Position:
     game, events = (before.game, []) if isinstance(move, Located) else apply(before.game, move)
-    after = places.after(before.places, move, before.game.turn, game, events)
+    after = holders.after(before.places, move, before.game.turn, game, events)
     unseen = isinstance(move, FixStack | FixPlayer) or (isinstance(move, Flip) and not move.card.copy)
     return Position(move, game, after, assumed, tuple(events), bool(before.move and before.by_hand) or unseen)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from device.table.holders import Located
 from device.table.line import Line, turns
-from device.table.places import Located
 from device.table.timeline import common
 from rules.cards import Card
 from rules.events import Event, Missed, Series

@@ -15,9 +15,9 @@ from typing import Literal, get_args
 from device.table import turns
 from device.table.comparison.closings import Licence, closed
 from device.table.comparison.corrections import corrected, counted, with_top
-from device.table.comparison.gaps import NOWHERE, Gap, Sighting, Sightings, gaps
+from device.table.comparison.gaps import NOWHERE, AllWhereabouts, Gap, Whereabouts, gaps
+from device.table.holders import PILES, Located, held, holders, unaccounted
 from device.table.line import Line, Position, extend, this_turn
-from device.table.places import PILES, Located, held, holders, unaccounted
 from rules.cards import VALUES, Card, Face
 from rules.moves import PlayerCount
 from rules.state import Game
@@ -47,12 +47,12 @@ def compare(line: Line, photo: Snapshot) -> Comparison:
     whole = [seat for seat in seen if seat not in photo.cut_off]
     # A stack may be out of sight beyond the photo's edge, or under a card of the flips under way.
     in_view = {(seat, value) for seat in whole for value in VALUES} - {(game.turn, f.points) for f in game.unplaced}
-    row_gaps = partial(_row_gaps, {card: Sighting(seat) for card, seat in seats.items()}, in_view)
+    row_gaps = partial(_row_gaps, {card: Whereabouts(seat) for card, seat in seats.items()}, in_view)
     after = line
     for nth in range(len(turns.last_round(line))):
         while True:
             turn = turns.last_round(after)[nth]
-            licence = Licence(swaps=not after[turn.stop - 1].game.flips_due, guesses=True, anything=True)
+            licence = Licence(swaps=not after[turn.stop - 1].game.flips_due, guesses=True, played_on=True)
             if not (explained := closed(after, turn, row_gaps, licence)):
                 break
             after = explained
@@ -65,14 +65,14 @@ def compare(line: Line, photo: Snapshot) -> Comparison:
     return Comparison(tuple(_differences(game, after[-1].game)), unchecked, after)
 
 
-def _row_gaps(sightings: Sightings, in_view: Collection[tuple[int, int]], position: Position) -> list[Gap]:
+def _row_gaps(whereabouts: AllWhereabouts, in_view: Collection[tuple[int, int]], position: Position) -> list[Gap]:
     """A sticker that the game does not know may be a card that was entered by hand, and has changed rows since.
 
     It is, if such a card is missing elsewhere; or if one is buried in a row that has had cards from this one.
     """
     found = [
         gap._replace(sure=False) if gap.missing and (gap.was, gap.value) not in in_view else gap
-        for gap in gaps(position, sightings)
+        for gap in gaps(position, whereabouts)
     ]
     for missing in (True, False):
         for new in [gap for gap in found if gap.new and gap.card not in position.places]:

@@ -179,6 +179,7 @@ def _census(flow: Flow, words: Wording) -> dict[str, Any]:
         "counts": {face: counts[face] for face in Face if counts[face]},
         "unread": flow.table.unread,
         "weak": [
-            {"card": str(card), "name": f"{words(face_name(card.face))} · {card.copy:02}"} for card in sorted(census.weak)
+            {"card": str(card), "name": f"{words(face_name(card.face))} · {card.copy:02}"}
+            for card in sorted(census.weak)
         ],
     }

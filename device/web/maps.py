@@ -10,8 +10,8 @@ from typing import Any
 
 from device.dialogue.state import seat_in
 from device.logbook.sightings import roughly
+from device.table.holders import PILES
 from device.table.open_table.chart import Chart
-from device.table.places import PILES
 from device.web.words import Wording
 from rules.cards import Card, Face
 from rules.moves import Flip

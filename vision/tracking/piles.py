@@ -66,7 +66,7 @@ class _Rest:
     read_at: float
     moved: bool  # it has rested elsewhere before
     held: bool  # it may only be carried over this spot
-    covers: list["_Rest"] = field(default_factory=list)  # what came to its stack later
+    covered_by: list["_Rest"] = field(default_factory=list)  # what came to its stack later
     vacant_since: float = math.inf
 
 
@@ -126,18 +126,18 @@ class Piles:
             if shows:
                 rest.read_at = time
             if rest.held and (
-                rest.covers or (shows and (time - rest.since >= _HELD or not surface.touched(rest.quad)))
+                rest.covered_by or (shows and (time - rest.since >= _HELD or not surface.touched(rest.quad)))
             ):
                 rest.held = False
-            if (rest.covers or shows) and rest.sticker.buried != bool(rest.covers):
-                rest.sticker = replace(rest.sticker, buried=bool(rest.covers))
-            if shows or rest.covers or not self._spot_is_empty(rest, time, seen, surface):
+            if (rest.covered_by or shows) and rest.sticker.buried != bool(rest.covered_by):
+                rest.sticker = replace(rest.sticker, buried=bool(rest.covered_by))
+            if shows or rest.covered_by or not self._spot_is_empty(rest, time, seen, surface):
                 rest.vacant_since = math.inf
             elif time - (since := min(rest.vacant_since, time)) >= _GONE:
                 self._remove(text)
             else:
                 rest.vacant_since = since
-        unseen = [rest for rest in self._cards.values() if rest.read_at < time and not rest.covers]
+        unseen = [rest for rest in self._cards.values() if rest.read_at < time and not rest.covered_by]
         self._unsettled = any(rest.held for rest in self._cards.values()) or bool(unseen)
         return Layout(
             tuple(rest.sticker for rest in self._cards.values() if not rest.held),
@@ -156,7 +156,7 @@ class Piles:
         seen = {}
         for text, found in quads.items():
             if len(found) > 1 and (card := card_of(text)):
-                self._spares[text] = text_of(Card(card.face, LAST_COPY + 1 - card.copy))
+                self._spares[text] = text_of(Card(card.face, (card.copy + LAST_COPY // 2) % LAST_COPY + 1))
             if text not in self._spares:
                 seen[text] = found[0]
                 continue
@@ -172,7 +172,7 @@ class Piles:
         return seen
 
     def _was_lifted(self, rest: _Rest, surface: Surface) -> bool:
-        return not rest.covers and (surface.touched(rest.quad) or surface.vacant(rest.quad))
+        return not rest.covered_by and (surface.touched(rest.quad) or surface.vacant(rest.quad))
 
     def _rested(self, time: float, moving: dict[str, Quad]) -> list[str]:
         self._glimpses = {text: old for text, old in self._glimpses.items() if time - old.last < _FORGOTTEN}
@@ -200,7 +200,7 @@ class Piles:
         new = _Rest(quad, sticker, time, time, moved, held=moved)
         for rest in self._cards.values():
             if _one_stack(rest, new):
-                rest.covers.append(new)
+                rest.covered_by.append(new)
         self._cards[text] = new
         self._known.add(text)
 
@@ -211,8 +211,8 @@ class Piles:
     def _remove(self, text: str) -> None:
         gone = self._cards.pop(text)
         for rest in self._cards.values():
-            if gone in rest.covers:
-                rest.covers.remove(gone)
+            if gone in rest.covered_by:
+                rest.covered_by.remove(gone)
 
     def _spot_is_empty(self, rest: _Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
         """For a card that is out of sight, and that no later card of its stack covers."""

@@ -31,7 +31,7 @@ class Licence:
     swaps: bool = True  # the player's flips are done
     guesses: bool = False  # the table is at rest, so cards that are missing are not just on their way
     thieves: bool = False  # a thief has been seen to go
-    anything: bool = False  # play has gone on
+    played_on: bool = False  # play has gone on
     tidying: bool = False  # the game may be over, so a move counts only if it leaves no card astray
 
 
@@ -64,13 +64,13 @@ def _trades(position: Position, found: list[Gap], licence: Licence) -> Iterator[
                 rest = [gap for gap in between if gap not in stolen]
                 if steals and not rest:
                     dealt_on = any(gap.moved and gap not in between and gap.since > stolen[-1].since for gap in found)
-                    proved = licence.thieves or licence.anything or dealt_on
+                    proved = licence.thieves or licence.played_on or dealt_on
                     yield steals, [] if proved else [player], not licence.thieves
                 for swap, doubted in _swaps(rest, greens, player, other, licence) if rest and licence.swaps else ():
                     yield [*steals, swap], doubted, bool(steals) and not licence.thieves
     if game.on_turn.thieves and licence.guesses:  # the stolen card was never seen to rest in the thief's row
         for gap in (gap for gap in greens if gap.was in game.others and gap.now != player):
-            if gap.moved and licence.anything:
+            if gap.moved and licence.played_on:
                 yield [Steal(gap.was, gap.card)], [], True
             elif gap.missing:
                 yield [Steal(gap.was, gap.card)], [player], True
@@ -93,7 +93,7 @@ def _swaps(
         for guessed in combinations(spare, count):
             give, take = ([gap for gap in (*moved, *guessed) if gap.was == seat] for seat in (player, other))
             if sum(gap.value for gap in give) == sum(gap.value for gap in take):
-                doubted = [taker[gap.was] for gap in guessed if not (likely(gap) or licence.anything)]
+                doubted = [taker[gap.was] for gap in guessed if not (likely(gap) or licence.played_on)]
                 yield Swap(other, tuple(gap.card for gap in give), tuple(gap.card for gap in take)), doubted
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from device.table.comparison.gaps import NOWHERE, Gap
+from device.table.holders import PILES, Located, stickers
 from device.table.line import Line, extend
-from device.table.places import PILES, Located, stickers
 from rules.cards import VALUES, Card
 from rules.moves import FixPlayer, FixStack, FixTable, PlayerCount
 from rules.row import missing
@@ -37,13 +37,15 @@ def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
             line = counted(line, now, PILES[card.face], 1) if now else line
         elif now and card.face.points:
             stacks[now, card.face.points] += card.face[0]
-    return with_stacks(drawn(line, sum(gap.new and gap.card not in places for gap in found)), stacks)
+    return with_stacks(taken_from_centre(line, sum(gap.new and gap.card not in places for gap in found)), stacks)
 
 
 def cashed(line: Line, seat: int) -> Line:
     """This row's tops have gone, so it was a series, with cards that were never seen."""
     lacking = missing(line[-1].game.player(seat).row)
-    return extend(drawn(line, len(lacking)), *(FixStack(seat, value, "g") for value in lacking), assumed=True)
+    return extend(
+        taken_from_centre(line, len(lacking)), *(FixStack(seat, value, "g") for value in lacking), assumed=True
+    )
 
 
 def lost_tops(line: Line, found: Sequence[Gap], seat: int) -> list[Gap]:
@@ -52,7 +54,7 @@ def lost_tops(line: Line, found: Sequence[Gap], seat: int) -> list[Gap]:
     return list(tops.values()) if tops.keys() >= set(VALUES) - set(missing(line[-1].game.player(seat).row)) else []
 
 
-def drawn(line: Line, count: int) -> Line:
+def taken_from_centre(line: Line, count: int) -> Line:
     """So many cards have left the centre unseen."""
     centre = line[-1].game.centre
     return extend(line, FixTable("centre", max(0, centre - count)), assumed=True) if count and centre else line

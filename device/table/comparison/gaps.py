@@ -21,7 +21,7 @@ _MOST_OF_A_SWAP = 8  # cards
 _LONG_AGO = float("-inf")
 
 
-class Sighting(NamedTuple):
+class Whereabouts(NamedTuple):
     """Where the table has a card. A card without one is buried, or has never been seen."""
 
     seat: int
@@ -29,7 +29,7 @@ class Sighting(NamedTuple):
     sure: bool = True  # a card that has just been turned over may only happen to lie there
 
 
-Sightings = Mapping[Card, Sighting]
+AllWhereabouts = Mapping[Card, Whereabouts]
 
 
 class Gap(NamedTuple):
@@ -57,20 +57,20 @@ class Gap(NamedTuple):
         return self.card.face.points
 
 
-def gaps(position: Position, sightings: Sightings) -> list[Gap]:
+def gaps(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
     """Those of the point cards, oldest first."""
     holders, stickerless = _holdings(position)
     left, came, shown = [], [], set()
-    for card, (seat, since, sure) in sightings.items():
+    for card, (seat, since, sure) in whereabouts.items():
         if value := card.face.points:
             holder = holders.get(card, NOWHERE)
             shown.add((seat if sure else holder, value))
             if holder and seat != holder:
-                beneath = not seat and _carried_beneath(card, holder, since, position, sightings)
+                beneath = not seat and _carried_beneath(card, holder, since, position, whereabouts)
                 left.append(Gap(card, holder, NOWHERE if sure else seat, since, sure and not beneath))
             if seat and sure and seat != holder:
                 came.append(Gap(card, NOWHERE, seat, since, True))
-    for card, seat in (*stickerless, *((card, holders[card]) for card in sorted(holders.keys() - sightings.keys()))):
+    for card, seat in (*stickerless, *((card, holders[card]) for card in sorted(holders.keys() - whereabouts.keys()))):
         stack = seat, card.face.points  # it is buried, unless its whole stack has gone
         since = max((gap.since for gap in left if (gap.was, gap.value) == stack), default=_LONG_AGO)
         left.append(Gap(Card(card.face), seat, NOWHERE, since, stack not in shown))
@@ -102,11 +102,13 @@ def _holdings(position: Position) -> tuple[dict[Card, int], list[tuple[Card, int
     return holders, [(Card(Face(face)), seat) for seat, face in counts.elements()]
 
 
-def _carried_beneath(card: Card, seat: int, lifted_at: float, position: Position, sightings: Sightings) -> bool:
+def _carried_beneath(card: Card, seat: int, lifted_at: float, position: Position, whereabouts: AllWhereabouts) -> bool:
     """Whether an equal card that was traded with it has been laid in that row since."""
     traded = list(position.places)[-_MOST_OF_A_SWAP:]
     equal = (
-        sightings.get(other) for other in traded if other.face is card.face and position.places[other].seats[0] == seat
+        whereabouts.get(other)
+        for other in traded
+        if other.face is card.face and position.places[other].seats[0] == seat
     )
     return card in traded and any(
         seen and seen.seat == seat and 0 <= seen.since - lifted_at < _CARRIED for seen in equal

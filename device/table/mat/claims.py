@@ -8,8 +8,8 @@ from itertools import combinations_with_replacement
 from device.table import turns
 from device.table.comparison.corrections import corrected
 from device.table.comparison.gaps import Gap
+from device.table.holders import ELSEWHERE, Holder, Located, holders
 from device.table.line import Line, Position, extend, insert
-from device.table.places import ELSEWHERE, Located, Place, holders
 from rules.cards import VALUES, Card, green
 from rules.moves import FixPlayer, Steal, Swap, points
 from rules.plans import MOST_A_SIDE
@@ -122,7 +122,7 @@ def _owed(line: Line, since: int, seat: int, source: int) -> bool:
     return any(
         isinstance(move := line[at].move, Located)
         and move.seat == source
-        and line[at - 1].places.get(move.card, Place((ELSEWHERE,))).seats[0] == seat
+        and line[at - 1].places.get(move.card, Holder((ELSEWHERE,))).seats[0] == seat
         for at in range(since, len(line))
     )
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from device.table import turns
 from device.table.evidence import Arrived, Evidence, Left, Made, Passed, Piece, SeatCard, Told
+from device.table.holders import Located, unaccounted
 from device.table.line import Line, extend, remove, this_turn
 from device.table.mat import offers, slips
 from device.table.mat.explain import Option, Reading
-from device.table.places import Located, unaccounted
 from rules.cards import Card, Face
 from rules.moves import Flip
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from device.table import turns
 from device.table.evidence import Claim, Offer
+from device.table.holders import Located, holders
 from device.table.line import Line, Turn, extend, insert, this_turn
 from device.table.mat import claims, slips
 from device.table.mat.explain import Reading
-from device.table.places import Located, holders
 from rules.cards import Card, Face
 from rules.moves import BadLuck, Steal, Swap
 from rules.refusal import Reason, Refused

@@ -13,11 +13,11 @@ from itertools import combinations, islice, product
 
 from device.table import turns
 from device.table.evidence import Claim, Offer
+from device.table.holders import holders, unaccounted
 from device.table.line import Line, this_turn
 from device.table.mat import claims, offers, slips
 from device.table.mat.explain import CLEARLY, Reading
 from device.table.mat.meanings import memory_of
-from device.table.places import holders, unaccounted
 from rules.cards import VALUES, Card, Face
 from rules.moves import BadLuck, Steal, Swap, points
 from rules.refusal import Refused

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from device.table.evidence import Offer, Piece
+from device.table.holders import holders
 from device.table.mat import proposals
 from device.table.mat.meanings import memory_of
 from device.table.mat.offers import cards_of
 from device.table.mat.proposals import Shown
 from device.table.mat.state import MatState
-from device.table.places import holders
 from rules.cards import Card
 from rules.moves import Swap
 

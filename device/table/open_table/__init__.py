@@ -1,5 +1,7 @@
 """The open table's view. It keeps where each sticker stayed, and reads the game from that in hindsight.
 
-`stays` is the memory. `places` learns whose spot is whose, `flips` finds the new cards, `sharing` shares them out into
-turns, and `playing` plays each turn and compares it with the table. `table` joins all that to the timeline.
+In the order in which to read them: `stays` are what is seen. `places` tells whose a spot is, and `learning` how that
+is known. `flips` finds the new cards, `clues` weighs them and `sharing` shares them out into turns. `playing` plays a
+turn against the cards' `whereabouts`, and `hindsight` does that for each turn that is still in doubt. `table` joins it
+all to the timeline, with its `memory`, `telling`, the `referee` and `closing_time`.
 """

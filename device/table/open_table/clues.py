@@ -11,7 +11,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from device.table.open_table.flips import MIDDLE, Flip
+from device.table.open_table.flips import MIDDLE, NewCard
 from device.table.open_table.places import FITS, Places, misfit, misfits
 from device.table.open_table.stays import BOX, Circumstances, Stay
 from rules.cards import Card, Face
@@ -49,7 +49,7 @@ class Clue(NamedTuple):
 
 
 def clue(
-    flips: Sequence[Flip],
+    flips: Sequence[NewCard],
     n: int,
     game: Game,
     entered: Sequence[Card],
@@ -72,7 +72,7 @@ def clue(
     return Clue(whose, no_flip, opens, goes_on + _NO_PAUSE * blind, blind)
 
 
-def scattered(flip: Flip, others: Sequence[Flip]) -> float:
+def scattered(flip: NewCard, others: Sequence[NewCard]) -> float:
     """While a player has no place yet, the cards of the turn should at least lie together."""
     row = frozenset(
         stay.sticker for other in others if _has_a_place(other) for stay in other.stays[:2] if _rested(other, stay)
@@ -83,7 +83,7 @@ def scattered(flip: Flip, others: Sequence[Flip]) -> float:
     return max(0, min(off, _NO_PLACE_YET + 1 if len(row) > 1 else 1))
 
 
-def _wrong_place(flip: Flip, game: Game, places: Places, seat_cards: Mapping[int, complex]) -> dict[int, float]:
+def _wrong_place(flip: NewCard, game: Game, places: Places, seat_cards: Mapping[int, complex]) -> dict[int, float]:
     """For each seat, by how much worse the card's stays fit that place than the best."""
     face, off = flip.card.face, dict.fromkeys(game.seats, _NOWHERE_NEAR)
     homes = []
@@ -124,7 +124,7 @@ def _bearing(spot: complex) -> float:
     return math.atan2((spot - MIDDLE).imag / MIDDLE.imag, (spot - MIDDLE).real / MIDDLE.real)
 
 
-def _timing(flips: Sequence[Flip], places: Places) -> tuple[float, float]:
+def _timing(flips: Sequence[NewCard], places: Places) -> tuple[float, float]:
     """That the last of these opens a turn, and that it goes on with one. Between turns, cards are placed."""
     *before, flip = flips
     waiting = sum(
@@ -139,7 +139,7 @@ def _timing(flips: Sequence[Flip], places: Places) -> tuple[float, float]:
     return _EAGER[min(waiting, 2)] + _NO_PAUSE * (1 - pause), _ALL_PLACED[min(flip.moved_before, 2)] * (not waiting)
 
 
-def _seems_peeked_at(flip: Flip, around: Sequence[Flip], now: float) -> bool:
+def _seems_peeked_at(flip: NewCard, around: Sequence[NewCard], now: float) -> bool:
     """It went before the next was turned over and has not been laid, while those around it lay for longer."""
     first, *later = flip.stays
     following = next((other for other in around if other.at > flip.at), None)
@@ -149,7 +149,7 @@ def _seems_peeked_at(flip: Flip, around: Sequence[Flip], now: float) -> bool:
     return max(lay) > first.until - first.since + 1 and following.moved_before < FLIPS
 
 
-def _no_flip(flip: Flip, in_a_row: bool, now: float) -> float:
+def _no_flip(flip: NewCard, in_a_row: bool, now: float) -> float:
     first, *later = flip.stays
     if flip.uncovered:
         return _UNCOVERED
@@ -159,10 +159,10 @@ def _no_flip(flip: Flip, in_a_row: bool, now: float) -> float:
     return (_WENT_BACK if flip.card.face.points else _SPECIAL_WENT + 2 * bool(later)) + lay - flip.again
 
 
-def _has_a_place(flip: Flip) -> bool:
+def _has_a_place(flip: NewCard) -> bool:
     """A bonus goes to the box, and a pea to its victim."""
     return flip.card.face not in (Face.BONUS, Face.BAD_LUCK)
 
 
-def _rested(flip: Flip, stay: Stay) -> bool:
+def _rested(flip: NewCard, stay: Stay) -> bool:
     return flip.stayed or stay is not flip.stays[0]

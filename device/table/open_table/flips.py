@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 from device.table.line import Position
 from device.table.open_table.places import Places, owner
-from device.table.open_table.stays import BOX, IN_THE_HAND, Stay, Stays, apart, by_card, covers
+from device.table.open_table.stays import BOX, IN_THE_HAND, Stay, Stays, apart, by_card, may_share_stack
 from rules.cards import VALUES, Card, Face
 from rules.state import BONUS_FLIPS, FLIPS, Game
 
@@ -28,7 +28,7 @@ _SWEPT = 3  # point cards; fewer are peeked at
 
 
 @dataclass(frozen=True)
-class Flip:
+class NewCard:
     """A card that may have been flipped, with its stays from then on."""
 
     stays: Stays
@@ -43,7 +43,7 @@ class Flip:
         return self.stays[0].card
 
 
-def flips(position: Position, stays: Stays, places: Places, since: float) -> list[Flip]:
+def flips(position: Position, stays: Stays, places: Places, since: float) -> list[NewCard]:
     """In the order in which they were flipped."""
     cards = by_card(stays)
     found = [flip for own in cards.values() for flip in _of_one_card(_unflipped(own, position, places, since), stays)]
@@ -51,8 +51,8 @@ def flips(position: Position, stays: Stays, places: Places, since: float) -> lis
     old = [flip for flip in found if flip.at < since]
     if len(fresh) < (1 if position.places else FLIPS):  # play has not gone on, so one that has moved is simply a flip
         moved = (tuple(stay for stay in flip.stays if stay.since >= since) for flip in old if len(old) <= FLIPS)
-        fresh, old = fresh + [Flip(later, later[0].since) for later in moved if later], []
-    old = [Flip(flip.stays, since, stayed=True) for flip in old if flip.stays[-1].until > since]
+        fresh, old = fresh + [NewCard(later, later[0].since) for later in moved if later], []
+    old = [NewCard(flip.stays, since, stayed=True) for flip in old if flip.stays[-1].until > since]
     ordered = _in_order(old, fresh, position.game, places)
     # Cards that were boxed turn up again when the table is tidied, too.
     ordered = [flip for n, flip in enumerate(ordered) if flip.card not in position.places or n < position.game.centre]
@@ -74,26 +74,30 @@ def _unflipped(own: list[Stay], position: Position, places: Places, since: float
     return [stay for stay in own if stay.seat is None]
 
 
-def _of_one_card(own: list[Stay], stays: Stays) -> list[Flip]:
+def _of_one_card(own: list[Stay], stays: Stays) -> list[NewCard]:
     """One flip; or two, if it was peeked at first."""
     if not own:
         return []
     first, *later = own
     if later and later[0].first:
-        return [Flip((first,), first.since, again=True), *_of_one_card(later, stays)]
-    stack = [stay for stay in stays if stay.until > first.since - _UNCOVERS and covers(stay.sticker, first.sticker)]
+        return [NewCard((first,), first.since, again=True), *_of_one_card(later, stays)]
+    stack = [
+        stay for stay in stays if stay.until > first.since - _UNCOVERS and may_share_stack(stay.sticker, first.sticker)
+    ]
     still_there = {stay.card for stay in stack if stay.until > first.since + _AT_ONCE}  # perhaps slid along a little
     return [
-        Flip(tuple(own), first.since, any(stay.since < first.since and stay.card not in still_there for stay in stack))
+        NewCard(
+            tuple(own), first.since, any(stay.since < first.since and stay.card not in still_there for stay in stack)
+        )
     ]
 
 
-def _in_order(old: list[Flip], fresh: list[Flip], game: Game, places: Places) -> list[Flip]:
+def _in_order(old: list[NewCard], fresh: list[NewCard], game: Game, places: Places) -> list[NewCard]:
     """Cards that turned up together are taken seat by seat, or else clockwise, ending before the first fresh card."""
     start = next((flip.stays[-1].sticker.spot for flip in fresh if flip.card.face.points), MIDDLE + 1) - MIDDLE
     order = {seat: n for n, seat in enumerate((game.turn, *game.others))}
 
-    def when(flip: Flip) -> tuple[float, int, float]:
+    def when(flip: NewCard) -> tuple[float, int, float]:
         sticker, together = flip.stays[0].sticker, [f.at for f in fresh if abs(f.at - flip.at) < _AT_ONCE]
         if not flip.stayed and len(together) <= FLIPS:
             return flip.at, 0, 0

@@ -15,7 +15,7 @@ from device.table.comparison.gaps import Gap
 from device.table.line import Line, extend, this_turn
 from device.table.open_table import learning
 from device.table.open_table.closing_time import finished, is_tidying, may_be_over
-from device.table.open_table.flips import Flip, after_mixing, flips
+from device.table.open_table.flips import NewCard, after_mixing, flips
 from device.table.open_table.places import Places, owner, places_of
 from device.table.open_table.playing import AT_REST, STAYS_AWAY, Playing, placed
 from device.table.open_table.sharing import Share, flips_due, shared_out
@@ -95,7 +95,7 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
     )
 
 
-def _next_turn(start: Settled, waiting: Sequence[Flip], given: Circumstances) -> tuple[Line, Share, list[Share]]:
+def _next_turn(start: Settled, waiting: Sequence[NewCard], given: Circumstances) -> tuple[Line, Share, list[Share]]:
     """The line with that turn begun, its flips, and those of the turns after it."""
     line = start.line
     own, *following = shared_out(line, waiting, places_of(start.stays), given, start.since, start.flips_done)
@@ -113,8 +113,8 @@ def _played(
     line: Line,
     own: Share,
     following: list[Share],
-    unshared: Sequence[Flip],
-    later: Sequence[Flip],
+    unshared: Sequence[NewCard],
+    later: Sequence[NewCard],
     given: Circumstances,
     last: bool,
 ) -> tuple[Playing, Stays]:
@@ -141,7 +141,7 @@ def _comparable_until(following: list[Share], centre: int, given: Circumstances)
 
 
 def _left_behind(
-    playing: Playing, stays: Stays, own: Share, following: list[Share], later: Sequence[Flip], given: Circumstances
+    playing: Playing, stays: Stays, own: Share, following: list[Share], later: Sequence[NewCard], given: Circumstances
 ) -> Settled:
     """Play has gone on. Follow the table, unless a card of this turn is still on its way, and learn from it."""
     begins, found = later[0].at, playing.gaps(playing.line[-1])

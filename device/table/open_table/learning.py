@@ -7,8 +7,8 @@ row better than it fits the other three. So three spots become his place, and th
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from device.table import places as table_places
 from device.table.comparison.gaps import NOWHERE
+from device.table.holders import Holder
 from device.table.line import Line, Position, this_turn
 from device.table.open_table.places import FITS, Place, Places, direction, misfit, misfits, owner, pile_of, places_of
 from device.table.open_table.sharing import Share
@@ -103,7 +103,7 @@ def forgetting(
     traded = {
         card
         for card, at in position.places.items()
-        if at.seats[0] != before.places.get(card, table_places.Place((before.game.turn,))).seats[0]
+        if at.seats[0] != before.places.get(card, Holder((before.game.turn,))).seats[0]
     }
     last_of_pile = {(stay.seat, pile_of(stay.card.face)): stay for stay in stays if stay.seat}
     last_of_card = {stay.card: stay for stay in stays}

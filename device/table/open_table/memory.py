@@ -5,11 +5,11 @@ It has a clock of its own, which runs on across a restart, so that the times of 
 
 from dataclasses import dataclass, field, replace
 
+from device.table.holders import Change, Located
 from device.table.line import Line, extend
 from device.table.open_table.hindsight import Hindsight, Settled
 from device.table.open_table.playing import STAYS_AWAY
 from device.table.open_table.stays import Circumstances, Stay, Stays, after_restart, with_layout
-from device.table.places import Change, Located
 from device.table.timeline import common
 from vision.layout import Layout, Sticker
 

@@ -13,12 +13,12 @@ from dataclasses import replace
 
 from device.table.comparison import corrections
 from device.table.comparison.closings import TOPS_LEFT, Licence, closed
-from device.table.comparison.gaps import NOWHERE, Gap, Sighting, gaps
+from device.table.comparison.gaps import NOWHERE, Gap, Whereabouts, gaps
 from device.table.line import Line, Position, extend, this_turn
 from device.table.open_table.places import Places
 from device.table.open_table.sharing import Share, flips_due
-from device.table.open_table.sightings import Change, changes, holder_of, sighting
 from device.table.open_table.stays import Circumstances, Stays
+from device.table.open_table.whereabouts import StayEdge, edges, holder_of, whereabouts_at
 from rules.cards import VALUES, Card, Face
 from rules.events import Series
 from rules.moves import BadLuck, End, FixTable, Flip, Steal, Swap
@@ -39,13 +39,13 @@ class Playing:
     def __init__(
         self, line: Line, stays: Stays, places: Places, left_out: Collection[Card], given: Circumstances
     ) -> None:
-        self.line, self.sightings = line, dict[Card, Sighting]()
+        self.line, self.whereabouts = line, dict[Card, Whereabouts]()
         self.start, self._left_out = line[-1], left_out
         self.flips: list[Card] = []  # those that are still to be made
         self._reds: list[Card] = []  # of this turn's flips
         self.until = self._flipped_at = 0.0  # how far the table has been looked at
         self.offered: Swap | None = None
-        self._changes = sorted(changes(tuple(s for s in stays if s.card.copy and s.card not in left_out)), key=_time)
+        self._edges = sorted(edges(tuple(s for s in stays if s.card.copy and s.card not in left_out)), key=_time)
         self._places, self._given, self._at = places, given, float("-inf")
         self._thieves_gone: set[Card] = set()
         self._compared: tuple[Position | None, list[Gap]] = None, []  # until a point card moves
@@ -57,13 +57,13 @@ class Playing:
         self._reds = sorted(card for card in fresh if card.face.red)
         self._flipped_at = max((flip.at for flip in share.flips), default=since)
         flipped_at = {flip.card: flip.at for flip in share.flips}
-        moments = sorted({since, *flipped_at.values(), *(c.at for c in self._changes if since < c.at <= until)})
+        moments = sorted({since, *flipped_at.values(), *(c.at for c in self._edges if since < c.at <= until)})
         for self._at, following in zip(moments, [*moments[1:], max(until, moments[-1])], strict=True):
-            while self._changes and self._changes[0].at <= self._at:
-                self._see(self._changes.pop(0), fresh, since)
+            while self._edges and self._edges[0].at <= self._at:
+                self._see(self._edges.pop(0), fresh, since)
             while self.flips and flipped_at.get(self.flips[0], since) <= self._at and self._may_flip(self.flips[0]):
                 if self.line[-1].game.on_turn.thieves:  # a flip is play going on, after what may have been a theft
-                    self._close(Licence(swaps=False, thieves=bool(self._thieves_gone), anything=True), self._at)
+                    self._close(Licence(swaps=False, thieves=bool(self._thieves_gone), played_on=True), self._at)
                 self._flip(self.flips.pop(0))
             if self._at == self._given.blind_until:
                 self._catch_up()
@@ -73,7 +73,7 @@ class Playing:
         """Play has gone on since that time, so what differed by then will stay so."""
         while self.flips:
             self._flip(self.flips.pop(0))
-        self._close(Licence(guesses=True, anything=True), at)
+        self._close(Licence(guesses=True, played_on=True), at)
         self.line = placed(self.line)
         for seat in self.line[-1].game.seats:
             tops = corrections.lost_tops(self.line, self.gaps(self.line[-1], at), seat)
@@ -84,14 +84,14 @@ class Playing:
         stolen = [gap for gap in found if gap.moved and gap.now == next_seat and gap.card.face.green][:thieves]
         # A buried card is missed only through the rest of its stack, so not while cards of its value are on the move.
         moving = {
-            card.face.points for card in (*self._left_out, *(c for c, s in self.sightings.items() if s.since > at))
+            card.face.points for card in (*self._left_out, *(c for c, s in self.whereabouts.items() if s.since > at))
         }
         found = [gap for gap in found if gap.sure and gap not in stolen and (gap.card.copy or gap.value not in moving)]
         self.line = corrections.corrected(self.line, [*found, *self._piles_astray(at)])
 
     def finish(self, tidying: bool) -> None:
         """The turn is over although no other has begun. If the players may be `tidying` up, that is not followed."""
-        self._close(Licence(guesses=True, anything=True, tidying=tidying), self.until)
+        self._close(Licence(guesses=True, played_on=True, tidying=tidying), self.until)
         cleared = tidying and sum(gap.missing for gap in self.gaps(self.line[-1])) >= TOPS_LEFT - 1
         self.go_on(float("-inf") if cleared else self.until, None)
 
@@ -107,23 +107,23 @@ class Playing:
         """Without those that a correction by hand has made, or that rest on a card that cannot be seen just now."""
         if self._compared[0] is not position:
             by_hand, hidden = self._given.corrected_at, self._given.hidden
-            found = [gap for gap in gaps(position, self.sightings) if not (gap.card in hidden and gap.new)]
+            found = [gap for gap in gaps(position, self.whereabouts) if not (gap.card in hidden and gap.new)]
             for (seat, value), at in by_hand.items():
                 found = [gap for gap in found if gap.since > at or gap.value != value or seat not in (gap.was, gap.now)]
             self._compared = position, found
         return [gap for gap in self._compared[1] if gap.since <= before]
 
-    def _see(self, change: Change, fresh: Collection[Card], since: float) -> None:
-        card, position = change.stay.card, self.line[-1]
+    def _see(self, edge: StayEdge, fresh: Collection[Card], since: float) -> None:
+        card, position = edge.stay.card, self.line[-1]
         if card.face.points:
             self._compared = None, []
-        if seen := sighting(change, position, self._places, fresh):
-            self.sightings[card] = seen
+        if seen := whereabouts_at(edge, position, self._places, fresh):
+            self.whereabouts[card] = seen
         else:
-            self.sightings.pop(card, None)
-        if card.face is Face.THIEF and change.at >= since and seen and seen.sure:
+            self.whereabouts.pop(card, None)
+        if card.face is Face.THIEF and edge.at >= since and seen and seen.sure:
             place = position.places.get(card)
-            taken_up = change.stay.first and change.at - change.stay.since < _KEPT
+            taken_up = edge.stay.first and edge.at - edge.stay.since < _KEPT
             if place and not place.boxed and seen.seat != place.seats[0] and (position.game.flips_due or not taken_up):
                 self._thieves_gone.add(card)
 
@@ -134,7 +134,7 @@ class Playing:
             return True
         if not any(isinstance(event, Series) for event in extend(self.line, Flip(card))[-1].events):
             return True
-        lying = {card.face.points for card, seen in self.sightings.items() if seen.sure and seen.seat == game.turn}
+        lying = {card.face.points for card, seen in self.whereabouts.items() if seen.sure and seen.seat == game.turn}
         found = self.gaps(self.line[-1])
         tops = {gap.value for gap in found if gap.missing and gap.was == game.turn and game.on_turn.row[gap.value - 1]}
         needed = set(missing(game.on_turn.row))
@@ -156,7 +156,7 @@ class Playing:
         arrived = any(gap.moved for gap in found) or rest >= AT_REST
         if arrived and any(gap.was and gap.since > self._given.undone_at for gap in found):
             thieves = any(holder_of(self.line[-1], thief) == self.line[-1].game.turn for thief in self._thieves_gone)
-            self._close(Licence(not self.flips, rest >= AT_REST, thieves), self._at)
+            self._close(Licence(swaps=not self.flips, guesses=rest >= AT_REST, thieves=thieves), self._at)
             if rest >= STAYS_AWAY:
                 self._cash_unseen()
         if rest >= AT_REST and found:
@@ -170,7 +170,7 @@ class Playing:
             if (
                 isinstance(move := line[-1].move, Swap)
                 and line[-1].game.turn in self._given.asks
-                and not licence.anything
+                and not licence.played_on
             ):
                 self.offered = move
                 return
@@ -179,7 +179,7 @@ class Playing:
             self.line = line
 
     def _play_peas(self) -> None:
-        for card, seen in self.sightings.items():
+        for card, seen in self.whereabouts.items():
             if card.face is Face.BAD_LUCK and seen.sure and self._given.undone_at < seen.since <= self._at:
                 game, place = self.line[-1].game, self.line[-1].places.get(card)
                 held = place and not place.boxed and place.seats[0] == game.turn and game.on_turn.bad_luck
@@ -207,9 +207,9 @@ class Playing:
         while self.flips:
             self._flip(self.flips.pop(0))
         self.line, before = placed(self.line), self.line[-1].game
-        self._close(Licence(guesses=True, anything=True), self._at)
+        self._close(Licence(guesses=True, played_on=True), self._at)
         game, found = self.line[-1].game, [gap for gap in self.gaps(self.line[-1], self._at) if gap.sure]
-        came = {(seen.seat, card.face.points) for card, seen in self.sightings.items() if seen.since == self._at}
+        came = {(seen.seat, card.face.points) for card, seen in self.whereabouts.items() if seen.since == self._at}
         missed = [gap for gap in found if gap.missing]
         carriers = (game.seats if gap.card.face.green else (gap.was,) for gap in missed)
         unburied = [
@@ -252,7 +252,7 @@ class Playing:
         for red in self._reds:
             value, places = red.face.points, self.line[-1].places
             stack = {
-                card: seen for card, seen in self.sightings.items() if card.face.points == value and seen.seat == seat
+                card: seen for card, seen in self.whereabouts.items() if card.face.points == value and seen.seat == seat
             }
             laid = sorted((seen.since, card) for card, seen in stack.items() if seen.sure)
             if (
@@ -270,7 +270,7 @@ class Playing:
         places, seats = self.line[-1].places, self.line[-1].game.seats
         return [
             Gap(card, place.seats[0] if place else NOWHERE, seen.seat, seen.since, True)
-            for card, seen in self.sightings.items()
+            for card, seen in self.whereabouts.items()
             if card.face in (Face.MASH, Face.THIEF) and seen.sure and seen.seat in seats and seen.since <= before
             if not (place := places.get(card)) or (not place.boxed and place.seats[0] not in (seen.seat, NOWHERE))
         ]
@@ -293,5 +293,5 @@ def _with_unseen_bonus(cards: list[Card], earlier: Sequence[Card]) -> list[Card]
     return [*cards[: -over - 1], Card(Face.BONUS), *cards[-over - 1 :]]
 
 
-def _time(change: Change) -> float:
-    return change.at
+def _time(edge: StayEdge) -> float:
+    return edge.at

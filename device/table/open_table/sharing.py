@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from device.table.line import Line, this_turn
 from device.table.open_table.clues import Clue, clue, scattered
-from device.table.open_table.flips import Flip
+from device.table.open_table.flips import NewCard
 from device.table.open_table.places import Places
 from device.table.open_table.stays import Circumstances
 from rules.cards import Card, Face
@@ -32,7 +32,7 @@ _MOST_WAYS = 8
 
 class Share(NamedTuple):
     seat: int
-    flips: tuple[Flip, ...]
+    flips: tuple[NewCard, ...]
 
 
 class _Way(NamedTuple):
@@ -44,7 +44,7 @@ class _Way(NamedTuple):
 
 
 def shared_out(
-    line: Line, flips: Sequence[Flip], places: Places, given: Circumstances, since: float, flips_done: bool
+    line: Line, flips: Sequence[NewCard], places: Places, given: Circumstances, since: float, flips_done: bool
 ) -> tuple[Share, ...]:
     """The first share belongs to the line's last turn, and is empty if that turn's `flips_done`."""
     game, turn = line[-1].game, this_turn(line)
@@ -83,7 +83,7 @@ def flips_due(cards: Sequence[Card]) -> int:
     return FLIPS + BONUS_FLIPS * sum(card.face is Face.BONUS for card in cards) - len(cards)
 
 
-def _going_on(way: _Way, flip: Flip, known: Clue, places: Places, open_shares: int) -> Iterator[_Way]:
+def _going_on(way: _Way, flip: NewCard, known: Clue, places: Places, open_shares: int) -> Iterator[_Way]:
     """The card joins the turn under way; or the one before, if that lacks a card and this one has hardly begun."""
     *before, (seat, own) = way.shares
     if way.begun and open_shares:

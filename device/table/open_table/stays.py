@@ -62,7 +62,7 @@ def _turned_over(sticker: Sticker, before: Stay | None, now: float) -> bool:
     """For the first time, or once more after it was peeked at."""
     if not before or before.sticker.buried:
         return not before
-    return now - before.until > (_TURNED_BACK if covers(before.sticker, sticker) else IN_THE_HAND)
+    return now - before.until > (_TURNED_BACK if may_share_stack(before.sticker, sticker) else IN_THE_HAND)
 
 
 def after_restart(stays: Stays, layout: Layout) -> Stays:
@@ -75,7 +75,7 @@ def after_restart(stays: Stays, layout: Layout) -> Stays:
     moved = [replace(stay, sticker=replace(stay.sticker, spot=bump.of(stay.sticker.spot))) for stay in stays]
     return tuple(
         replace(stay, sticker=replace(stay.sticker, buried=True))
-        if stay.lasts and stay.card not in lying and any(covers(top, stay.sticker) for top in layout.stickers)
+        if stay.lasts and stay.card not in lying and any(may_share_stack(top, stay.sticker) for top in layout.stickers)
         else stay
         for stay in moved
     )
@@ -106,6 +106,6 @@ def apart(one: Sticker, other: Sticker) -> float:
     return abs(one.spot - other.spot) / one.size
 
 
-def covers(top: Sticker, other: Sticker) -> bool:
+def may_share_stack(top: Sticker, other: Sticker) -> bool:
     """Whether they could be of one stack."""
     return top.card.face.points == other.card.face.points and apart(top, other) < 2 * _SAME_SPOT

@@ -427,5 +427,3 @@ def test_a_swap_that_a_power_cut_interrupts_is_finished_afterwards(tmp_path):
     table = midgame(folder=tmp_path).put(LUIS, "g1-03").switch_off().switch_on(tmp_path)
     table.put(LUIS, "g3-02").put(ANA, "g4-01").wait(1)
     assert (rows(table), len(table.trades())) == (SWAPPED, 1)
-
-

@@ -14,12 +14,12 @@ PILES: dict[Face, PlayerCount] = {Face.MASH: "mash", Face.THIEF: "thieves", Face
 
 
 @dataclass(frozen=True)
-class Place:
+class Holder:
     seats: tuple[int, ...]  # likeliest first; several once one of some twins has moved unseen
     boxed: bool = False  # by that seat
 
 
-Places = Mapping[Card, Place]  # of every sticker that has been flipped; the one that moved last comes last
+Holders = Mapping[Card, Holder]  # of every sticker that has been flipped; the one that moved last comes last
 
 
 @dataclass(frozen=True)
@@ -41,18 +41,18 @@ def held(game: Game, seat: int, face: Face) -> int:
     return player.row[face.points - 1].count(face[0]) + (game.unplaced.count(face) if seat == game.turn else 0)
 
 
-def stickers(places: Places, seat: int, face: Face) -> list[Card]:
+def stickers(places: Holders, seat: int, face: Face) -> list[Card]:
     """From the bottom of their stack to its top."""
     return [card for card, place in places.items() if card.face is face and place.seats[0] == seat and not place.boxed]
 
 
-def unaccounted(places: Places, game: Game, face: Face) -> list[int]:
+def unaccounted(places: Holders, game: Game, face: Face) -> list[int]:
     """The seats that hold a card of this face whose sticker is not known."""
     counts = ((seat, held(game, seat, face)) for seat in game.seats)
     return [seat for seat, count in counts if count and count > len(stickers(places, seat, face))]
 
 
-def holders(places: Places, game: Game, card: Card) -> list[int]:
+def holders(places: Holders, game: Game, card: Card) -> list[int]:
     """Who may have this sticker, likeliest first. If it was thought boxed, a twin went in its place."""
     seats = places[card].seats if card in places else ()
     listed = [seat for seat in seats if seat in game.seats and held(game, seat, card.face)]
@@ -61,14 +61,14 @@ def holders(places: Places, game: Game, card: Card) -> list[int]:
     return list(dict.fromkeys((*listed, *unaccounted(places, game, card.face))))
 
 
-def after(places: Places, change: Change, turn: int, game: Game, events: list[Event]) -> Places:
+def after(places: Holders, change: Change, turn: int, game: Game, events: list[Event]) -> Holders:
     """`turn` is the seat that made the change, and `game` what came of it."""
     new = dict(places)
     match change:
         case Flip(card) if card.copy:
-            _put(new, card, Place((turn,), boxed=card.face is Face.BONUS))
+            _put(new, card, Holder((turn,), boxed=card.face is Face.BONUS))
         case Located(card, seat):
-            _put(new, card, Place((seat,)))
+            _put(new, card, Holder((seat,)))
         case Steal(seat, card):
             _pass(new, seat, turn, (card,))
             _box(new, game, turn, Face.THIEF)
@@ -91,35 +91,35 @@ def after(places: Places, change: Change, turn: int, game: Game, events: list[Ev
     return new
 
 
-def _put(places: dict[Card, Place], card: Card, place: Place) -> None:
+def _put(places: dict[Card, Holder], card: Card, place: Holder) -> None:
     places.pop(card, None)
     places[card] = place
 
 
-def _pass(places: dict[Card, Place], giver: int, taker: int, cards: tuple[Card, ...]) -> None:
+def _pass(places: dict[Card, Holder], giver: int, taker: int, cards: tuple[Card, ...]) -> None:
     for card in filter(lambda card: card.copy, cards):
         there = stickers(places, giver, card.face)
         twins = [twin for twin in there if twin not in cards]
         if card in places and card not in there and twins:  # the two had been mistaken for each other
             places[twins[-1]] = places[card]
-        _put(places, card, Place((taker,)))
+        _put(places, card, Holder((taker,)))
     for face, count in Counter(card.face for card in cards if not card.copy).items():
         twins = [card for card, place in places.items() if card.face is face and giver in place.seats]
         tops = stickers(places, giver, face)[-count:]
         for twin in twins:
-            places[twin] = Place(tuple(dict.fromkeys((*places[twin].seats, taker))), places[twin].boxed)
+            places[twin] = Holder(tuple(dict.fromkeys((*places[twin].seats, taker))), places[twin].boxed)
         for top in tops:
-            _put(places, top, Place((taker, giver) if len(twins) > count else (taker,)))
+            _put(places, top, Holder((taker, giver) if len(twins) > count else (taker,)))
 
 
-def _box(places: dict[Card, Place], game: Game, seat: int, face: Face) -> None:
+def _box(places: dict[Card, Holder], game: Game, seat: int, face: Face) -> None:
     for card in stickers(places, seat, face)[held(game, seat, face) :]:
-        places[card] = Place(places[card].seats, boxed=True)
+        places[card] = Holder(places[card].seats, boxed=True)
 
 
-def _lose(places: dict[Card, Place], game: Game, seat: int, face: Face) -> None:
+def _lose(places: dict[Card, Holder], game: Game, seat: int, face: Face) -> None:
     """A correction took cards away, without saying which or where to."""
     there, kept = stickers(places, seat, face), held(game, seat, face)
     if len(there) > kept:
-        places |= dict.fromkeys(there[:kept], Place((seat, ELSEWHERE)))
-        places |= dict.fromkeys(there[kept:], Place((ELSEWHERE, seat)))
+        places |= dict.fromkeys(there[:kept], Holder((seat, ELSEWHERE)))
+        places |= dict.fromkeys(there[kept:], Holder((ELSEWHERE, seat)))
