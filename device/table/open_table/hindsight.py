@@ -71,7 +71,7 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
         if not played_on and is_tidying(playing.line, playing.gaps(playing.line[-1], over_at), given):
             playing.go_on(NEVER, None)
             return Hindsight(settled, finished(playing.line), stays)
-        if not following:
+        if not following or (playing.flips and len(waiting) == 1):  # one more card is no proof of a series
             break
         start = _left_behind(playing, stays, own, following, waiting, given)
         starts.append(start)
@@ -146,7 +146,8 @@ def _left_behind(
     """Play has gone on. Follow the table, unless a card of this turn is still on its way, and learn from it."""
     begins, found = later[0].at, playing.gaps(playing.line[-1])
     at_rest = given.now - begins >= STAYS_AWAY or all(given.now - gap.since >= AT_REST for gap in found if gap.sure)
-    playing.go_on(begins - _JUST_BEFORE if at_rest else NEVER, following[0].seat)
+    unplaced = len(later) < FLIPS and any(not gap.sure and gap.card in this_turn(playing.line).flips for gap in found)
+    playing.go_on(begins - _JUST_BEFORE if at_rest and not unplaced else NEVER, following[0].seat)
     end, fresh = playing.line[-1], this_turn(playing.line).flips
     stays = learning.with_agreed_spots(stays, places_of(stays), end, playing.until, begins, fresh)
     stays = learning.forgetting(stays, playing.start, end, begins, playing.until, {flip.card for flip in later})
