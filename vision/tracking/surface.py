@@ -190,7 +190,8 @@ class SeenSurface:
         outline = cv2.morphologyEx(inside, cv2.MORPH_GRADIENT, _OPEN)
         before, now = (cv2.morphologyEx(thumb, cv2.MORPH_GRADIENT, _OPEN) for thumb in (self._usual, self._last))
         fainter = [
-            cv2.mean(now, mask)[0] < _FAINTER * cv2.mean(before, mask)[0] for mask in (outline, inside & ~outline)
+            cv2.mean(now, mask)[0] < _FAINTER * cv2.mean(before, mask)[0]
+            for mask in (outline, cv2.subtract(inside, outline))
         ]
         return fainter == [True, False]
 
