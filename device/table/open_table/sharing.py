@@ -14,7 +14,7 @@ from typing import NamedTuple
 from device.table.line import Line, this_turn
 from device.table.open_table.clues import Clue, clue, scattered
 from device.table.open_table.flips import NewCard
-from device.table.open_table.places import Places
+from device.table.open_table.places import FITS, Places, misfit
 from device.table.open_table.stays import Circumstances
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS, FLIPS, SEAT_COUNTS, Game
@@ -94,7 +94,7 @@ def _going_on(way: _Way, flip: NewCard, known: Clue, places: Places, open_shares
     if way.lacking and open_shares > 1 and len(own) == 1 and flip.card.face.points:
         seat, own = before[-1]
         cost = known.whose[seat] + _LATE - _SHORT + (0 if seat in places else scattered(flip, own))
-        if known.whose[seat] < known.whose[way.shares[-1].seat] - _LATE or (flip.stayed and seat not in places):
+        if misfit(places[seat], flip.stays[0].sticker) < FITS if seat in places else flip.stayed:
             yield _Way(way.cost + cost, (*before[:-1], Share(seat, (*own, flip)), way.shares[-1]), way.due)
 
 
