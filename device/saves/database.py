@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
-FORMAT = 2  # entries of format 1 are read as they are, beside newer ones
+FORMAT = 3  # entries of older formats are read as they are, beside newer ones
 _LAST_FORMAT = 255  # a higher number is damage, not news
 _APPLICATION = 0x50454131  # "PEA1"
 _SCHEMA = f"""

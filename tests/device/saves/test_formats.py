@@ -54,7 +54,7 @@ def test_a_file_of_format_1_is_unchanged_until_a_move_is_added_and_then_keeps_al
     first, steps = table.companion.store.load(1), table.flow.timeline.steps
     assert table.companion.store.flush() and version() == 1
     again = restarted(table.lay("g6-77"), tmp_path)
-    assert (version(), again.game, again.companion.store.load(1)) == (2, table.game, first)
+    assert (version(), again.game, again.companion.store.load(1)) == (3, table.game, first)
     assert again.flow.timeline.steps[: len(steps)] == steps != again.flow.timeline.steps
 
 

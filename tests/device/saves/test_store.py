@@ -157,7 +157,7 @@ def test_a_store_that_may_not_save_keeps_saying_so():
 def test_a_file_from_a_newer_version_is_left_untouched(samples, tmp_path, guisantes):
     shutil.copy(samples / "games-1.db", tmp_path / "games.db")
     with closing(sqlite3.connect(tmp_path / "games.db")) as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute("PRAGMA user_version = 4")
     before = (tmp_path / "games.db").read_bytes()
     status, _, error = guisantes("play", "--camera", "none", "--display", "none", "--data", tmp_path)
     assert (status, "newer version" in error) == (2, True)

@@ -427,3 +427,19 @@ def test_a_swap_that_a_power_cut_interrupts_is_finished_afterwards(tmp_path):
     table = midgame(folder=tmp_path).put(LUIS, "g1-03").switch_off().switch_on(tmp_path)
     table.put(LUIS, "g3-02").put(ANA, "g4-01").wait(1)
     assert (rows(table), len(table.trades())) == (SWAPPED, 1)
+
+
+def test_format_3_opens_with_the_places_that_it_had_learnt(samples, tmp_path):
+    """The sample is `midgame`."""
+    shutil.copy(samples / "games-3.db", tmp_path / "games.db")
+    table = midgame().switch_off().switch_on(tmp_path)
+    saved = table.companion.store.load(table.companion.store.number).of_view
+    assert {stay.seat for stay in saved.stays} >= {ANA, LUIS, EVA}
+    assert rows(table) == ROWS
+    assert rows(table.put(ANA, "g4-01").put(LUIS, "g1-03 g3-02").wait(1)) == SWAPPED
+
+
+def test_nobody_is_busy_because_cards_are_buried_but_somebody_is_in_mid_swap(table):
+    assert not table.flow.table.busy
+    assert table.put(ANA, "g4-01").flow.table.busy
+    assert not table.put(LUIS, "g1-03 g3-02").wait(1).flow.table.busy
