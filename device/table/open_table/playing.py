@@ -47,6 +47,8 @@ class Playing:
         self.offered: Swap | None = None
         self._edges = sorted(edges(tuple(s for s in stays if s.card.copy and s.card not in left_out)), key=_time)
         self._places, self._given, self._at = places, given, float("-inf")
+        # The tracker may be late to miss a boxed card, so one counts as lying in a row only while it shows.
+        self._doubtful = given.hidden | ({stay.card for stay in stays} - {stay.card for stay in stays if stay.lasts})
         self._thieves_gone: set[Card] = set()
         self._compared: tuple[Position | None, list[Gap]] = None, []  # until a point card moves
 
@@ -106,8 +108,12 @@ class Playing:
     def gaps(self, position: Position, before: float = float("inf")) -> list[Gap]:
         """Without those that a correction by hand has made, or that rest on a card that cannot be seen just now."""
         if self._compared[0] is not position:
-            by_hand, hidden = self._given.corrected_at, self._given.hidden
-            found = [gap for gap in gaps(position, self.whereabouts) if not (gap.card in hidden and gap.new)]
+            by_hand, hidden = self._given.corrected_at, self._doubtful
+            found = [
+                gap
+                for gap in gaps(position, self.whereabouts)
+                if not (gap.new and gap.card in hidden and gap.card in position.places)
+            ]
             for (seat, value), at in by_hand.items():
                 found = [gap for gap in found if gap.since > at or gap.value != value or seat not in (gap.was, gap.now)]
             self._compared = position, found
@@ -247,23 +253,22 @@ class Playing:
             self.line = corrections.corrected(self.line, mended)
 
     def _follow_order(self) -> None:
-        """The rules put a turn's red above its green, but the card that was laid last is on top."""
-        seat = self.line[-1].game.turn
+        """The rules put a turn's red above its greens, but those that were laid later lie above it."""
+        position = self.line[-1]
         for red in self._reds:
-            value, places = red.face.points, self.line[-1].places
-            stack = {
-                card: seen for card, seen in self.whereabouts.items() if card.face.points == value and seen.seat == seat
-            }
-            laid = sorted((seen.since, card) for card, seen in stack.items() if seen.sure)
-            if (
-                red in stack
-                and len(laid) > 1
-                and laid[-1][0] > laid[-2][0]
-                and (place := places.get(top := laid[-1][1]))
-            ):
-                stirred = any(gap.value == value and gap.since > laid[-1][0] for gap in self.gaps(self.line[-1]))
-                if place.seats[0] == seat and not (place.boxed or stirred):
-                    self.line = corrections.with_top(self.line, seat, top)
+            seat, value, laid = position.game.turn, red.face.points, self.whereabouts.get(red)
+            if not (laid and laid.sure and laid.seat == seat and _is_held(position, red, seat)):
+                continue
+            above = [
+                card
+                for card, seen in self.whereabouts.items()
+                if card.face.points == value and seen.sure and seen.seat == seat and seen.since > laid.since
+            ]
+            stack = position.game.player(seat).row[value - 1]
+            greens = sum(card.face.green and _is_held(position, card, seat) for card in above)
+            if greens == len(above) > len(stack) - len(stack.rstrip("g")) and "r" in stack:
+                rest = corrections.without(stack, "r")
+                self.line = corrections.with_stacks(self.line, {(seat, value): f"{rest[:-greens]}r{rest[-greens:]}"})
 
     def _piles_astray(self, before: float) -> list[Gap]:
         """Mash and thieves that lie plainly in another place than the game has them in."""
@@ -274,6 +279,10 @@ class Playing:
             if card.face in (Face.MASH, Face.THIEF) and seen.sure and seen.seat in seats and seen.since <= before
             if not (place := places.get(card)) or (not place.boxed and place.seats[0] not in (seen.seat, NOWHERE))
         ]
+
+
+def _is_held(position: Position, card: Card, seat: int) -> bool:
+    return holder_of(position, card) == seat and not position.places[card].boxed
 
 
 def placed(line: Line) -> Line:

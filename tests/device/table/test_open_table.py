@@ -429,12 +429,12 @@ def test_a_swap_that_a_power_cut_interrupts_is_finished_afterwards(tmp_path):
     assert (rows(table), len(table.trades())) == (SWAPPED, 1)
 
 
-def test_format_3_opens_with_the_places_that_it_had_learnt(samples, tmp_path):
+def test_format_3_opens_with_its_stays(samples, tmp_path):
     """The sample is `midgame`."""
     shutil.copy(samples / "games-3.db", tmp_path / "games.db")
     table = midgame().switch_off().switch_on(tmp_path)
     saved = table.companion.store.load(table.companion.store.number).of_view
-    assert {stay.seat for stay in saved.stays} >= {ANA, LUIS, EVA}
+    assert len({stay.card for stay in saved.stays}) == 16
     assert rows(table) == ROWS
     assert rows(table.put(ANA, "g4-01").put(LUIS, "g1-03 g3-02").wait(1)) == SWAPPED
 
