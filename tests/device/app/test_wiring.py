@@ -62,7 +62,7 @@ def test_a_bad_file_at_boot_is_named_and_the_last_good_settings_are_used(spawn, 
 
 def test_without_a_camera_at_boot_it_says_so_and_runs(spawn):
     process = spawn("play", "--service", "--camera", "/dev/video99", "--players", 2, prelude=PANEL, **MOCK)
-    assert shows(process, Screen(Icon("camera"), say("No camera. Use the buttons")))
+    assert shows(process, Screen(Icon("camera"), say("No camera: check its cable")))
 
 
 def test_a_busy_pin_at_boot_is_told_on_the_screen(spawn):
