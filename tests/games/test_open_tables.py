@@ -22,9 +22,18 @@ NEEDS = {  # a move without which the habit makes no difference
 
 # Games that the companion is known to get wrong: a false mega-pea or theft, or a wrong end.
 KNOWN_FAULTS = {
-    *("fanned away", "fifth card", "unseen bonus", "laid together", "mash face down", "pea waved", "mixed face up"),
-    *("last game's cards", "late start", "tripod", "uneven swap", "protected card", "row not cashed", "printed twice"),
-    *("idle undo", "rename", "power cut", "tidy 0", "tidy 1", "upset 0", "upset 3", "upset 4", "upset 5"),
+    *("laid together", "mash face down", "mixed face up", "late start", "uneven swap", "protected card"),
+    *(
+        "row not cashed",
+        "printed twice",
+        "idle undo",
+        "power cut",
+        "tidy 0",
+        "upset 0",
+        "upset 3",
+        "upset 4",
+        "upset 5",
+    ),
 }
 
 
