@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 
-from device.table.comparison.gaps import NOWHERE, Gap
+from device.table.comparison.gaps import Gap
 from device.table.line import Line, Position, Turn, insert
 from rules.moves import FixTable, Move, Steal, Swap
 from rules.refusal import Refused
@@ -105,6 +105,6 @@ def _borne_out(
         won = after[-1].game.player(seat).mega_peas > line[-1].game.player(seat).mega_peas
         if not won or len({gap.value for gap in found if gap.missing and gap.was == seat}) < TOPS_LEFT:
             return False
-    astray = [sum(gap.sure and gap.was != NOWHERE for gap in gaps) for gaps in (found, left)]
+    astray = [sum(gap.astray for gap in gaps) for gaps in (found, left)]
     tidying = astray[1] and (licence.tidying or not line[-1].game.centre)
     return astray[1] < astray[0] and not tidying

@@ -9,7 +9,6 @@ from rules.cards import VALUES, Card
 from rules.moves import FixPlayer, FixStack, FixTable, PlayerCount
 from rules.row import missing
 
-Stacks = dict[tuple[int, int], str]  # by seat and value
 _MOST_OF_A_SERIES = 5  # values
 
 

@@ -44,6 +44,11 @@ class Gap(NamedTuple):
         return self.sure and NOWHERE not in (self.was, self.now)
 
     @property
+    def astray(self) -> bool:
+        """It has moved, or is missing."""
+        return self.sure and self.was != NOWHERE
+
+    @property
     def missing(self) -> bool:
         return self.sure and self.now == NOWHERE
 

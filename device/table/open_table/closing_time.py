@@ -28,7 +28,7 @@ def may_be_over(line: Line, given: Circumstances) -> bool:
 
 def is_tidying(line: Line, found: Sequence[Gap], given: Circumstances) -> bool:
     """Late in the game, cards have gone that no swap or series could take; or nearly all have."""
-    game, gone = line[-1].game, [gap for gap in found if gap.sure and gap.was]
+    game, gone = line[-1].game, [gap for gap in found if gap.astray]
     if len(gone) < _TIDYING or given.now - gone[_TIDYING - 1].since < STAYS_AWAY:
         return False
     rows = {gap.was for gap in gone if gap.missing}

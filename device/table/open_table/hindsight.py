@@ -73,7 +73,7 @@ def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsigh
             return Hindsight(settled, finished(playing.line), stays)
         if not following or (playing.flips and len(waiting) == 1):  # one more card is no proof of a series
             break
-        start = _left_behind(playing, stays, own, following, waiting, given)
+        start = _left_behind(playing, stays, following[0].seat, waiting, given)
         starts.append(start)
         if len(starts) == 2 and not opening and _beyond_doubt(own, following[0], found, places_of(stays)):
             starts = [settled := start]
@@ -141,13 +141,13 @@ def _comparable_until(following: list[Share], centre: int, given: Circumstances)
 
 
 def _left_behind(
-    playing: Playing, stays: Stays, own: Share, following: list[Share], later: Sequence[NewCard], given: Circumstances
+    playing: Playing, stays: Stays, next_seat: int, later: Sequence[NewCard], given: Circumstances
 ) -> Settled:
     """Play has gone on. Follow the table, unless a card of this turn is still on its way, and learn from it."""
     begins, found = later[0].at, playing.gaps(playing.line[-1])
     at_rest = given.now - begins >= STAYS_AWAY or all(given.now - gap.since >= AT_REST for gap in found if gap.sure)
     unplaced = len(later) < FLIPS and any(not gap.sure and gap.card in this_turn(playing.line).flips for gap in found)
-    playing.go_on(begins - _JUST_BEFORE if at_rest and not unplaced else NEVER, following[0].seat)
+    playing.go_on(begins - _JUST_BEFORE if at_rest and not unplaced else NEVER, next_seat)
     end, fresh = playing.line[-1], this_turn(playing.line).flips
     stays = learning.with_agreed_spots(stays, places_of(stays), end, playing.until, begins, fresh)
     stays = learning.forgetting(stays, playing.start, end, begins, playing.until, {flip.card for flip in later})

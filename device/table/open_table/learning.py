@@ -10,7 +10,18 @@ from dataclasses import replace
 from device.table.comparison.gaps import NOWHERE
 from device.table.holders import Holder
 from device.table.line import Line, Position, this_turn
-from device.table.open_table.places import FITS, Place, Places, direction, misfit, misfits, owner, pile_of, places_of
+from device.table.open_table.places import (
+    FITS,
+    Place,
+    Places,
+    direction,
+    is_snug,
+    misfit,
+    misfits,
+    owner,
+    pile_of,
+    places_of,
+)
 from device.table.open_table.sharing import Share
 from device.table.open_table.stays import BOX, Stay, Stays, apart, by_card
 from rules.cards import Card, Face
@@ -85,7 +96,7 @@ def with_agreed_spots(
         if place.boxed and not stay.first and (found in (BOX, NOWHERE) or _in_a_heap(stay, stays)):
             marks[stay] = BOX
         elif seat and face is not Face.BONUS:
-            snug = found == seat and misfit(places[seat], stay.sticker) <= FITS
+            snug = found == seat and is_snug(places, seat, stay.sticker)
             compared = stay.since <= closed_at and not place.boxed and not (stay.first and stay.card in fresh)
             if snug or (compared and (found == seat or (found == NOWHERE and face not in _GO_ASTRAY))):
                 marks[stay] = seat

@@ -43,6 +43,11 @@ def misfits(places: Places, sticker: Sticker) -> dict[int, float]:
     return {seat: (_from_box if seat == BOX else misfit)(place, sticker) for seat, place in places.items()}
 
 
+def is_snug(places: Places, seat: int, sticker: Sticker) -> bool:
+    """Whether it lies just where its card belongs in this seat's place."""
+    return seat in places and misfit(places[seat], sticker) <= FITS
+
+
 def owner(places: Places, sticker: Sticker, holder: int = NOWHERE) -> int:
     """The seat in whose place it lies, or `BOX`, or `NOWHERE`. `holder` is where it is expected."""
     found = misfits(places, sticker)

@@ -22,7 +22,7 @@ from device.table.open_table.whereabouts import StayEdge, edges, holder_of, wher
 from rules.cards import VALUES, Card, Face
 from rules.events import Series
 from rules.moves import BadLuck, End, FixTable, Flip, Steal, Swap
-from rules.row import missing
+from rules.row import free, missing
 from rules.state import BONUS_FLIPS
 
 # Seconds.
@@ -266,7 +266,7 @@ class Playing:
             ]
             stack = position.game.player(seat).row[value - 1]
             greens = sum(card.face.green and _is_held(position, card, seat) for card in above)
-            if greens == len(above) > len(stack) - len(stack.rstrip("g")) and "r" in stack:
+            if greens == len(above) > free(position.game.player(seat).row)[value - 1] and "r" in stack:
                 rest = corrections.without(stack, "r")
                 self.line = corrections.with_stacks(self.line, {(seat, value): f"{rest[:-greens]}r{rest[-greens:]}"})
 

@@ -206,7 +206,7 @@ class OpenTable(Table):
         if not self.hindsight or not self.line[-1].assumed:
             return table
         seen, known = read(table.memory.settled, table.memory.given), self.line[-1].places
-        if seen.line[-1].game.over or sum(gap.sure and bool(gap.was) for gap in seen.gaps) > 1:
+        if seen.line[-1].game.over or sum(gap.astray for gap in seen.gaps) > 1:
             return table
         if any(card not in known and card.face is not Face.MASH for card in _flipped(seen.line)):
             return table._read(at)

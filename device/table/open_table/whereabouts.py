@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE, Whereabouts
 from device.table.line import Position
-from device.table.open_table.places import FITS, Places, misfit, misfits, owner
+from device.table.open_table.places import Places, is_snug, misfits, owner
 from device.table.open_table.stays import Stay, Stays, by_card
 from rules.cards import Card, Face
 
@@ -38,9 +38,10 @@ def whereabouts_at(edge: StayEdge, position: Position, places: Places, fresh: Co
     seat = seat_of(stay, places, holder)
     if following and stay.card.face is Face.BAD_LUCK and seat_of(following, places, holder) not in (NOWHERE, seat):
         return Whereabouts(seat, stay.since, sure=False)  # its player thought better of it
-    if stay.first and stay.seat is None and (seat != holder or not _is_snug(stay, places, seat)):
-        snug = _is_snug(stay, places, seat)
-        return Whereabouts(seat if snug else NOWHERE, stay.since, sure=snug and stay.card not in fresh)
+    if stay.first and stay.seat is None:
+        snug = is_snug(places, seat, stay.sticker)
+        if seat != holder or not snug:
+            return Whereabouts(seat if snug else NOWHERE, stay.since, sure=snug and stay.card not in fresh)
     return Whereabouts(seat, stay.since)
 
 
@@ -53,10 +54,6 @@ def seat_of(stay: Stay, places: Places, holder: int) -> int:
         found = misfits(places, stay.sticker)
         return seat if found.get(holder, 0) > 1.5 * found[seat] else holder
     return seat
-
-
-def _is_snug(stay: Stay, places: Places, seat: int) -> bool:
-    return seat in places and misfit(places[seat], stay.sticker) <= FITS
 
 
 def holder_of(position: Position, card: Card) -> int:
