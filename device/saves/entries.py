@@ -81,7 +81,7 @@ def step_of(step: Entry) -> Step:
 @lru_cache(maxsize=2)  # the head is written with every entry
 def _step_json(step: Step) -> Entry:
     places: defaultdict[str, list[Card]] = defaultdict(list)
-    for card, place in step.position.places.items():
+    for card, place in step.position.holders.items():
         places["".join(map(str, place.seats)) + "x" * place.boxed].append(card)
     return {
         "deed": f"recognise {step.move.card}" if isinstance(step.move, Located) else str(step.move or ""),

@@ -41,29 +41,31 @@ def held(game: Game, seat: int, face: Face) -> int:
     return player.row[face.points - 1].count(face[0]) + (game.unplaced.count(face) if seat == game.turn else 0)
 
 
-def stickers(places: Holders, seat: int, face: Face) -> list[Card]:
+def stickers(holders: Holders, seat: int, face: Face) -> list[Card]:
     """From the bottom of their stack to its top."""
-    return [card for card, place in places.items() if card.face is face and place.seats[0] == seat and not place.boxed]
+    return [
+        card for card, holder in holders.items() if card.face is face and holder.seats[0] == seat and not holder.boxed
+    ]
 
 
-def unaccounted(places: Holders, game: Game, face: Face) -> list[int]:
+def unaccounted(holders: Holders, game: Game, face: Face) -> list[int]:
     """The seats that hold a card of this face whose sticker is not known."""
     counts = ((seat, held(game, seat, face)) for seat in game.seats)
-    return [seat for seat, count in counts if count and count > len(stickers(places, seat, face))]
+    return [seat for seat, count in counts if count and count > len(stickers(holders, seat, face))]
 
 
-def holders(places: Holders, game: Game, card: Card) -> list[int]:
-    """Who may have this sticker, likeliest first. If it was thought boxed, a twin went in its place."""
-    seats = places[card].seats if card in places else ()
+def possible_holders(holders: Holders, game: Game, card: Card) -> list[int]:
+    """Who may have this sticker, likeliest first. If it was thought boxed, a twin went instead."""
+    seats = holders[card].seats if card in holders else ()
     listed = [seat for seat in seats if seat in game.seats and held(game, seat, card.face)]
     if listed and ELSEWHERE not in seats:
         return listed
-    return list(dict.fromkeys((*listed, *unaccounted(places, game, card.face))))
+    return list(dict.fromkeys((*listed, *unaccounted(holders, game, card.face))))
 
 
-def after(places: Holders, change: Change, turn: int, game: Game, events: list[Event]) -> Holders:
+def after(holders: Holders, change: Change, turn: int, game: Game, events: list[Event]) -> Holders:
     """`turn` is the seat that made the change, and `game` what came of it."""
-    new = dict(places)
+    new = dict(holders)
     match change:
         case Flip(card) if card.copy:
             _put(new, card, Holder((turn,), boxed=card.face is Face.BONUS))
@@ -91,35 +93,35 @@ def after(places: Holders, change: Change, turn: int, game: Game, events: list[E
     return new
 
 
-def _put(places: dict[Card, Holder], card: Card, place: Holder) -> None:
-    places.pop(card, None)
-    places[card] = place
+def _put(holders: dict[Card, Holder], card: Card, holder: Holder) -> None:
+    holders.pop(card, None)
+    holders[card] = holder
 
 
-def _pass(places: dict[Card, Holder], giver: int, taker: int, cards: tuple[Card, ...]) -> None:
+def _pass(holders: dict[Card, Holder], giver: int, taker: int, cards: tuple[Card, ...]) -> None:
     for card in filter(lambda card: card.copy, cards):
-        there = stickers(places, giver, card.face)
+        there = stickers(holders, giver, card.face)
         twins = [twin for twin in there if twin not in cards]
-        if card in places and card not in there and twins:  # the two had been mistaken for each other
-            places[twins[-1]] = places[card]
-        _put(places, card, Holder((taker,)))
+        if card in holders and card not in there and twins:  # the two had been mistaken for each other
+            holders[twins[-1]] = holders[card]
+        _put(holders, card, Holder((taker,)))
     for face, count in Counter(card.face for card in cards if not card.copy).items():
-        twins = [card for card, place in places.items() if card.face is face and giver in place.seats]
-        tops = stickers(places, giver, face)[-count:]
+        twins = [card for card, holder in holders.items() if card.face is face and giver in holder.seats]
+        tops = stickers(holders, giver, face)[-count:]
         for twin in twins:
-            places[twin] = Holder(tuple(dict.fromkeys((*places[twin].seats, taker))), places[twin].boxed)
+            holders[twin] = Holder(tuple(dict.fromkeys((*holders[twin].seats, taker))), holders[twin].boxed)
         for top in tops:
-            _put(places, top, Holder((taker, giver) if len(twins) > count else (taker,)))
+            _put(holders, top, Holder((taker, giver) if len(twins) > count else (taker,)))
 
 
-def _box(places: dict[Card, Holder], game: Game, seat: int, face: Face) -> None:
-    for card in stickers(places, seat, face)[held(game, seat, face) :]:
-        places[card] = Holder(places[card].seats, boxed=True)
+def _box(holders: dict[Card, Holder], game: Game, seat: int, face: Face) -> None:
+    for card in stickers(holders, seat, face)[held(game, seat, face) :]:
+        holders[card] = Holder(holders[card].seats, boxed=True)
 
 
-def _lose(places: dict[Card, Holder], game: Game, seat: int, face: Face) -> None:
+def _lose(holders: dict[Card, Holder], game: Game, seat: int, face: Face) -> None:
     """A correction took cards away, without saying which or where to."""
-    there, kept = stickers(places, seat, face), held(game, seat, face)
+    there, kept = stickers(holders, seat, face), held(game, seat, face)
     if len(there) > kept:
-        places |= dict.fromkeys(there[:kept], Holder((seat, ELSEWHERE)))
-        places |= dict.fromkeys(there[kept:], Holder((ELSEWHERE, seat)))
+        holders |= dict.fromkeys(there[:kept], Holder((seat, ELSEWHERE)))
+        holders |= dict.fromkeys(there[kept:], Holder((ELSEWHERE, seat)))

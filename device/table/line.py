@@ -17,7 +17,7 @@ from rules.state import Game
 class Position:
     move: Change | None  # that led here; None at the start
     game: Game
-    places: Holders
+    holders: Holders
     assumed: bool = False  # the move was neither seen nor confirmed
     events: tuple[Event, ...] = field(default=(), compare=False)  # not saved
 
@@ -95,6 +95,6 @@ def _begins_turn(before: Game, position: Position) -> bool:
 @lru_cache(maxsize=256)  # rival readings share most of their moves
 def _after(before: Position, move: Change, assumed: bool) -> Position:
     game, events = (before.game, []) if isinstance(move, Located) else apply(before.game, move)
-    after = holders.after(before.places, move, before.game.turn, game, events)
+    after = holders.after(before.holders, move, before.game.turn, game, events)
     unseen = isinstance(move, FixStack | FixPlayer) or (isinstance(move, Flip) and not move.card.copy)
     return Position(move, game, after, assumed, tuple(events), bool(before.move and before.by_hand) or unseen)

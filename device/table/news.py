@@ -158,7 +158,7 @@ def _flips_moved(old: Line, new: Line, shared: int) -> Iterator[Belonged | WentB
         ((seat, _),) = Counter(now[card] for card in moved[::-1]).most_common(1)
         yield Belonged(tuple(card for card in moved[::-1] if now[card] == seat), seat)
     else:
-        yield from (WentBack(card) for card in was if card not in new[-1].places)
+        yield from (WentBack(card) for card in was if card not in new[-1].holders)
 
 
 def _flippers(line: Line, since: int) -> dict[Card, int]:

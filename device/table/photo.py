@@ -16,7 +16,7 @@ from device.table import turns
 from device.table.comparison.closings import Licence, closed
 from device.table.comparison.corrections import corrected, counted, with_top
 from device.table.comparison.gaps import NOWHERE, AllWhereabouts, Gap, Whereabouts, gaps
-from device.table.holders import PILES, Located, held, holders, unaccounted
+from device.table.holders import PILES, Located, held, possible_holders, unaccounted
 from device.table.line import Line, Position, extend, this_turn
 from rules.cards import VALUES, Card, Face
 from rules.moves import PlayerCount
@@ -59,7 +59,7 @@ def compare(line: Line, photo: Snapshot) -> Comparison:
     after = corrected(after, [gap for gap in row_gaps(after[-1]) if gap.sure])
     after = _with_piles(_with_tops(after, seats, in_view), seats, whole)
     for card, seat in seats.items():  # so that each sticker is known from now on
-        if card not in after[-1].places and held(after[-1].game, seat, card.face):
+        if card not in after[-1].holders and held(after[-1].game, seat, card.face):
             after = extend(after, Located(card, seat))
     unchecked = tuple(seat for seat in game.seats if seat not in seen)
     return Comparison(tuple(_differences(game, after[-1].game)), unchecked, after)
@@ -75,7 +75,7 @@ def _row_gaps(whereabouts: AllWhereabouts, in_view: Collection[tuple[int, int]],
         for gap in gaps(position, whereabouts)
     ]
     for missing in (True, False):
-        for new in [gap for gap in found if gap.new and gap.card not in position.places]:
+        for new in [gap for gap in found if gap.new and gap.card not in position.holders]:
             partners = {gap.now for gap in found if gap.moved and gap.was == new.now}
             for old in found:
                 if old.card == Card(new.card.face) and (old.missing if missing else old.was in partners):
@@ -88,7 +88,7 @@ def _row_gaps(whereabouts: AllWhereabouts, in_view: Collection[tuple[int, int]],
 def _with_tops(line: Line, seats: Mapping[Card, int], in_view: Collection[tuple[int, int]]) -> Line:
     """Where a stack shows only one colour, that is on top."""
     for card, seat in seats.items():
-        place, value = line[-1].places.get(card), card.face.points
+        place, value = line[-1].holders.get(card), card.face.points
         faces = {other.face for other, at in seats.items() if at == seat and other.face.points == value}
         if (seat, value) in in_view and len(faces) == 1 and not (place and place.boxed):
             line = with_top(line, seat, card)
@@ -112,13 +112,13 @@ def _with_piles(line: Line, seats: Mapping[Card, int], whole: Sequence[int]) -> 
 
 def _source(position: Position, card: Card, seat: int) -> int:
     """The seat with which the game has a pile's card that lies with this one."""
-    places, game = position.places, position.game
-    if card not in places:
-        return seat if seat in unaccounted(places, game, card.face) else NOWHERE
-    suffered = card.face is Face.BAD_LUCK and (places[card].boxed or not held(game, places[card].seats[0], card.face))
-    if suffered or (places[card].boxed and held(game, seat, card.face)):  # or an equal card was boxed in its place
+    holders, game = position.holders, position.game
+    if card not in holders:
+        return seat if seat in unaccounted(holders, game, card.face) else NOWHERE
+    suffered = card.face is Face.BAD_LUCK and (holders[card].boxed or not held(game, holders[card].seats[0], card.face))
+    if suffered or (holders[card].boxed and held(game, seat, card.face)):  # or an equal card was boxed in its place
         return seat
-    sources = holders(places, game, card)
+    sources = possible_holders(holders, game, card)
     return seat if seat in sources else next(iter(sources), NOWHERE)
 
 

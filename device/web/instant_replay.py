@@ -80,7 +80,7 @@ def _witness(notes: Iterable[Note], step: int) -> _Witness:
 def _film(witness: _Witness, before: Position, after: Position, players: Players) -> list[Map]:
     """Empty if the camera did not see the move's cards move."""
     seen = [(at, layout) for at, layout in witness.sightings if isinstance(layout, Layout)]
-    affected = {card for card, place in after.places.items() if before.places.get(card) != place}
+    affected = {card for card, place in after.holders.items() if before.holders.get(card) != place}
     own = _cards(after) or affected
     lit = own | {card for card in affected if not card.face.points}  # with the thief, but without a whole series
     spots = [{one.card: one.spot for one in layout.stickers if one.card in lit} for _, layout in seen]

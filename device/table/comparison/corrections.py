@@ -14,11 +14,11 @@ _MOST_OF_A_SERIES = 5  # values
 
 def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
     """Put each card where the table has it. A series that still lies in its row is left alone, unless it is broken."""
-    places, game = line[-1].places, line[-1].game
+    holders, game = line[-1].holders, line[-1].game
     stacks = {(seat, value): stack for seat in game.seats for value, stack in enumerate(game.player(seat).row, 1)}
     for seat in game.seats:
         unboxed = [
-            gap for gap in found if gap.new and (at := places.get(gap.card)) and at.boxed and at.seats[0] == seat
+            gap for gap in found if gap.new and (at := holders.get(gap.card)) and at.boxed and at.seats[0] == seat
         ]
         if len({gap.value for gap in unboxed} - {0}) >= _MOST_OF_A_SERIES:
             if all(gap.now == seat for gap in unboxed):
@@ -36,7 +36,7 @@ def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
             line = counted(line, now, PILES[card.face], 1) if now else line
         elif now and card.face.points:
             stacks[now, card.face.points] += card.face[0]
-    return with_stacks(taken_from_centre(line, sum(gap.new and gap.card not in places for gap in found)), stacks)
+    return with_stacks(taken_from_centre(line, sum(gap.new and gap.card not in holders for gap in found)), stacks)
 
 
 def cashed(line: Line, seat: int) -> Line:
@@ -61,8 +61,8 @@ def taken_from_centre(line: Line, count: int) -> Line:
 
 def on_top(line: Line, card: Card) -> Line:
     """Of a player's equal cards, this one is the next to be played."""
-    seat = line[-1].places[card].seats[0]
-    return line if stickers(line[-1].places, seat, card.face)[-1] == card else extend(line, Located(card, seat))
+    seat = line[-1].holders[card].seats[0]
+    return line if stickers(line[-1].holders, seat, card.face)[-1] == card else extend(line, Located(card, seat))
 
 
 def with_top(line: Line, seat: int, card: Card) -> Line:

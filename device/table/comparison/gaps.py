@@ -81,7 +81,7 @@ def gaps(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
         left.append(Gap(Card(card.face), seat, NOWHERE, since, stack not in shown))
     found = []
     for gap in came:
-        place = position.places.get(gap.card)
+        place = position.holders.get(gap.card)
         may_be_there = not place or gap.now in place.seats or NOWHERE in place.seats
         if not (may_be_there and _take(left, gap.card.face, gap.now)):  # or it stands for an equal card
             source = place and _take(left, gap.card.face, place.seats[0], gap.card)
@@ -100,7 +100,7 @@ def _holdings(position: Position) -> tuple[dict[Card, int], list[tuple[Card, int
         counts.update(
             (seat, f"{colour}{value}") for value, stack in enumerate(game.player(seat).row, 1) for colour in stack
         )
-    for card, place in position.places.items():
+    for card, place in position.holders.items():
         if not place.boxed and counts.get(key := (place.seats[0], card.face)):
             counts[key] -= 1
             holders[card] = place.seats[0]
@@ -109,11 +109,11 @@ def _holdings(position: Position) -> tuple[dict[Card, int], list[tuple[Card, int
 
 def _carried_beneath(card: Card, seat: int, lifted_at: float, position: Position, whereabouts: AllWhereabouts) -> bool:
     """Whether an equal card that was traded with it has been laid in that row since."""
-    traded = list(position.places)[-_MOST_OF_A_SWAP:]
+    traded = list(position.holders)[-_MOST_OF_A_SWAP:]
     equal = (
         whereabouts.get(other)
         for other in traded
-        if other.face is card.face and position.places[other].seats[0] == seat
+        if other.face is card.face and position.holders[other].seats[0] == seat
     )
     return card in traded and any(
         seen and seen.seat == seat and 0 <= seen.since - lifted_at < _CARRIED for seen in equal

@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 from device.table import turns
 from device.table.comparison.corrections import corrected
 from device.table.comparison.gaps import Gap
-from device.table.holders import ELSEWHERE, Holder, Located, holders
+from device.table.holders import ELSEWHERE, Holder, Located, possible_holders
 from device.table.line import Line, Position, extend, insert
 from rules.cards import VALUES, Card, green
 from rules.moves import FixPlayer, Steal, Swap, points
@@ -20,12 +20,12 @@ Untold = tuple[int, Steal | Swap]  # with its place in the line
 
 
 def holder(position: Position, card: Card) -> int:
-    return next(iter(holders(position.places, position.game, card)), ELSEWHERE)
+    return next(iter(possible_holders(position.holders, position.game, card)), ELSEWHERE)
 
 
 def boxed_by(position: Position, card: Card) -> int:
     """The seat whose series took this card, if no twin can have gone in its place."""
-    place = position.places.get(card)
+    place = position.holders.get(card)
     return place.seats[0] if place and place.boxed and card.face.points and not holder(position, card) else 0
 
 
@@ -96,7 +96,7 @@ def _swaps(position: Position, got: Got, source: int, more: int) -> Iterator[Swa
 
 
 def _sides(position: Position, seat: int, spared: Sequence[Card], sizes: Sequence[int]) -> Iterator[Side]:
-    kept = Counter(card.face.points for card in spared if card.face.green and card in position.places)
+    kept = Counter(card.face.points for card in spared if card.face.green and card in position.holders)
     have = {value: free(position.game.player(seat).row)[value - 1] - kept[value] for value in VALUES}
     for size in sizes:
         for side in combinations_with_replacement([value for value in VALUES if have[value] > 0], size):
@@ -113,7 +113,9 @@ def _values(move: Steal | Swap, by_taker: bool) -> object:
 
 def _free_at(position: Position, seat: int, cards: Sequence[Card]) -> bool:
     row = free(position.game.player(seat).row)
-    there = all(card in position.places and seat in holders(position.places, position.game, card) for card in cards)
+    there = all(
+        card in position.holders and seat in possible_holders(position.holders, position.game, card) for card in cards
+    )
     return there and all(count <= row[value - 1] for value, count in Counter(points(tuple(cards))).items())
 
 
@@ -122,7 +124,7 @@ def _owed(line: Line, since: int, seat: int, source: int) -> bool:
     return any(
         isinstance(move := line[at].move, Located)
         and move.seat == source
-        and line[at - 1].places.get(move.card, Holder((ELSEWHERE,))).seats[0] == seat
+        and line[at - 1].holders.get(move.card, Holder((ELSEWHERE,))).seats[0] == seat
         for at in range(since, len(line))
     )
 

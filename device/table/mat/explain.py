@@ -124,7 +124,7 @@ def _extended(
 
 def _plainness(old: Line, new: Line) -> tuple[int, bool]:
     """Highest for a line that counts every card, and only adds to the old one."""
-    return len(new[-1].places), len(new) >= len(old) and new[len(old) - 1] is old[-1]
+    return len(new[-1].holders), len(new) >= len(old) and new[len(old) - 1] is old[-1]
 
 
 def _obeying(reading: Reading, evidence: Evidence) -> Reading | None:

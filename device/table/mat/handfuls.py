@@ -186,8 +186,8 @@ def _report_leaving(table: MatState) -> MatState:
 
 
 def _arrive(table: MatState, arrived: list[Piece], now: float) -> MatState:
-    places = table.line[-1].places
-    new = [piece for piece in arrived if isinstance(piece, Card) and piece not in places]
+    holders = table.line[-1].holders
+    new = [piece for piece in arrived if isinstance(piece, Card) and piece not in holders]
     rush = tuple((card, at) for card, at in table.rush if now - at <= _RUSH) + tuple((card, now) for card in new)
     table = replace(table, rush=rush)
     if new and len(rush) > _MOST_IN_A_RUSH:

@@ -53,7 +53,7 @@ def options(reading: Reading, evidence: Evidence) -> Iterator[Option]:
     match evidence:
         case Arrived(SeatCard(seat), at):
             yield from _seat_card(reading, memory._replace(stirred_at=at), seat)
-        case Arrived(Card() as card, at) if card in reading.line[-1].places:
+        case Arrived(Card() as card, at) if card in reading.line[-1].holders:
             yield from _shown_again(reading, memory, card, at)
         case Arrived(Card() as card, at) if not (memory.unmade and reading.rival_since is not None):
             yield from _flip(reading, memory, card, at)
@@ -137,7 +137,7 @@ def _no_flip(reading: Reading, memory: Memory, card: Card, at: float) -> Iterato
     if not memory.put_back and (memory.shown or not game.flips_due or not memory.counted):
         pause = slips.PAUSE_IN_TURN * (at - memory.stirred_at > _PAUSE and not memory.shown and bool(memory.turn))
         yield _keep(slips.PUT_BACK + pause, reading, memory._replace(put_back=card, stirred_at=at))
-    for seat in unaccounted(line[-1].places, game, card.face)[:2] if line[-1].by_hand else ():
+    for seat in unaccounted(line[-1].holders, game, card.face)[:2] if line[-1].by_hand else ():
         now = seat == game.turn and Card(card.face) in this_turn(line).flips and not memory.parted
         after = memory._replace(stirred_at=at)
         yield Option(

@@ -16,12 +16,12 @@ from rules.refusal import Reason
 def objection(reading: Reading, shown: Shown) -> Objection | None:
     """Why a handful is no offer, if there is anything to say."""
     game, position, cards = reading.game, reading.line[-1], earlier(reading, shown)
-    held = {card: claims.holder(position, card) for card in cards if card.face.points and card in position.places}
+    held = {card: claims.holder(position, card) for card in cards if card.face.points and card in position.holders}
     theirs = tuple(card for card, seat in held.items() if seat != game.turn)
-    if not (cards := tuple(card for card in cards if card in position.places)):
+    if not (cards := tuple(card for card in cards if card in position.holders)):
         return None
     if shown_off(reading, shown):
-        return Objection(Fault.OWNED, cards[-1], position.places[cards[-1]].seats[0])
+        return Objection(Fault.OWNED, cards[-1], position.holders[cards[-1]].seats[0])
     if shown.seat:
         return Objection(Fault.OWNED, cards[-1], shown.seat)
     if not held and cards[-1].face is Face.BAD_LUCK:

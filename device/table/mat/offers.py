@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from device.table import turns
 from device.table.evidence import Claim, Offer
-from device.table.holders import Located, holders
+from device.table.holders import Located, possible_holders
 from device.table.line import Line, Turn, extend, insert, this_turn
 from device.table.mat import claims, slips
 from device.table.mat.explain import Reading
@@ -57,7 +57,7 @@ def carried_out(reading: Reading, offer: Offer, assumed: bool = False) -> Readin
         if moved := [card for card in cards if card in offer.moved and not _holds(line, seat, card)]:
             kept, gave = [c for c in cards if c not in moved], [c for c in offer.moved if c not in cards]
             line = claims.mended(line, claims.Got(seat, moved, kept, gave, partly=True))
-            unseen = slips.MOVED_UNSEEN if moved[0] in reading.line[-1].places else slips.TWIN
+            unseen = slips.MOVED_UNSEEN if moved[0] in reading.line[-1].holders else slips.TWIN
     at = _last_turn_of(line, offer.seat).stop if late else len(line)
     for seat, cards in _sides(offer.seat, move):
         cost += sum(slips.TWIN * _rank(line[:at], seat, card) for card in cards if card.copy)
@@ -77,12 +77,12 @@ def _sides(seat: int, move: Swap | Steal | BadLuck) -> list[tuple[int, tuple[Car
 
 
 def _holds(line: Line, seat: int, card: Card) -> bool:
-    return seat in holders(line[-1].places, line[-1].game, card)
+    return seat in possible_holders(line[-1].holders, line[-1].game, card)
 
 
 def _rank(line: Line, seat: int, card: Card) -> int:
-    seats = holders(line[-1].places, line[-1].game, card)
-    if seat not in seats or card not in line[-1].places:
+    seats = possible_holders(line[-1].holders, line[-1].game, card)
+    if seat not in seats or card not in line[-1].holders:
         raise Refused(Reason.NO_CARD, seat, card.face.points)
     return min(1, seats.index(seat))
 

@@ -1,6 +1,6 @@
 """Find the offer that cards which were flipped earlier make when they lie on the mat.
 
-Nobody says whose each card is, so the places of the stickers decide. On Ana's turn, her 1 and 3 beside Luis's 4 are a
+Nobody says whose each card is, so the holders of the stickers decide. On Ana's turn, her 1 and 3 beside Luis's 4 are a
 swap, and his 4 alone is a theft if she holds a thief. Each reading is tried, and the cheapest offer wins. Only if no
 plain offer fits is it supposed that a card has changed hands unseen.
 """
@@ -13,7 +13,7 @@ from itertools import combinations, islice, product
 
 from device.table import turns
 from device.table.evidence import Claim, Offer
-from device.table.holders import holders, unaccounted
+from device.table.holders import possible_holders, unaccounted
 from device.table.line import Line, this_turn
 from device.table.mat import claims, offers, slips
 from device.table.mat.explain import CLEARLY, Reading
@@ -68,8 +68,8 @@ def plain_swap(readings: Sequence[Reading], shown: Shown) -> Offer | None:
 
 def shown_off(reading: Reading, shown: Shown) -> bool:
     """Whether the cards are most of a series, on its way to the box."""
-    places, values = reading.line[-1].places, {card.face.points for card in shown.cards} - {0}
-    boxed = sum(card in places and places[card].boxed for card in shown.cards)  # a twin may have been taken for one
+    holders, values = reading.line[-1].holders, {card.face.points for card in shown.cards} - {0}
+    boxed = sum(card in holders and holders[card].boxed for card in shown.cards)  # a twin may have been taken for one
     return not shown.seat and len(shown.cards) == len(values) and boxed > len(VALUES) // 2
 
 
@@ -83,7 +83,7 @@ def _aimed_pea(reading: Reading, shown: Shown) -> Offer | None:
     cards = earlier(reading, shown) or (shown.scenery if memory.parted and not shown.cards else ())
     if shown.seat not in game.others or [card.face for card in cards] != [Face.BAD_LUCK]:
         return None
-    held = game.turn in holders(reading.line[-1].places, game, cards[0])
+    held = game.turn in possible_holders(reading.line[-1].holders, game, cards[0])
     return Offer(game.turn, BadLuck(shown.seat), pea=cards[0]) if held else None
 
 
@@ -129,7 +129,7 @@ def _is_flip(offer: Offer, believed: Reading) -> bool:
 
 def _may_be_entered(offer: Offer, believed: Reading) -> bool:
     """Whether a card of its face was entered by buttons, so that this may be its sticker."""
-    return any(unaccounted(believed.line[-1].places, believed.game, card.face) for card in offers.cards_of(offer))
+    return any(unaccounted(believed.line[-1].holders, believed.game, card.face) for card in offers.cards_of(offer))
 
 
 def _plain(reading: Reading, shown: Shown) -> Iterator[Offer]:
@@ -148,7 +148,7 @@ def _plain(reading: Reading, shown: Shown) -> Iterator[Offer]:
         return
     flips = own_flips(reading, shown.cards)
     spare = flips + own_flips(reading, shown.scenery)
-    for seats in islice(product(*(holders(position.places, game, card) for card in greens)), _MOST_TRIED):
+    for seats in islice(product(*(possible_holders(position.holders, game, card) for card in greens)), _MOST_TRIED):
         held = dict(zip(greens, seats, strict=True))
         for n, actor in enumerate(actors):
             others = set(seats) - {actor}
@@ -210,7 +210,7 @@ def _far_fetched(line: Line, held: dict[Card, int], seats: dict[Card, int], move
     """0 if the cards' move is simply explained, 1 if only as part of a larger swap, None if not at all."""
     seat = seats[moved[0]]
     if not held[moved[0]]:  # it was thought boxed, or was never shown
-        return 0 if moved[0] in line[-1].places or turns.never_shown(line) or line[-1].game.flips_due else None
+        return 0 if moved[0] in line[-1].holders or turns.never_shown(line) or line[-1].game.flips_due else None
     came, went = ([card for card in moved if (seats[card] == seat) == here] for here in (True, False))
     kept = [card for card in held if held[card] == seats[card] == seat]
     untold = claims.untold(line, claims.Got(seat, came, kept, went, partly=True))

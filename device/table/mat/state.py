@@ -111,7 +111,7 @@ def believe(table: MatState, stages: Stages) -> MatState:
     timeline, brought = table.timeline, _brought(stages[-1].evidence)
     if table.repaired and brought and (unrepaired := _unrepaired(timeline, old, new)):
         timeline, guess = replace(timeline, head=timeline.now.back), unrepaired
-    counts = guess and brought and len(guess[-1].places) > len(old[-1].places)
+    counts = guess and brought and len(guess[-1].holders) > len(old[-1].holders)
     for line in (guess, new) if guess and counts else (new,):
         if brought and common(timeline.line, line) == len(timeline.line):
             for at in range(len(timeline.line), len(line)):  # each flip is one undo, and so is the end of a turn

@@ -125,5 +125,5 @@ class MatTable(MatState):
             return True
         if self.stages[-1].evidence is not before.stages[-1].evidence:
             return True
-        unflipped = any(piece not in self.line[-1].places for piece in before.present - self.present)
+        unflipped = any(piece not in self.line[-1].holders for piece in before.present - self.present)
         return not self.game.over and (unflipped or self.waiting != before.waiting)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from device.table.evidence import Offer, Piece
-from device.table.holders import holders
+from device.table.holders import possible_holders
 from device.table.mat import proposals
 from device.table.mat.meanings import memory_of
 from device.table.mat.offers import cards_of
@@ -65,8 +65,8 @@ def without_half(table: MatState, offer: Offer) -> MatState:
 
 def _holders(table: MatState, cards: Sequence[Card]) -> set[int]:
     """The seats that may hold all of these."""
-    game, places = table.game, table.line[-1].places
-    return set(game.seats).intersection(*(holders(places, game, card) for card in cards))
+    game, holders = table.game, table.line[-1].holders
+    return set(game.seats).intersection(*(possible_holders(holders, game, card) for card in cards))
 
 
 def _not_flips(table: MatState, pieces: tuple[Piece, ...]) -> list[Card]:

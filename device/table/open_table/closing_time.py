@@ -19,8 +19,8 @@ _NEARLY_ALL = 0.8
 
 def may_be_over(line: Line, given: Circumstances) -> bool:
     """Whether the cards that the centre should still hold may all have gone unseen."""
-    if not line[-1].places or line[-1].game.centre <= _UNSUSPECTED:
-        return bool(line[-1].places)
+    if not line[-1].holders or line[-1].game.centre <= _UNSUSPECTED:
+        return bool(line[-1].holders)
     unseen = sum(abs(flips_due(turn.flips)) for turn in list(turns(line))[1:])
     unseen += FLIPS * sum(isinstance(at.move, FixTable) and at.move.count == "turn" for at in line)
     return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * (given.blind_until > 0)

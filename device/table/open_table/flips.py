@@ -49,13 +49,13 @@ def flips(position: Position, stays: Stays, places: Places, since: float) -> lis
     found = [flip for own in cards.values() for flip in _of_one_card(_unflipped(own, position, places, since), stays)]
     fresh = [flip for flip in found if flip.at >= since]
     old = [flip for flip in found if flip.at < since]
-    if len(fresh) < (1 if position.places else FLIPS):  # play has not gone on, so one that has moved is simply a flip
+    if len(fresh) < (1 if position.holders else FLIPS):  # play has not gone on, so one that has moved is simply a flip
         moved = (tuple(stay for stay in flip.stays if stay.since >= since) for flip in old if len(old) <= FLIPS)
         fresh, old = fresh + [NewCard(later, later[0].since) for later in moved if later], []
     old = [NewCard(flip.stays, since, stayed=True) for flip in old if flip.stays[-1].until > since]
     ordered = _in_order(old, fresh, position.game, places)
     # Cards that were boxed turn up again when the table is tidied, too.
-    ordered = [flip for n, flip in enumerate(ordered) if flip.card not in position.places or n < position.game.centre]
+    ordered = [flip for n, flip in enumerate(ordered) if flip.card not in position.holders or n < position.game.centre]
     times, moves = sorted(flip.at for flip in ordered), sorted(_moves(cards))
     for n, flip in enumerate(ordered):
         bonuses = sum(other.card.face is Face.BONUS for other in ordered[max(0, n - _LONG_TURN) : n + _LONG_TURN])
@@ -68,7 +68,7 @@ def flips(position: Position, stays: Stays, places: Places, since: float) -> lis
 
 def _unflipped(own: list[Stay], position: Position, places: Places, since: float) -> list[Stay]:
     """Of one card's stays. A sticker that is turned over after it went to the box was printed twice."""
-    if (known := position.places.get(own[0].card)) or not own[0].card.copy:
+    if (known := position.holders.get(own[0].card)) or not own[0].card.copy:
         again = (stay for stay in own if stay.first and stay.since >= since and owner(places, stay.sticker) != BOX)
         own = own[own.index(twin) :] if known and known.boxed and (twin := next(again, None)) else []
     return [stay for stay in own if stay.seat is None]

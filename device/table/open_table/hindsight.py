@@ -55,7 +55,7 @@ class Hindsight:
 
 def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsight:
     """`last` says that the turn under way is over."""
-    opening = not settled.line[-1].places
+    opening = not settled.line[-1].holders
     start = Settled(settled.line, *after_mixing(settled.stays, settled.since, given.now)) if opening else settled
     starts = [start]  # of each turn that is read: how things stood once the one before it had been
     waiting = flips(start.line[-1], start.stays, places_of(start.stays), start.since)
@@ -99,7 +99,7 @@ def _next_turn(start: Settled, waiting: Sequence[NewCard], given: Circumstances)
     """The line with that turn begun, its flips, and those of the turns after it."""
     line = start.line
     own, *following = shared_out(line, waiting, places_of(start.stays), given, start.since, start.flips_done)
-    if not following or not (start.flips_done or not (own.flips or this_turn(line).flips or line[-1].places)):
+    if not following or not (start.flips_done or not (own.flips or this_turn(line).flips or line[-1].holders)):
         return line, own, following
     if this_turn(line).flips or not line[-1].game.flips_due:
         line = placed(line)

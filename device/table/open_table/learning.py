@@ -39,7 +39,7 @@ def with_young_places(stays: Stays, line: Line, own: Share, until: float, over: 
     flipped = {*this_turn(line).flips, *(flip.card for flip in own.flips)}
     for seat in position.game.seats:  # a game on the mat, or one that an older release saved, has cards and no places
         if seat not in places:
-            held = {card for card, at in position.places.items() if at.seats[0] == seat and not at.boxed} - flipped
+            held = {card for card, at in position.holders.items() if at.seats[0] == seat and not at.boxed} - flipped
             stays = _with_first_spots(stays, places, seat, held, until) if held else stays
     since = own.flips[-1].at if own.flips else until
     moved = (stay for stay in stays if not stay.first and stay.card.face.points)
@@ -72,7 +72,7 @@ def with_moved_rows(stays: Stays, places: Places, position: Position, until: flo
     """Cards of one row that lie side by side in no place are that row, laid out afresh."""
     astray: dict[int, list[Stay]] = {}
     for stay in _lying(stays, position, until):
-        place = position.places[stay.card]
+        place = position.holders[stay.card]
         if stay.card.face.points and place.seats[0] and not (stay.first or place.boxed or owner(places, stay.sticker)):
             astray.setdefault(place.seats[0], []).append(stay)
     marks = {}
@@ -89,7 +89,7 @@ def with_agreed_spots(
     """After a turn has been compared with the table. Its own flips, the `fresh`, may still wait in the centre."""
     marks = {}
     for stay in _lying(stays, position, until):
-        place, face = position.places[stay.card], stay.card.face
+        place, face = position.holders[stay.card], stay.card.face
         seat, found = place.seats[0], owner(places, stay.sticker, place.seats[0])
         if face in (Face.THIEF, Face.BAD_LUCK) and (place.boxed or stay.first):
             continue
@@ -113,14 +113,14 @@ def forgetting(
     """
     traded = {
         card
-        for card, at in position.places.items()
-        if at.seats[0] != before.places.get(card, Holder((before.game.turn,))).seats[0]
+        for card, at in position.holders.items()
+        if at.seats[0] != before.holders.get(card, Holder((before.game.turn,))).seats[0]
     }
     last_of_pile = {(stay.seat, pile_of(stay.card.face)): stay for stay in stays if stay.seat}
     last_of_card = {stay.card: stay for stay in stays}
     remaining = []
     for stay in stays:
-        place, goes_on = position.places.get(stay.card), stay.until > (until if stay.card in traded else since)
+        place, goes_on = position.holders.get(stay.card), stay.until > (until if stay.card in traded else since)
         if stay.card in kept or (goes_on and (place or stay.seat is not None or stay.since >= since)):
             remaining.append(stay)
         elif goes_on:  # it was no flip, and lies in no row
@@ -134,7 +134,7 @@ def forgetting(
 
 def _lying(stays: Stays, position: Position, at: float) -> list[Stay]:
     return [
-        stay for stay in stays if stay.seat is None and stay.since <= at < stay.until and stay.card in position.places
+        stay for stay in stays if stay.seat is None and stay.since <= at < stay.until and stay.card in position.holders
     ]
 
 

@@ -82,7 +82,7 @@ class Memory:
         if not self.looked and layout.stickers:  # several at the very first look merely lay there
             settled = replace(settled, since=at + _FIRST_LOOK) if len(layout.stickers) > 1 else settled
             memory = replace(memory, looked=True)
-        in_play = {card for card, at in settled.line[-1].places.items() if not (at.boxed and card.face.points)}
+        in_play = {card for card, at in settled.line[-1].holders.items() if not (at.boxed and card.face.points)}
         stays = with_layout(settled.stays, layout, at, in_play)
         if memory is self and stays == settled.stays:
             return self
@@ -90,7 +90,7 @@ class Memory:
 
     def settled_at(self, line: Line, was: Line, hindsight: Hindsight | None) -> "Memory":
         """Nothing up to this line's end is in doubt any more. A card whose flip it lacks is new again."""
-        flipped, known = line[-1].places, was[-1].places
+        flipped, known = line[-1].holders, was[-1].holders
         stays = tuple(
             replace(stay, seat=None, first=True) if stay.card in known and stay.card not in flipped else stay
             for stay in (hindsight.stays if hindsight else self.settled.stays)

@@ -112,7 +112,7 @@ class Playing:
             found = [
                 gap
                 for gap in gaps(position, self.whereabouts)
-                if not (gap.new and gap.card in hidden and gap.card in position.places)
+                if not (gap.new and gap.card in hidden and gap.card in position.holders)
             ]
             for (seat, value), at in by_hand.items():
                 found = [gap for gap in found if gap.since > at or gap.value != value or seat not in (gap.was, gap.now)]
@@ -128,7 +128,7 @@ class Playing:
         else:
             self.whereabouts.pop(card, None)
         if card.face is Face.THIEF and edge.at >= since and seen and seen.sure:
-            place = position.places.get(card)
+            place = position.holders.get(card)
             taken_up = edge.stay.first and edge.at - edge.stay.since < _KEPT
             if place and not place.boxed and seen.seat != place.seats[0] and (position.game.flips_due or not taken_up):
                 self._thieves_gone.add(card)
@@ -187,7 +187,7 @@ class Playing:
     def _play_peas(self) -> None:
         for card, seen in self.whereabouts.items():
             if card.face is Face.BAD_LUCK and seen.sure and self._given.undone_at < seen.since <= self._at:
-                game, place = self.line[-1].game, self.line[-1].places.get(card)
+                game, place = self.line[-1].game, self.line[-1].holders.get(card)
                 held = place and not place.boxed and place.seats[0] == game.turn and game.on_turn.bad_luck
                 if held and seen.seat in game.others:
                     self.line = extend(corrections.on_top(self.line, card), BadLuck(seen.seat))
@@ -245,7 +245,7 @@ class Playing:
         position, found = self.line[-1], self.gaps(self.line[-1], self._at)
         mended = []
         for new in (gap for gap in found if gap.new and gap.since > self._given.undone_at):
-            if new.card not in position.places:
+            if new.card not in position.holders:
                 mended += [new] if new.card not in self.flips else []
             elif gone := next((g for g in found if g.missing and (g.was, g.value) == (new.now, new.value)), None):
                 mended += [new, gone] if gone not in mended else []
@@ -272,17 +272,17 @@ class Playing:
 
     def _piles_astray(self, before: float) -> list[Gap]:
         """Mash and thieves that lie plainly in another place than the game has them in."""
-        places, seats = self.line[-1].places, self.line[-1].game.seats
+        holders, seats = self.line[-1].holders, self.line[-1].game.seats
         return [
             Gap(card, place.seats[0] if place else NOWHERE, seen.seat, seen.since, True)
             for card, seen in self.whereabouts.items()
             if card.face in (Face.MASH, Face.THIEF) and seen.sure and seen.seat in seats and seen.since <= before
-            if not (place := places.get(card)) or (not place.boxed and place.seats[0] not in (seen.seat, NOWHERE))
+            if not (place := holders.get(card)) or (not place.boxed and place.seats[0] not in (seen.seat, NOWHERE))
         ]
 
 
 def _is_held(position: Position, card: Card, seat: int) -> bool:
-    return holder_of(position, card) == seat and not position.places[card].boxed
+    return holder_of(position, card) == seat and not position.holders[card].boxed
 
 
 def placed(line: Line) -> Line:

@@ -28,7 +28,7 @@ def findings(seen: Hindsight, layout: Layout, undone_at: float) -> Iterator[Find
     """The most pressing first."""
     position, found = seen.line[-1], [gap for gap in seen.gaps if gap.sure]
     lying = [stay for stay in seen.stays if stay.lasts and stay.first and stay.since <= undone_at]
-    if unflipped := tuple(stay.card for stay in lying if stay.seat is None and stay.card not in position.places):
+    if unflipped := tuple(stay.card for stay in lying if stay.seat is None and stay.card not in position.holders):
         yield GoesBack(unflipped, NOWHERE)
     undone = [gap for gap in found if gap.moved and gap.since <= undone_at]
     for seat in dict.fromkeys(gap.was for gap in undone):
@@ -37,7 +37,7 @@ def findings(seen: Hindsight, layout: Layout, undone_at: float) -> Iterator[Find
     for pair in dict.fromkeys(frozenset((gap.was, gap.now)) for gap in moved):
         yield from _of_a_trade(position.game, [gap for gap in moved if {gap.was, gap.now} == pair])
     for seat in position.game.seats:
-        if {gap.value for gap in found if gap.new and gap.now == seat and gap.card in position.places} >= set(VALUES):
+        if {gap.value for gap in found if gap.new and gap.now == seat and gap.card in position.holders} >= set(VALUES):
             yield Uncashed(seat, position.game.player(seat).mega_peas)
     yield from (PrintedTwice(Card(sticker.card.face)) for sticker in layout.stickers if sticker.twin)
     yield from _of_places(seen, layout)

@@ -76,7 +76,7 @@ class OpenTable(Table):
         due = any(memory.given.now < memory.changed_at + wait <= at for wait in _READ_AGAIN_AFTER)
         if table.game.over:
             return table._after_the_end(at) if due else table
-        if due and (seen.busy or any(gap.sure for gap in seen.gaps) or not seen.settled.line[-1].places):
+        if due and (seen.busy or any(gap.sure for gap in seen.gaps) or not seen.settled.line[-1].holders):
             table = table._read(at)
         calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.arms_at))
         return table._refereed(at) if calm >= _SPEAKS_AFTER else table
@@ -205,7 +205,7 @@ class OpenTable(Table):
         table = self._at(at)
         if not self.hindsight or not self.line[-1].assumed:
             return table
-        seen, known = read(table.memory.settled, table.memory.given), self.line[-1].places
+        seen, known = read(table.memory.settled, table.memory.given), self.line[-1].holders
         if seen.line[-1].game.over or sum(gap.astray for gap in seen.gaps) > 1:
             return table
         if any(card not in known and card.face is not Face.MASH for card in _flipped(seen.line)):
@@ -214,7 +214,7 @@ class OpenTable(Table):
             table = table._believing(closing_time.finished(last))
         places, mash = places_of(seen.stays), []
         for sticker in self.layout.stickers:
-            if sticker.card.face is Face.MASH and sticker.card not in table.line[-1].places:
+            if sticker.card.face is Face.MASH and sticker.card not in table.line[-1].holders:
                 off = sorted((off, seat) for seat, off in misfits(places, sticker).items() if seat in self.game.seats)
                 mash += [Gap(sticker.card, NOWHERE, seat, at, True) for _, seat in off[:1]]
         table = table._believing(corrected(table.line, mash, assumed=True)) if mash else table

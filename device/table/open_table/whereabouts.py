@@ -57,5 +57,5 @@ def seat_of(stay: Stay, places: Places, holder: int) -> int:
 
 
 def holder_of(position: Position, card: Card) -> int:
-    place = position.places.get(card)
+    place = position.holders.get(card)
     return place.seats[0] if place else NOWHERE

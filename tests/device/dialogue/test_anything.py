@@ -27,7 +27,7 @@ def happening(rng, flow, deck):
         kept = tuple(card for card in mat if rng.random() < 0.3)
         return Mat(kept, fading=frozenset(kept[: rng.randrange(3)]), unread=rng.random() < 0.05)
     if roll < 0.99:
-        pool = rng.choice((deck, list(flow.table.line[-1].places) or deck))
+        pool = rng.choice((deck, list(flow.table.line[-1].holders) or deck))
         more = rng.choices(pool, k=rng.choice((1, 1, 1, 2, 4, 14)))
         return Mat(tuple(dict.fromkeys((*mat, *more))), seats=(rng.randint(1, 5),) * (rng.random() < 0.2))
     faults = frozenset(rng.sample(("camera", "disk", "button"), rng.choice((0, 0, 1, 3))))

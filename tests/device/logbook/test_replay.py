@@ -61,7 +61,7 @@ def test_any_evening_of_cards_presses_requests_and_restarts(evening, seed):
         if roll < 0.25:
             evening.send(Press(rng.choice(("left", "right", "ok", "ok", "back")), held=rng.random() < 0.3))
         elif roll < 0.85:
-            pool = rng.choice((deck, list(evening.flow.timeline.now.position.places) or deck))
+            pool = rng.choice((deck, list(evening.flow.timeline.now.position.holders) or deck))
             evening.send(Mat(mat := tuple(dict.fromkeys((*mat, rng.choice(pool)))) if roll < 0.7 else ()))
         elif roll < 0.97:
             do, details = rng.choice(COMMANDS)

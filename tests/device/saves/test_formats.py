@@ -41,7 +41,7 @@ def test_format_1_opens_whole(samples, tmp_path, guisantes):
     assert table.game == record.read((samples / "record-1.txt").read_text()).end
     assert (table.flow.preferences.language, table.flow.preferences.deck) == ("nl", 120)
     assert (table.flow.table.lying, len(table.flow.timeline.undone)) == (set(cards("r5-01")), 1)
-    assert table.flow.table.line[-1].places[cards("g2-02")[0]].seats == (1,)
+    assert table.flow.table.line[-1].holders[cards("g2-02")[0]].seats == (1,)
     assert table.companion.store.load(1).timeline.robot == "clever"
 
 

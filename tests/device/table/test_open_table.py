@@ -355,7 +355,7 @@ def test_a_game_that_an_earlier_release_saved_goes_on_at_the_open_table(samples,
     shutil.copy(samples / sample, tmp_path / "games.db")
     table = OpenTable().switch_off().switch_on(tmp_path)
     saved = table.game
-    for card, place in table.flow.table.line[-1].places.items():
+    for card, place in table.flow.table.line[-1].holders.items():
         if not place.boxed and place.seats[0]:
             table.lying[card] = table.spot_for(place.seats[0], card.face)
     assert table.send(lambda flow: prefer(flow, view="table")).show(seconds=10).game == saved

@@ -53,7 +53,7 @@ def test_an_untold_theft_and_pea():
 def test_a_card_never_shown_leaves_the_centre_and_is_no_longer_new():
     comparison = compared(ANA + " r5-01")
     assert comparison.differences == (Difference(1, 5, "", "r"), Difference(0, "centre", 115, 114))
-    assert parse_card("r5-01") in comparison.line[-1].places
+    assert parse_card("r5-01") in comparison.line[-1].holders
 
 
 def test_the_colour_on_top_is_the_photos():
