@@ -17,8 +17,8 @@ from device.dialogue.inputs import Press
 from rules.state import as_json
 from tests.support.children import SLIPS, UNTAUGHT, UNTOLD, Children, Ways
 from tests.support.children_playing import follow, follow_film, inputs
+from tests.support.mat_camera import EVENING, Conditions
 from vision.mat import Mat
-from vision.simulated.table import EVENING, Conditions
 
 RELEASE = "89027d4"
 _FIRST_SEED = 10_000  # the costs of the slips were chosen on lower seeds

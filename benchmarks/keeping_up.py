@@ -28,7 +28,7 @@ from benchmarks.peers import with_zxing
 from benchmarks.processes import ROOT, measured
 from tests.device.hardware.edges import stand_in
 from tests.support.families.family import Family
-from vision.simulated.open_table import Lens, TableCamera, TableScene
+from tests.support.table_camera import Lens, TableCamera, TableScene
 from vision.sources.files import film
 from vision.tracking.table_reader import TableReader
 

@@ -12,7 +12,7 @@ from device.dialogue.inputs import Press
 from device.saves.store import Store
 from rules.state import new_game, unnamed
 from tests.support.films import Film
-from vision.simulated.table import Conditions
+from tests.support.mat_camera import Conditions
 from vision.sources.frame import Frame, frame_of
 
 

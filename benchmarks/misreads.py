@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 
 from tests.support.hard_stickers import CARDS, KINDS, Kind, filmed, placed, stranger
+from tests.support.spoilers import CODE_AT, SPOILERS
 from vision.geometry import Picture, Quad
 from vision.reading import codebook, recognise
-from vision.simulated.cards import CARD, CODE_AT, FINE, SPOILERS
+from vision.simulated.cards import CARD, FINE
 from vision.tag import MODULES, is_ours, modules
 
 _QUIET = 3

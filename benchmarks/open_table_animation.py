@@ -16,7 +16,8 @@ from device.dialogue.step import step
 from device.preferences import Preferences
 from device.screens.render import render
 from rules.state import Game, new_game
-from vision.simulated.open_table import Lens, TableCamera, shutter
+from tests.support.table_camera import Lens, TableCamera, TableScene
+from vision.simulated.camera import shutter
 from vision.sources.frame import frame_of
 from vision.tracking.table_reader import TableReader
 
@@ -30,6 +31,7 @@ def pictures() -> Iterator[tuple[float, Game, Image.Image]]:
     flow, reader = start(Flow(preferences=Preferences(view="table")), game), TableReader()
     camera, clean = TableCamera(Lens()), TableCamera(Lens(noise=0, shadow=0), colour=True)
     for time, scene in shutter(Children(game, SEED).play(), random.Random(SEED)):
+        scene = TableScene(scene.cards, scene.arms)
         flow, _ = step(flow, reader.look(frame_of(time, camera.shoot(scene))), time)
         table = cv2.resize(clean.shoot(scene), TABLE, interpolation=cv2.INTER_AREA)[..., ::-1]
         picture = Image.new("RGB", (TABLE[0] + PANEL, TABLE[1]), "#20262b")

@@ -24,7 +24,7 @@ from device.web.routes import Extras, page
 from device.web.server import Server
 from rules.moves import FixTable
 from tests.support.browsers import QUIET
-from vision.simulated.table import Conditions, PretendCamera, Scene
+from tests.support.mat_camera import Conditions, PretendCamera, Scene
 from vision.sources.frame import frame_of
 
 # The time of the first frame after the number has changed, by the clock that the companion shares.

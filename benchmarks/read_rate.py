@@ -12,7 +12,7 @@ from vision.geometry import Picture
 from vision.reading.photo import read_photo
 from vision.sources.frame import frame_of
 from vision.tag import is_ours, text_of
-from vision.tracking.pipeline import MatReader
+from vision.tracking.mat_reader import MatReader
 
 Reader = Callable[[Picture], set[str]]
 _SIZES = (0.9, 1.0, 1.1, 1.2, 1.4, 1.7, 2, 2.5)

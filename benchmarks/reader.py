@@ -17,9 +17,9 @@ from benchmarks.peers import PEERS
 from benchmarks.processes import ROOT, measured
 from rules.state import as_json
 from tests.support.films import Film
+from tests.support.mat_camera import Conditions
 from tests.support.playing import TRIALS, Outcome, film_of, outcome
 from vision.reading.stickers import Findings, find_blurred, survey
-from vision.simulated.table import Conditions
 
 PHOTOS = Path(os.environ.get("GUISANTES_PHOTOS", ROOT.parent / "shared" / "photos"))
 _PEERS_EVERY = {"pyzbar": 10, "zxing-cpp": 1}  # frames; pyzbar is slow, and its cost hardly varies

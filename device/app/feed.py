@@ -24,7 +24,7 @@ from vision.sources.cameras import Cameras
 from vision.sources.frame import Frame
 from vision.sources.live import CameraFault, Setup
 from vision.tag import is_ours
-from vision.tracking.pipeline import MatReader
+from vision.tracking.mat_reader import MatReader
 
 if TYPE_CHECKING:
     from vision.tracking.table_reader import TableReader

@@ -24,8 +24,7 @@ from device.logbook.keeper import keep_logbooks
 from device.saves.store import Store
 from device.table.views import View
 from rules.state import FULL_DECK, Game
-from vision.simulated.open_table import Lens, TableCamera
-from vision.simulated.table import Conditions, PretendCamera
+from vision.simulated.camera import OVER_THE_MAT, OVER_THE_TABLE, Camera
 from vision.sources.frame import Frame, frame_of
 
 _PLAYERS = ("Ana", "Luis", "Eva")
@@ -73,7 +72,7 @@ def pretend_page(
     loop.chores.append(visit.tend)
 
     def at_the_mat() -> Generator[Frame, None, None]:
-        camera = PretendCamera(Conditions())
+        camera = Camera(*OVER_THE_MAT)
         while True:
             yield frame_of(time.monotonic(), camera.shoot(visit.table.scene))
             time.sleep(_FRAME)
@@ -107,7 +106,7 @@ def _new_game(deck: int) -> Command:
 
 
 def _autoplayed(companion: Companion, seed: int | None) -> Iterator[Frame]:
-    camera, visit = PretendCamera(Conditions()), Visit(companion, seed)
+    camera, visit = Camera(*OVER_THE_MAT), Visit(companion, seed)
     visit.autoplay.playing = True
     for now in count(0, _FRAME):
         if companion.flow.game.over and not companion.flow.announcements:
@@ -117,7 +116,7 @@ def _autoplayed(companion: Companion, seed: int | None) -> Iterator[Frame]:
 
 
 def _open_table(game: Game, seed: int | None) -> Iterator[Frame]:
-    return TableCamera(Lens()).film(Children(game, seed).play(quiet=_AFTER_THE_GAME))
+    return Camera(*OVER_THE_TABLE).film(Children(game, seed).play(quiet=_AFTER_THE_GAME))
 
 
 def _paced(frames: Iterator[Frame]) -> Iterator[Frame]:

@@ -1,7 +1,6 @@
 """Pretend children, who play with the pretend table's cards and the buttons."""
 
-from device.demo.stickers import BAD_LUCK, Place
-from device.demo.table import PretendTable
+from device.demo.table import BAD_LUCK, PretendTable, Stack
 from device.dialogue.inputs import Button
 from device.dialogue.state import Flow
 from device.dialogue.view import prompt
@@ -45,8 +44,8 @@ class Autoplay:
         # Cards that raised nothing are not brought again.
         if not flow.player.robot and self._tried is not flow.timeline and (wanted := _to_bring(flow.game)):
             self._tried = flow.timeline
-            for place in wanted:
-                table.bring(place)
+            for stack in wanted:
+                table.bring(stack)
         elif flow.game.centre:
             table.flip()
         else:
@@ -60,7 +59,7 @@ def _wrong_answer(flow: Flow) -> bool:
     return ok is not None and ok(flow).timeline is flow.timeline
 
 
-def _to_bring(game: Game) -> list[Place]:
+def _to_bring(game: Game) -> list[Stack]:
     match robot_move(game, "easy"):
         case Swap(seat, give, take):
             return [(game.turn, value) for value in points(give)] + [(seat, value) for value in points(take)]

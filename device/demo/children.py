@@ -14,10 +14,10 @@ from rules.engine import apply
 from rules.events import Missed, Series
 from rules.moves import BadLuck, End, Flip, Move, Steal, Swap, points
 from rules.state import Game
-from vision.simulated.open_table import TABLE, DrawnCard, TableScene
+from vision.simulated.scene import TABLE, DrawnCard, Scene
 from vision.tag import SEAT_MARKS, text_of
 
-Scenes = Iterator[tuple[float, TableScene]]
+Scenes = Iterator[tuple[float, Scene]]
 Pile = tuple[int, int | str]  # a seat, and a value of its row or a key of `_BESIDE`
 
 # In centimetres.
@@ -116,7 +116,7 @@ class Children:
     def _wait(self, seconds: float, hand: complex | None = None) -> Scenes:
         shoulder = self._seats[self.game.turn] + (12 + 15j) * self._right_of(self.game.turn)
         cards = (*self._backs[: len(self._deck)], *self._seat_cards, *self._face_up.values())
-        yield seconds, TableScene(cards, ((shoulder, hand),) if hand else ())
+        yield seconds, Scene(cards, ((shoulder, hand),) if hand else ())
 
     def _drawn(self, text: str, pile: Pile) -> DrawnCard:
         (seat, which), uniform = pile, self._rng.uniform

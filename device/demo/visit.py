@@ -13,9 +13,8 @@ from device.dialogue.inputs import Command, Press
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Flow
 from device.screens.language import translate
-from device.table.holders import Located
-from rules.cards import Card
-from rules.moves import Flip, Swap
+from device.table.holders import Holder
+from rules.moves import Swap
 from vision.tag import seat_of
 
 ONLY_A_DEMO = notice_command("pea", say("This is only a demo"))
@@ -62,14 +61,14 @@ class Visit:
                 self._refuse()
                 table.clear()
             case {"do": "bring" | "choose", "seat": int(seat), "value": int(value)} if 0 <= value <= 6:
-                taken = [card for card, place in table.chosen.items() if place == (seat, value)]
+                taken = [card for card, stack in table.chosen.items() if stack == (seat, value)]
                 if taken and wish["do"] == "choose":
                     table.take_back(taken[-1], lay_again=self._refuse())
                 else:
                     table.bring((seat, value))
                     self._introduce()
             case {"do": "take", "card": str(name)}:
-                cards = [laid.card for laid in table.scene.cards if str(laid.card) == name]
+                cards = [card for card in table.on_mat if str(card) == name]
                 table.take_back(*cards, lay_again=bool(cards) and self._refuse())
             case {"do": "seat", "seat": int(seat)} if seat in flow.game.seats:
                 if table.seat:
@@ -95,9 +94,8 @@ class Visit:
         wanted, text = self._next(moment.flow)
         return {
             "mat": [
-                vars(laid)
-                | {"card": str(laid.card), "seat": None if isinstance(laid.card, Card) else seat_of(laid.card)}
-                for laid in table.scene.cards
+                {"card": str(card), "seat": seat_of(drawn.text), "angle": drawn.angle}
+                for card, drawn in table.on_mat.items()
             ],
             "chosen": Counter(f"{seat}-{value}" for seat, value in table.chosen.values()),
             "seat": table.seat,
@@ -112,11 +110,10 @@ class Visit:
         self._not_here |= Request.SWITCH_OFF in moment.effects or bool(chosen.phone) or chosen.view != self._view
 
     def _introduce(self) -> None:
-        """A card that was typed in never passed the camera, which would take its sticker for the next flip."""
-        moves = [position.move for position in self._companion.flow.timeline.line]
-        shown = {move.card for move in moves if isinstance(move, Flip | Located)}
-        if typed := {str(card): seat for card, (seat, _) in self.table.chosen.items() if card not in shown}:
-            self._companion.handle(Command("locate", {"cards": typed}), self._companion.flow.now)
+        """Say whose a card is if the camera cannot know: it was typed in, or the robot took it or its twin."""
+        chosen, counted = self.table.chosen.items(), self.table.counted
+        if unsure := {str(card): seat for card, (seat, _) in chosen if counted.get(card) != Holder((seat,))}:
+            self._companion.handle(Command("locate", {"cards": unsure}), self._companion.flow.now)
 
     def _refuse(self) -> bool:
         """Cards that are taken back must not make their offer by silence."""

@@ -9,7 +9,7 @@ import cv2
 from device.screens.type import HUGE, LARGE, SMALL, lettering
 from rules.notation import parse_card
 from tests.appliance.game import HANDFULS, SHOTS, WORDS
-from vision.simulated.table import Conditions, Laid, PretendCamera, Scene
+from tests.support.mat_camera import Conditions, Laid, PretendCamera, Scene
 
 
 def columns(word, size):

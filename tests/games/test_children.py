@@ -8,7 +8,7 @@ from rules.state import as_json
 from tests.support.children import SLIPS, UNTAUGHT, UNTOLD, Children, Ways
 from tests.support.children_playing import follow, follow_film
 from tests.support.manners import Thinkers, heard_at_the_mat, heard_at_the_table
-from vision.simulated.table import Conditions
+from tests.support.mat_camera import Conditions
 
 
 @pytest.mark.parametrize("confirm", [False, True])

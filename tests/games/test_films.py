@@ -4,8 +4,8 @@ import pytest
 
 from rules.state import as_json
 from tests.support.films import Film, Habits
+from tests.support.mat_camera import Conditions
 from tests.support.playing import TRIALS, film_of, outcome
-from vision.simulated.table import Conditions
 
 
 @pytest.mark.parametrize(("players", "habits"), [(2, Habits(spoiler="glare")), (5, Habits(clutter=True))])

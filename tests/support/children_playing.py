@@ -13,8 +13,8 @@ from device.dialogue.state import Flow, Rank
 from device.dialogue.step import step
 from device.saves.store import Store
 from tests.support.children import reports
+from tests.support.mat_camera import Laid, PretendCamera, Scene
 from vision.mat import Mat
-from vision.simulated.table import Laid, PretendCamera, Scene
 from vision.sources.frame import frame_of
 from vision.tag import SEAT_MARKS
 

@@ -13,9 +13,9 @@ from rules.engine import apply
 from rules.events import Series
 from rules.moves import BadLuck, End, Flip, Move, Steal, Swap
 from rules.state import Game, new_game, unnamed
+from tests.support.mat_camera import HEIGHT, WIDTH, Conditions, Laid, PretendCamera, Scene
 from tests.support.policies import easy, simulate
 from vision.geometry import Picture, Point
-from vision.simulated.table import HEIGHT, WIDTH, Conditions, Laid, PretendCamera, Scene
 
 _PLACES = [(x, y) for y in (125, 360, 595) for x in (140, 380, 620, 860)]
 _CEREAL = Laid("https://example.org/cereal", 1130, 130, 8)

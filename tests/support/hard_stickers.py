@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from rules.cards import Card
+from tests.support.spoilers import SPOILERS, face_of, streak
 from vision.geometry import Picture
-from vision.simulated.cards import FINE, SPOILERS, face_of, streak
+from vision.simulated.cards import FINE
 from vision.tag import TEXTS, card_of, is_ours
 
 

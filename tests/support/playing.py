@@ -13,7 +13,7 @@ from rules.moves import Flip, Move, Swap
 from rules.notation import parse_moves
 from rules.state import new_game, unnamed
 from tests.support.films import Film, Habits
-from vision.simulated.table import EVENING, Conditions
+from tests.support.mat_camera import EVENING, Conditions
 from vision.sources.frame import Frame, frame_of
 
 # Name: light, habits, frames a second, and the shutter's seconds if it is not 0.02.

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from rules.cards import Card, Face
+from tests.support.mat_camera import EVENING, Conditions, Laid, PretendCamera, Scene
 from vision import aiming
-from vision.simulated.table import EVENING, Conditions, Laid, PretendCamera, Scene
 from vision.tag import SEAT_MARKS
 
 FOUR = Scene(tuple(Laid(Card(face, 3), 250 + n * 250, 360, 25 * n) for n, face in enumerate(list(Face)[::4])))

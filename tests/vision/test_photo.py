@@ -8,8 +8,8 @@ import segno
 from PIL import Image, ImageOps
 
 from rules.cards import Card, Face
+from tests.support.spoilers import face_of
 from vision.reading.photo import read_photo
-from vision.simulated.cards import face_of
 from vision.sources.photos import load_photo
 from vision.tag import text_of
 

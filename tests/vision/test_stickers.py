@@ -10,11 +10,11 @@ import segno
 
 from rules.cards import Card, Face
 from tests.support.hard_stickers import KINDS, Kind, dozen
+from tests.support.mat_camera import EVENING, Conditions, Laid, PretendCamera, Scene
 from vision.reading import stickers
 from vision.reading.decoders import zxing_modules
 from vision.reading.stickers import Findings, find_stickers
 from vision.simulated import cards
-from vision.simulated.table import EVENING, Conditions, Laid, PretendCamera, Scene
 from vision.tag import MODULES, TEXTS, codebook, is_ours, modules
 
 

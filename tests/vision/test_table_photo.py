@@ -13,7 +13,8 @@ import pytest
 from rules.cards import Card, Face
 from tests.support.families.family import Family
 from tests.support.families.sightings import Sighted
-from vision.simulated.open_table import DrawnCard, Lens, TableCamera, TableScene
+from tests.support.table_camera import Lens, TableCamera, TableScene
+from vision.simulated.scene import DrawnCard
 from vision.table_photo import by_seat, snapshot
 from vision.tag import SEAT_MARKS, text_of
 

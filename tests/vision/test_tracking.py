@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 from rules.cards import Card, Face
+from tests.support.mat_camera import EVENING, Conditions, Laid, PretendCamera, Scene
 from vision.reading.stickers import Findings, survey
-from vision.simulated.table import EVENING, Conditions, Laid, PretendCamera, Scene
 from vision.sources.frame import frame_of
 from vision.tag import MAT_MARKS, SEAT_MARKS, card_of
-from vision.tracking.pipeline import MatReader
+from vision.tracking.mat_reader import MatReader
 
 CARD, TWIN = Card(Face.G3, 7), Card(Face.G3, 8)
 LYING = Scene((Laid(CARD, 500, 360, 25),))

@@ -12,9 +12,9 @@ from device.app.feed import CameraFeed, attach_camera, check_camera
 from device.app.loop import Loop
 from device.files.settings import Settings
 from rules.cards import Card, Face
+from tests.support.mat_camera import Conditions, Laid, PretendCamera, Scene
 from tests.support.table import Table, cards
 from tests.support.webcams import Webcams
-from vision.simulated.table import Conditions, Laid, PretendCamera, Scene
 from vision.sources.frame import frame_of
 
 CAMERA = PretendCamera(Conditions())

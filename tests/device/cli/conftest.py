@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.films import Film
-from vision.simulated.table import Conditions
+from tests.support.mat_camera import Conditions
 
 
 @pytest.fixture(scope="session")

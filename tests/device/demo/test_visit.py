@@ -1,7 +1,6 @@
 """Taps at the pretend table. The camera is left out: what lies on the mat is told to the companion directly."""
 
 import random
-from collections import Counter
 from functools import partial
 
 import pytest
@@ -34,7 +33,7 @@ class Visitor:
     def wait(self, seconds):
         for _ in range(round(seconds * 10)):
             self.visit.tend(self.table.now)
-            laid = [laid.card for laid in self.visit.table.scene.cards]
+            laid = list(self.visit.table.on_mat)
             seats = tuple(seat_of(card) for card in laid if isinstance(card, str))
             if (mat := Mat(tuple(card for card in laid if isinstance(card, Card)), seats=seats)) != self.sent:
                 self.sent = mat
@@ -104,20 +103,16 @@ def test_every_stack_answers_a_tap_after_robot_moves_and_corrections(seed):
         game = visitor.send(doing(FixPlayer(1, "thieves", 1))).flow.game
         for seat in game.seats:
             for value in VALUES:
-                stack = visitor.visit.table.stickers.stacks[seat, value]
-                assert "".join(card.face[0] for card in stack) == game.player(seat).row[value - 1]
+                stack = game.player(seat).row[value - 1]
                 offer = visitor.tap("choose", seat=seat, value=value).wait(1).flow.offer
-                assert [laid["card"] for laid in visitor.shown["mat"]] == [str(card) for card in stack[-1:]]
+                assert [laid["card"][:2] for laid in visitor.shown["mat"]] == [f"{top}{value}" for top in stack[-1:]]
                 stealable = bool(stack) and free(game.player(2).row)[value - 1] > 0
                 theft = offer and (offer.seat, offer.move.seat, offer.move.card.face)
-                # Nobody saw which of two twins the robot took, so Ana's may be taken for the robot's.
-                if seat == 2 or theft:
-                    assert theft == ((1, 2, green(value).face) if stealable else None), visitor.table.says
+                assert theft == ((1, 2, green(value).face) if seat == 2 and stealable else None), visitor.table.says
                 asked += seat == 2 and stealable
                 assert visitor.tap("clear").flow.game == game
     moves = visitor.flow.timeline.moves()
     assert asked >= 4 and any(isinstance(move, Swap | Steal) for move in moves)
-    assert max(Counter(card for stack in visitor.visit.table.stickers.stacks.values() for card in stack).values()) == 1
 
 
 @pytest.mark.parametrize("sums", [False, True])

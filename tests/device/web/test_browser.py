@@ -13,9 +13,9 @@ from rules import record
 from rules.cards import green
 from rules.moves import End, FixPlayer, FixStack, FixTable, Steal
 from tests.support.browsers import firefox, key
+from tests.support.mat_camera import Conditions, Laid, PretendCamera, Scene
 from tests.support.table import MIDGAME, cards
 from vision.mat import Mat
-from vision.simulated.table import Conditions, Laid, PretendCamera, Scene
 from vision.sources.frame import frame_of
 
 # What Safari 15.0 lacks, of the things that a page like this might use.

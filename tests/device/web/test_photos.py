@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 from device.dialogue.actions import undo
 from rules.notation import parse_card
 from tests.support.browsers import key
-from vision.simulated.open_table import DrawnCard, Lens, TableCamera, TableScene
+from tests.support.table_camera import Lens, TableCamera, TableScene
+from vision.simulated.scene import DrawnCard
 from vision.tag import SEAT_MARKS, text_of
 
 PLAYED = "flip g1-01 g3-01 g5-01 g6-01\nend\nflip g4-01 g2-01 mash-01 g5-02"

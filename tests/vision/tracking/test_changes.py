@@ -6,8 +6,9 @@ from types import SimpleNamespace
 import cv2
 import pytest
 
+from tests.support.table_camera import Lens, TableCamera, TableScene
 from vision.reading import recognise
-from vision.simulated.open_table import DrawnCard, Lens, TableCamera, TableScene
+from vision.simulated.scene import DrawnCard
 from vision.tag import TEXTS
 from vision.tracking import changes
 from vision.tracking.changes import Watcher

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from vision.simulated.open_table import EVENING, Cover, DrawnCard, Lens, TableCamera, TableScene
+from tests.support.table_camera import EVENING, Cover, Lens, TableCamera, TableScene
+from vision.simulated.scene import DrawnCard
 from vision.tracking.changes import Watcher
 from vision.tracking.surface import SeenSurface
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from rules.notation import parse_card
-from vision.simulated.open_table import EVENING, WEBCAM, Cover, DrawnCard, TableCamera, TableScene
+from tests.support.table_camera import EVENING, WEBCAM, Cover, TableCamera, TableScene
+from vision.simulated.scene import DrawnCard
 from vision.sources.frame import frame_of
 from vision.tag import text_of
 from vision.tracking.table_reader import TableReader

@@ -1,4 +1,4 @@
-"""Draw a table with cards and hands, and spoil the drawing as a real camera would."""
+"""The mat close up, placed by the pixel: fingers, smeared and spoilt stickers, hard shadows, and a lamp's bands."""
 
 import math
 import zlib
@@ -9,8 +9,9 @@ import cv2
 import numpy as np
 
 from rules.cards import Card
+from tests.support.spoilers import SPOILERS, face_of, streak
 from vision.geometry import Picture, Point
-from vision.simulated.cards import CARD, SKIN, SPOILERS, face_of, streak
+from vision.simulated.cards import CARD, SKIN
 
 WIDTH, HEIGHT = 1280, 720
 _LEAST_SMEAR = 0.5  # pixels; less does not show
