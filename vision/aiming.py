@@ -10,7 +10,7 @@ from vision.geometry import Code, Picture, Quad, cut
 from vision.mat import THUMBNAIL, Bounds, Sight
 from vision.reading import codebook, grid
 from vision.reading.locate import BURNT_OUT, halved
-from vision.reading.stickers import Findings, find_blurred, survey
+from vision.reading.stickers import Readout, find_blurred, survey
 from vision.tag import MODULES, card_of, is_sticker
 
 # Each lies a little before the point where drawn stickers begin to be missed, when all else is good.
@@ -25,18 +25,18 @@ _CLEAR = 10.3  # proof; a whole sticker has over 10.8 even in the evening, and m
 
 
 def check(picture: Picture) -> Sight:
-    survey(picture, findings := Findings())
-    find_blurred(picture, findings)
-    return sight(picture, findings, bounded=False)
+    survey(picture, readout := Readout())
+    find_blurred(picture, readout)
+    return sight(picture, readout, bounded=False)
 
 
-def sight(picture: Picture, findings: Findings, bounded: bool) -> Sight:
-    cards = {card: code for code in findings.codes if (card := card_of(code.text))}
-    quads = [code.quad for code in findings.codes if is_sticker(code.text)]
+def sight(picture: Picture, readout: Readout, bounded: bool) -> Sight:
+    cards = {card: code for code in readout.codes if (card := card_of(code.text))}
+    quads = [code.quad for code in readout.codes if is_sticker(code.text)]
     scale = np.array(THUMBNAIL) / picture.shape[::-1]
     return Sight(
         len(quads),
-        _trouble(picture, quads, findings.unread),
+        _trouble(picture, quads, readout.unread),
         bounded,
         cv2.resize(picture, THUMBNAIL, interpolation=cv2.INTER_AREA).tobytes(),
         tuple((int(x), int(y)) for x, y in (quad.centre * scale for quad in quads)),
@@ -49,12 +49,12 @@ def in_glare(picture: Picture, stickers: Iterable[Quad]) -> bool:
     return any(_burnt_out(cut(picture, quad.box(1)), picture) > _MOSTLY for quad in stickers)
 
 
-def outlined(picture: Picture, findings: Findings, bounds: Bounds | None) -> bytes:
+def outlined(picture: Picture, readout: Readout, bounds: Bounds | None) -> bytes:
     """A JPEG of the view: what was read in green, what was not in orange, the mat in blue."""
     scale = 640 / picture.shape[1]
     view = cv2.cvtColor(cv2.resize(picture, None, None, scale, scale, cv2.INTER_AREA), cv2.COLOR_GRAY2BGR)
-    marked = [(code.quad.points, (60, 230, 60)) for code in findings.codes]
-    marked += [(quad.points, (0, 150, 255)) for quad in findings.unread]
+    marked = [(code.quad.points, (60, 230, 60)) for code in readout.codes]
+    marked += [(quad.points, (0, 150, 255)) for quad in readout.unread]
     if bounds:
         marked.append((np.array(bounds) * picture.shape[::-1], (255, 170, 60)))
     for corners, colour in marked:

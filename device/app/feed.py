@@ -102,14 +102,14 @@ class CameraFeed:
     def _judge_sight(self, reader: "MatReader | TableReader", now: float) -> bool:
         """Whether the companion was told of it."""
         assert reader.latest
-        (picture, findings), told = reader.latest, self.aiming
-        doubtful = findings.unread or (self._view == "table" and not findings.codes)
+        (picture, readout), told = reader.latest, self.aiming
+        doubtful = readout.unread or (self._view == "table" and not readout.codes)
         if not (told or (self._live and doubtful)):
             self._sharp_at = now
             return False
         if now - self._sight_at < (_SIGHT_EVERY if told else _FOCUS_CHECK_EVERY):
             return False
-        sight = aiming.sight(picture, findings, reader.bounds is not None)
+        sight = aiming.sight(picture, readout, reader.bounds is not None)
         self._sight_at = now
         if sight.trouble == "blurred":
             self._blurred_at = now

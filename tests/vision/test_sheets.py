@@ -7,7 +7,7 @@ from PIL import ImageColor, ImageOps
 
 from device import printing
 from rules.cards import PRINTED_DECK, numbered
-from vision.reading.stickers import Findings, survey
+from vision.reading.stickers import Readout, survey
 from vision.sheets.art import paint
 from vision.sheets.page import Sheets
 from vision.tag import MAT_MARKS, SEAT_MARKS, card_of
@@ -25,11 +25,11 @@ def read(pdf):
     codes, pages = [], pypdfium2.PdfDocument(pdf)
     for page in pages:
         picture = np.asarray(page.render(DOTS * 25.4 / 72).to_pil().convert("L"))
-        survey(picture, findings := Findings())
-        for code in findings.codes:  # its quiet zone is blank
+        survey(picture, readout := Readout())
+        for code in readout.codes:  # its quiet zone is blank
             left, top, right, bottom = code.quad.box(3.4 / 21)
             assert min(picture[top:bottom, [left, right]].min(), picture[[top, bottom], left:right].min()) > 200
-        codes += findings.codes
+        codes += readout.codes
     size = tuple(round(side * 25.4 / 72) for side in pages[0].get_size())
     return codes, size, "".join(page.get_textpage().get_text_bounded() for page in pages)
 

@@ -13,14 +13,14 @@ from tests.support.hard_stickers import KINDS, Kind, dozen
 from tests.support.mat_camera import EVENING, Conditions, Laid, PretendCamera, Scene
 from vision.reading import stickers
 from vision.reading.decoders import zxing_modules
-from vision.reading.stickers import Findings, find_stickers
+from vision.reading.stickers import Readout, find_stickers
 from vision.simulated import cards
 from vision.tag import MODULES, TEXTS, codebook, is_ours, modules
 
 
 def read(picture, module=3):
-    find_stickers(picture, findings := Findings(), MODULES * module)
-    return findings
+    find_stickers(picture, readout := Readout(), MODULES * module)
+    return readout
 
 
 def test_the_codebook_never_changes_and_each_entry_holds_its_text():
@@ -42,9 +42,9 @@ def test_hard_stickers_are_read(kind):
 def test_a_code_that_is_nearly_a_sticker_is_never_taken_for_one(name):
     rng = np.random.default_rng(6)
     for picture, _ in (dozen(KINDS[name], rng, strangers=True) for _ in range(2)):
-        findings = read(picture, KINDS[name].module)
-        assert not any(is_ours(code.text) for code in findings.codes)
-        assert len(findings.codes) + len(findings.unread) >= 9  # they were found and tried
+        readout = read(picture, KINDS[name].module)
+        assert not any(is_ours(code.text) for code in readout.codes)
+        assert len(readout.codes) + len(readout.unread) >= 9  # they were found and tried
 
 
 @pytest.mark.parametrize("spoiler", [None, "thumb", "glare"])
@@ -75,5 +75,5 @@ def test_pyzbar_has_the_last_word(monkeypatch):
 
 def test_a_sticker_held_up_to_the_lens_is_read_by_a_survey():
     near = cv2.resize(PretendCamera(Conditions()).shoot(Scene((Laid(Card(Face.G1, 1), 200, 200),))), None, None, 3, 3)
-    stickers.survey(near[:720, :1280], findings := Findings(), 63)
-    assert [code.text for code in findings.codes] == ["PEA1-G1-01"]
+    stickers.survey(near[:720, :1280], readout := Readout(), 63)
+    assert [code.text for code in readout.codes] == ["PEA1-G1-01"]

@@ -11,7 +11,7 @@ import pytest
 
 from rules.cards import Card, Face
 from tests.support.mat_camera import EVENING, Conditions, Laid, PretendCamera, Scene
-from vision.reading.stickers import Findings, survey
+from vision.reading.stickers import Readout, survey
 from vision.sources.frame import frame_of
 from vision.tag import MAT_MARKS, SEAT_MARKS, card_of
 from vision.tracking.mat_reader import MatReader
@@ -102,7 +102,7 @@ def test_a_card_in_a_trembling_hand_counts(fps):
 def test_frames_add_up_until_a_sticker_in_the_dark_is_read():
     rng, lit = np.random.default_rng(0), PretendCamera(Conditions(module=1.6, blur=1.3, noise=0)).shoot(LYING)
     frames = [cv2.add(lit[260:460, 400:600] // 3, rng.normal(0, 7, (200, 200)), dtype=cv2.CV_8U) for _ in range(40)]
-    alone = [survey(frame, findings := Findings(), 34) or findings.codes for frame in frames]
+    alone = [survey(frame, readout := Readout(), 34) or readout.codes for frame in frames]
     reader = MatReader()
     seen = [reader.look(frame_of(n / 10, frame)) for n, frame in enumerate(frames)]
     assert sum(map(len, alone)) < 4 and all(mat.cards == (CARD,) for mat in seen[-10:] if mat)
@@ -210,8 +210,8 @@ def test_no_card_of_a_dozen_is_lost_in_glare(spoiler, conditions):
     rng, camera = random.Random(1), PretendCamera(conditions)
     for copy in range(1, 13):
         card = Card(rng.choice(list(Face)), copy)
-        survey(camera.shoot(Scene((Laid(card, 560, 330, rng.uniform(0, 360), spoiler),))), findings := Findings(), 63)
-        assert [card_of(code.text) for code in findings.codes] == [card]
+        survey(camera.shoot(Scene((Laid(card, 560, 330, rng.uniform(0, 360), spoiler),))), readout := Readout(), 63)
+        assert [card_of(code.text) for code in readout.codes] == [card]
 
 
 def test_a_sticker_whose_ink_glare_has_broken_into_scraps_counts_at_once():

@@ -82,10 +82,10 @@ class Template:
     """Modules that a pose can be fitted to, by Gauss-Newton steps of the inverse compositional kind."""
 
     def __init__(self, modules: Picture) -> None:
-        look = drawn(modules)
-        across, down = (cv2.Sobel(look, -1, *axis, ksize=1, scale=_STEP / 2).ravel() for axis in ((1, 0), (0, 1)))
+        ideal = drawn(modules)
+        across, down = (cv2.Sobel(ideal, -1, *axis, ksize=1, scale=_STEP / 2).ravel() for axis in ((1, 0), (0, 1)))
         slopes = _ACROSS * across + _DOWN * down
-        self._look = look.ravel()
+        self._ideal = ideal.ravel()
         self._solve = np.linalg.inv(slopes @ slopes.T + _STIFFNESS).astype(np.float32) @ slopes
 
     def fit(self, picture: Picture, pose: Pose, steps: int, near: float = _SETTLED) -> tuple[Pose, float]:
@@ -93,10 +93,10 @@ class Template:
         likeness = 0.0
         for _ in range(steps):
             seen = _seen(picture, pose)
-            likeness = float(seen @ self._look)
+            likeness = float(seen @ self._ideal)
             if likeness < _LOST:
                 break
-            move = self._solve @ (self._look - seen / np.float32(likeness))
+            move = self._solve @ (self._ideal - seen / np.float32(likeness))
             pose = pose @ (QUARTER_TURNS[0] + np.append(move * _UNITS, 0).reshape(3, 3))
             if np.abs(move).max() < near:
                 break

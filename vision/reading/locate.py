@@ -1,4 +1,9 @@
-"""Find, cheaply, the patches of a picture that may be codes: fine dark detail, densely packed, on white."""
+"""Find, cheaply, the patches of a picture that may be codes: fine dark detail, densely packed, on white.
+
+Closing a picture wipes out fine dark detail and leaves the paper; the difference between the two is the ink. A code is
+where ink is dense, so `patches` outlines such places. Where a thumb or glare has broken the ink into scraps, `labels`
+outlines the white paper instead. Where blur has left no fine detail, `blots` looks for dark squares of the right size.
+"""
 
 import math
 from collections.abc import Iterable

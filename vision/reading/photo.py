@@ -1,4 +1,8 @@
-"""Read every code in one photo, whatever it costs: stickers at any size, and strangers' codes too."""
+"""Read every code in one photo, whatever it costs: stickers at any size, and strangers' codes too.
+
+The stickers' own reader and two general decoders see the photo at every scale. Patches that look like codes and are
+still unread then get every decoder in turn, on crops that are sharpened, and at last flattened as if they were creased.
+"""
 
 from collections.abc import Iterator
 
@@ -10,8 +14,8 @@ from vision.reading.decoders import opencv, zbar, zxing, zxing_everything
 from vision.reading.dewarp import dewarped
 from vision.reading.locate import halved, layers_of, patches
 from vision.reading.recognise import promise
-from vision.reading.stickers import MOST_OBLONG, Findings, read_patches
-from vision.reading.straighten import decoded, straightened
+from vision.reading.stickers import MOST_OBLONG, Readout, read_patches
+from vision.reading.straighten import cleaned_crop, decoded
 from vision.tag import MODULES, is_ours
 
 _SEARCHES = 200  # that may fail at each scale: half a second, on a table full of cards
@@ -25,10 +29,10 @@ _SMALL_PHOTO_PIXELS = 1_000_000  # these are also tried at twice their size
 
 def read_photo(picture: Picture) -> list[Code]:
     """Top to bottom, and each code of ours once."""
-    findings, stubborn = Findings(), []
+    readout, stubborn = Readout(), []
     for level, scale in _levels(picture):
-        here = Findings(
-            [Code(code.text, code.quad.scaled(1 / scale)) for code in findings.codes], [], _SEARCHES, patient=True
+        here = Readout(
+            [Code(code.text, code.quad.scaled(1 / scale)) for code in readout.codes], [], _SEARCHES, patient=True
         )
         likely = patches(layers_of(level, 2))
         if scale >= 1:
@@ -37,15 +41,15 @@ def read_photo(picture: Picture) -> list[Code]:
             read_patches(level, patches(layers_of(level, 1)), here)
         found = zxing_everything(level) if scale == 1 else zxing(level, with_failures=True)
         found += _upright(level, zbar(level)) if level.size <= _SLOW_DECODER_PIXELS else []
-        findings.add(Code(code.text, code.quad.scaled(scale)) for code in here.codes + found if code.text)
+        readout.add(Code(code.text, code.quad.scaled(scale)) for code in here.codes + found if code.text)
         failed = [*here.unread, *(code.quad for code in found if not code.text)]
         failed += [patch for patch in likely if not here.knows(patch) and promise(level, patch) >= _PROMISING]
         stubborn += [patch.scaled(scale) for patch in failed if patch.oblong < MOST_OBLONG]
-    unexplained = [patch for patch in stubborn if not findings.explains(patch)]
+    unexplained = [patch for patch in stubborn if not readout.explains(patch)]
     for patch in sorted(unexplained, key=lambda patch: -_inkiness(picture, patch))[:_MOST_STUBBORN]:
-        if not findings.explains(patch):
-            any(findings.add(_upright(picture, codes)) for codes in _every_decoder(picture, patch))
-    once = {code.text if is_ours(code.text) else code: code for code in reversed(findings.codes)}
+        if not readout.explains(patch):
+            any(readout.add(_upright(picture, codes)) for codes in _every_decoder(picture, patch))
+    once = {code.text if is_ours(code.text) else code: code for code in reversed(readout.codes)}
     return sorted(once.values(), key=lambda code: code.quad.centre[::-1])
 
 
@@ -76,11 +80,11 @@ def _inkiness(picture: Picture, patch: Quad) -> float:
 def _every_decoder(picture: Picture, patch: Quad) -> Iterator[list[Code]]:
     natural = int(min(max(2 * patch.side, 130), 500))
     for sharpen, zoom in ((1, 1), (3, 0.7), (0, 0.7), (3, 1)):
-        crop = straightened(picture, patch, int(natural * zoom), sharpen)
+        crop = cleaned_crop(picture, patch, int(natural * zoom), sharpen)
         for decoder in (zxing, zbar, opencv) if sharpen == 1 else (zxing, zbar):
             yield decoded(decoder, crop, patch)
     for modules in _DEWARPED_SIZES if promise(picture, patch) >= _WORTH_DEWARPING else ():
         if patch.side > 1.5 * modules:
-            crop = straightened(picture, patch, modules * 5, sharpen=1)
+            crop = cleaned_crop(picture, patch, modules * 5, sharpen=1)
             for reach in (2.5, 1.5):
                 yield [Code(code.text, patch) for code in zxing(dewarped(crop, 5, reach))]

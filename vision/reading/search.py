@@ -95,14 +95,14 @@ def _best(picture: Picture, frame: Pose) -> list[tuple[float, Pose]]:
 
 @cache
 def _spectra() -> list[list[Picture]]:
-    look = grid.drawn(SHARED)
-    middle, spectra = (len(look) - 1) / 2, []
+    ideal = grid.drawn(SHARED)
+    middle, spectra = (len(ideal) - 1) / 2, []
     for turn in range(4):
         row = []
         for scale in _SCALES:
-            zoom = scale * _STEP * (MODULES + 2 * grid.QUIET) / len(look)
+            zoom = scale * _STEP * (MODULES + 2 * grid.QUIET) / len(ideal)
             place = _scaled(((_SIZE - 1) / 2 - middle * zoom,) * 2, zoom)[:2]
-            template = cv2.warpAffine(np.rot90(look, -turn).copy(), place, (_SIZE, _SIZE))
+            template = cv2.warpAffine(np.rot90(ideal, -turn).copy(), place, (_SIZE, _SIZE))
             template = template / np.float32(cv2.norm(template) * scale * _STEP * MODULES)
             row.append(cv2.dft(np.roll(template, (-_SHIFT, -_SHIFT), (0, 1))))
         spectra.append(row)

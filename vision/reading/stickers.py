@@ -1,4 +1,13 @@
-"""Find and read the stickers in a picture, or in a box of it, cheapest method first."""
+"""Find and read the stickers in a picture, or in a box of it, cheapest method first.
+
+`locate` proposes patches, most of which are card art. Each goes down a ladder of ever dearer steps, and leaves it as
+soon as it is read or is plainly no sticker: a glance at its texture, a fit from its outline, zxing-cpp, a search around
+it, and last two decoders on a cleaned crop. Every step is paid from the readout's budget, and a patch that cannot be
+paid for is postponed.
+
+For example, a card gives three patches. The peas fail the glance. The printed 3 passes it, and fails the fit. The
+sticker is named by the fit, and no decoder runs at all.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,7 +17,7 @@ from vision.geometry import Box, Code, Picture, Quad, cut
 from vision.reading import recognise
 from vision.reading.decoders import zbar, zxing
 from vision.reading.locate import blots, labels, layers_of, parted, patches, shrink_for, thickened
-from vision.reading.straighten import MARGIN, decoded, straightened
+from vision.reading.straighten import MARGIN, cleaned_crop, decoded
 from vision.tag import MODULES
 
 USUAL_SIDE = 63  # pixels: what the build guide's height gives
@@ -22,7 +31,7 @@ _MOST_BLOTS = 12
 _LARGEST = 85  # pixels of the shrunk picture; a larger patch is a pattern, or is found at the next shrink
 # Of `recognise.promise`. The six hard kinds stay above 0.035; noise and blur together take a sticker down to 0.02.
 _WORTH_A_FIT = 0.012
-_WORTH_A_SEARCH = {False: 0.035, True: 0.025}  # by the findings' patience
+_WORTH_A_SEARCH = {False: 0.035, True: 0.025}  # by the readout's patience
 # Of `recognise.contrast`. The six hard kinds stay above 0.063; most art and cards in flight stay under 0.06.
 _CRISP = {False: 0.058, True: 0.052}
 _NEVER_ART = 0.075  # which spares asking the neighbours
@@ -35,7 +44,7 @@ _OVERDRAFT = 15.0  # for the cheap steps, so that one stubborn patch cannot keep
 
 
 @dataclass
-class Findings:
+class Readout:
     codes: list[Code] = field(default_factory=list)
     unread: list[Quad] = field(default_factory=list)  # like stickers, but not readable
     searches: int = field(default=30, compare=False)  # that may still fail; each takes about 3 ms
@@ -63,90 +72,90 @@ class Findings:
         return self.explains(patch) or any(_part_of(quad, patch) for quad in self.unread)
 
 
-def find_stickers(picture: Picture, findings: Findings, side: float | None = None, box: Box | None = None) -> None:
-    """Add to the findings what else lies there. `side` is a sticker's width in pixels, if that is known."""
+def find_stickers(picture: Picture, readout: Readout, side: float | None = None, box: Box | None = None) -> None:
+    """Add to the readout what else lies there. `side` is a sticker's width in pixels, if that is known."""
     least = max(_TINIEST, _FRAGMENT * (side or 0))
     for shrink in (shrink_for(side),) if side else _ANY_SIZE:
-        read, searches = len(findings.codes), findings.searches
+        read, searches = len(readout.codes), readout.searches
         layers = layers_of(picture, shrink, box)
-        findings.budget -= _MEGAPIXEL * layers.ink.size / 1e6 if layers else 0
-        known = [code.quad for code in findings.codes]
+        readout.budget -= _MEGAPIXEL * layers.ink.size / 1e6 if layers else 0
+        known = [code.quad for code in readout.codes]
         found = patches(thickened(layers), least, known) + patches(layers, least, known)
-        read_patches(picture, [patch for patch in found if patch.side < _LARGEST * shrink], findings)
+        read_patches(picture, [patch for patch in found if patch.side < _LARGEST * shrink], readout)
         if side:
-            read_patches(picture, [part for patch in found for part in parted(patch, side)], findings)
-        if findings.patient or len(findings.codes) == read or findings.searches < searches:  # the ink may be in scraps
-            read_patches(picture, labels(layers, least), findings)
+            read_patches(picture, [part for patch in found for part in parted(patch, side)], readout)
+        if readout.patient or len(readout.codes) == read or readout.searches < searches:  # the ink may be in scraps
+            read_patches(picture, labels(layers, least), readout)
 
 
-def survey(picture: Picture, findings: Findings, side: float | None = None, box: Box | None = None) -> None:
+def survey(picture: Picture, readout: Readout, side: float | None = None, box: Box | None = None) -> None:
     """The same with more patience, and also for stickers that are held up to the lens."""
-    findings.patient = True
-    find_stickers(picture, findings, side, box)
+    readout.patient = True
+    find_stickers(picture, readout, side, box)
     if side:
-        find_stickers(picture, findings, 2 * side, box)
+        find_stickers(picture, readout, 2 * side, box)
     elif not box:  # with no size to go by, a decoder finds what is very large or bent
-        findings.add(zxing(picture))
+        readout.add(zxing(picture))
 
 
-def find_blurred(picture: Picture, findings: Findings, side: float | None = None, box: Box | None = None) -> None:
+def find_blurred(picture: Picture, readout: Readout, side: float | None = None, box: Box | None = None) -> None:
     """Add the stickers that show no detail. Many squares that look like them are a checked cloth."""
     found = blots(picture, side or USUAL_SIDE, box)
     for blot in found if len(found) <= _MOST_BLOTS else ():
-        if not findings.knows(blot):
-            read_patch(picture, blot, findings, likely=recognise.is_blot(picture, blot))
+        if not readout.knows(blot):
+            read_patch(picture, blot, readout, likely=recognise.is_blot(picture, blot))
 
 
-def read_patches(picture: Picture, found: list[Quad], findings: Findings) -> None:
+def read_patches(picture: Picture, found: list[Quad], readout: Readout) -> None:
     tried: list[Quad] = []
     for patch in found[:_MOST_PATCHES]:
-        repeats = not findings.patient and any(_is_alike(patch, other) for other in tried)
-        if patch.oblong < MOST_OBLONG and not repeats and not findings.knows(patch):
-            read_patch(picture, patch, findings)
+        repeats = not readout.patient and any(_is_alike(patch, other) for other in tried)
+        if patch.oblong < MOST_OBLONG and not repeats and not readout.knows(patch):
+            read_patch(picture, patch, readout)
             tried.append(patch)
 
 
-def read_patch(picture: Picture, patch: Quad, findings: Findings, likely: bool = False) -> None:
+def read_patch(picture: Picture, patch: Quad, readout: Readout, likely: bool = False) -> None:
     """Recognise it from its outline, or decode it, or search around it; or else note that it is unread.
 
     `likely` means that it looked like a sticker a moment ago.
     """
-    if findings.explains(patch):
+    if readout.explains(patch):
         return
-    if findings.budget < -_OVERDRAFT:
-        findings.postponed.append(patch)
+    if readout.budget < -_OVERDRAFT:
+        readout.postponed.append(patch)
         return
-    findings.budget -= _GLANCE
+    readout.budget -= _GLANCE
     if (promise := 1 if likely else recognise.promise(picture, patch)) < _WORTH_A_FIT:
         return
-    if promise < _NEVER_ART and any(_is_art_of(picture, code, patch, promise) for code in findings.codes):
+    if promise < _NEVER_ART and any(_is_art_of(picture, code, patch, promise) for code in readout.codes):
         return
     best = recognise.by_outline(picture, patch)
-    findings.budget -= _FIT + (_NAMING if best.likeness and not best.text else 0)
-    if not best.text and (promise >= _WORTH_A_SEARCH[findings.patient] or best.likeness):
+    readout.budget -= _FIT + (_NAMING if best.likeness and not best.text else 0)
+    if not best.text and (promise >= _WORTH_A_SEARCH[readout.patient] or best.likeness):
         if (crop := cut(picture, box := patch.box(MARGIN))).size:
-            findings.add(Code(code.text, code.quad.shifted(*box[:2])) for code in zxing(crop))
-        may_search = not best.pose_is_sure and not findings.explains(patch) and findings.searches > 0
-        if may_search and (likely or best.likeness or recognise.contrast(picture, patch) >= _CRISP[findings.patient]):
-            if findings.budget <= 0:
-                findings.postponed.append(patch)
+            readout.add(Code(code.text, code.quad.shifted(*box[:2])) for code in zxing(crop))
+        may_search = not best.pose_is_sure and not readout.explains(patch) and readout.searches > 0
+        if may_search and (likely or best.likeness or recognise.contrast(picture, patch) >= _CRISP[readout.patient]):
+            if readout.budget <= 0:
+                readout.postponed.append(patch)
                 return
-            found = recognise.by_search(picture, patch, findings.patient)
-            findings.budget -= _SEARCH * (1 + findings.patient) + (3 * _NAMING if found.likeness else 0)
+            found = recognise.by_search(picture, patch, readout.patient)
+            readout.budget -= _SEARCH * (1 + readout.patient) + (3 * _NAMING if found.likeness else 0)
             best = max(best, found, key=lambda tried: (bool(tried.text), tried.likeness))
-            findings.searches -= not best.text
+            readout.searches -= not best.text
     if best.text:
-        findings.add([Code(best.text, best.quad)])
-    elif not findings.knows(best.quad) and (
+        readout.add([Code(best.text, best.quad)])
+    elif not readout.knows(best.quad) and (
         best.likeness >= _LIKE_A_STICKER or (likely and _is_blurred(picture, patch))
     ):
-        findings.budget -= _DECODERS
-        crop = straightened(picture, best.quad, side=4 * MODULES, sharpen=2)
+        readout.budget -= _DECODERS
+        crop = cleaned_crop(picture, best.quad, side=4 * MODULES, sharpen=2)
         texts = (code.text for decoder in (zxing, zbar) for code in decoded(decoder, crop, best.quad))
         if text := next(texts, ""):
-            findings.add([Code(text, best.quad)])
+            readout.add([Code(text, best.quad)])
         else:
-            findings.unread.append(best.quad)
+            readout.unread.append(best.quad)
 
 
 def _is_alike(patch: Quad, other: Quad) -> bool:

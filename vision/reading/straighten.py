@@ -14,7 +14,7 @@ def _framed(side: float) -> Picture:
     return np.asarray((np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) + MARGIN) * side, np.float32)
 
 
-def straightened(picture: Picture, patch: Quad, side: int, sharpen: float) -> Picture:
+def cleaned_crop(picture: Picture, patch: Quad, side: int, sharpen: float) -> Picture:
     """A patch squared up, enlarged, evenly lit and sharpened."""
     straighten = cv2.getPerspectiveTransform(patch.points, _framed(side))
     size = (int(side * (1 + 2 * MARGIN)),) * 2

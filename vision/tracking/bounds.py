@@ -11,7 +11,7 @@ _TO_THE_CORNER = 1.3  # sides, from a mark's middle to the corner of the sheet
 _MOVED = 0.01  # of the picture; less is not worth saving
 
 
-def followed(bounds: Bounds | None, codes: list[Code], picture: Picture) -> Bounds | None:
+def marked_bounds(bounds: Bounds | None, codes: list[Code], picture: Picture) -> Bounds | None:
     """The printed mat sets the bounds whenever its four marks are in view, so a bump mends itself."""
     marks = {code.text: code.quad for code in codes if code.text in MAT_MARKS}
     if len(marks) < len(MAT_MARKS):
@@ -23,7 +23,7 @@ def followed(bounds: Bounds | None, codes: list[Code], picture: Picture) -> Boun
     return Quad.of(corners).corners if bounds is None or np.abs(corners - bounds).max() > _MOVED else bounds
 
 
-def within(bounds: Bounds | None, quad: Quad, picture: Picture) -> bool:
+def is_within(bounds: Bounds | None, quad: Quad, picture: Picture) -> bool:
     if bounds is None:
         return True
     x, y = quad.centre

@@ -21,7 +21,7 @@ import numpy as np
 from vision.geometry import Box, Code, Picture, Quad, cut
 from vision.reading.locate import halved
 from vision.reading.recognise import find_again
-from vision.reading.stickers import USUAL_SIDE, Findings, find_blurred, find_stickers, read_patch, survey
+from vision.reading.stickers import USUAL_SIDE, Readout, find_blurred, find_stickers, read_patch, survey
 from vision.tag import is_ours
 from vision.tracking.sway import Sway, without_rim
 from vision.tracking.unread import Unread
@@ -41,7 +41,7 @@ _KEPT_BYTES = 8_000_000  # more than the largest frame
 
 @dataclass(frozen=True)
 class _Care:
-    budget: float  # for a look: see `Findings`
+    budget: float  # for a look: see `Readout`
     unmoved: float  # sides by which two fits of a sticker that lies still may differ
     survey_all_every: float  # seconds
 
@@ -55,7 +55,7 @@ _CARE = {False: _Care(100, 0.008, 20), True: _Care(12, 0.05, 60)}
 class Look:
     time: float
     picture: Picture  # without the camera's sway
-    findings: Findings
+    readout: Readout
     thumb: Picture
     changed: Picture | None  # a mask on the thumbnail; None if the view is calm
 
@@ -68,15 +68,17 @@ class _Known:
 
     def __init__(self, code: Code, quarter: Picture, lying: bool) -> None:
         self.code, self._box, self._lying = code, code.quad.box(-0.1), lying
-        self._look = self._look_in(quarter)
+        self._texture = self._texture_in(quarter)
 
     def still_there(self, quarter: Picture) -> bool:
-        return self._lying and self._look.size >= 16 and float(self._look @ self._look_in(quarter)) > _SAME_CODE
+        return (
+            self._lying and self._texture.size >= 16 and float(self._texture @ self._texture_in(quarter)) > _SAME_CODE
+        )
 
-    def _look_in(self, quarter: Picture) -> Picture:
-        look = cut(quarter, self._box, 4).astype(np.float32).ravel()
-        look -= look.sum() / max(1, look.size)
-        return np.asarray(look / (math.sqrt(look @ look) + 1e-6))
+    def _texture_in(self, quarter: Picture) -> Picture:
+        pixels = cut(quarter, self._box, 4).astype(np.float32).ravel()
+        pixels -= pixels.sum() / max(1, pixels.size)
+        return np.asarray(pixels / (math.sqrt(pixels @ pixels) + 1e-6))
 
 
 class Watcher:
@@ -112,38 +114,38 @@ class Watcher:
         changed = None if self._thumb is None else self._changes(self._thumb, thumb)
         kept = [known for known in self._known if known.still_there(quarter)]
         budget = _FIRST_BUDGET if self._thumb is None else self._care.budget
-        look = Look(time, picture, Findings([known.code for known in kept], budget=budget), thumb, changed)
+        look = Look(time, picture, Readout([known.code for known in kept], budget=budget), thumb, changed)
         others, side = [known.code for known in self._known if known not in kept], self._side
 
-        lost = [code for code in others if not _found_again(picture, code, look.findings)]
+        lost = [code for code in others if not _found_again(picture, code, look.readout)]
         for code in self._lost:
-            if not look.calm_around(code.quad, 0) and not look.findings.explains(code.quad):
-                _found_again(picture, code, look.findings)
+            if not look.calm_around(code.quad, 0) and not look.readout.explains(code.quad):
+                _found_again(picture, code, look.readout)
         calm = [unread for unread in self._unread if look.calm_around(unread.quad, 0)]
-        look.findings.unread += [unread.quad for unread in calm]  # so that no search tries them again
+        look.readout.unread += [unread.quad for unread in calm]  # so that no search tries them again
         _read_changes(look, [code.quad for code in lost], side)
         for unread in self._unread:
-            if unread not in calm and not look.findings.knows(unread.quad):
-                read_patch(picture, unread.quad, look.findings, likely=True)
+            if unread not in calm and not look.readout.knows(unread.quad):
+                read_patch(picture, unread.quad, look.readout, likely=True)
         self._catch_up(look)
         for unread in calm:
-            if unread.quad in look.findings.unread:
-                look.findings.unread.remove(unread.quad)
-                others += unread.retry(picture, look.findings)  # what adding up frames reads is known to lie still
+            if unread.quad in look.readout.unread:
+                look.readout.unread.remove(unread.quad)
+                others += unread.retry(picture, look.readout)  # what adding up frames reads is known to lie still
         self._survey(look, side)
-        self._postponed, read = look.findings.postponed, {code.text for code in look.findings.codes}
+        self._postponed, read = look.readout.postponed, {code.text for code in look.readout.codes}
         if self._whole_table:  # where a fanned stack's stickers are far easier to find again than afresh
             self._lost = [code for code in self._lost + lost if code.text not in read][-_MOST_LOST:]
 
-        if look.findings.codes or self._thumb is None:
+        if look.readout.codes or self._thumb is None:
             self._read_at = time
         elif time - self._read_at > _SIZE_KEPT and self._sides:
             self._sides.clear()
             self._surveyed = None
         self._known, self._thumb = kept, thumb
-        self._remember(look.findings, others, quarter)
+        self._remember(look.readout, others, quarter)
         tried = {unread.quad: unread for unread in self._unread}
-        self._unread = [tried.get(quad) or Unread(picture, quad) for quad in look.findings.unread]
+        self._unread = [tried.get(quad) or Unread(picture, quad) for quad in look.readout.unread]
         return look
 
     @property
@@ -154,17 +156,17 @@ class Watcher:
     def _catch_up(self, look: Look) -> None:
         """Postponed patches whose place has changed since were found afresh, or are gone."""
         for patch in self._postponed:
-            if look.calm_around(patch, 0) and not look.findings.knows(patch):
-                read_patch(look.picture, patch, look.findings)
+            if look.calm_around(patch, 0) and not look.readout.knows(patch):
+                read_patch(look.picture, patch, look.readout)
 
     def _survey(self, look: Look, side: float) -> None:
         """What a look at the changes missed must not stay lost."""
         if not self._to_survey:
             self._plan_survey(look, side)
-        while self._to_survey and look.findings.budget > 0:
-            survey(look.picture, look.findings, side, box := self._to_survey.pop())
+        while self._to_survey and look.readout.budget > 0:
+            survey(look.picture, look.readout, side, box := self._to_survey.pop())
             if not self._whole_table:  # where it would take a cloth's checks for blurred stickers
-                find_blurred(look.picture, look.findings, side, box)
+                find_blurred(look.picture, look.readout, side, box)
 
     def _plan_survey(self, look: Look, side: float) -> None:
         height, width = look.picture.shape
@@ -186,12 +188,12 @@ class Watcher:
         changed = cv2.threshold(cv2.blur(changed, (3, 3)), 70, 255, cv2.THRESH_BINARY)[1]  # three of nine pixels
         return changed if cv2.countNonZero(changed) else None
 
-    def _remember(self, findings: Findings, before: list[Code], quarter: Picture) -> None:
-        for n in range(len(self._known), len(findings.codes)):
-            code = findings.codes[n]
+    def _remember(self, readout: Readout, before: list[Code], quarter: Picture) -> None:
+        for n in range(len(self._known), len(readout.codes)):
+            code = readout.codes[n]
             same = [old for old in before if old.text == code.text and old.quad.apart(code.quad) < self._care.unmoved]
-            findings.codes[n] = same[0] if same else code
-            self._known.append(_Known(findings.codes[n], quarter, lying=bool(same) or not is_ours(code.text)))
+            readout.codes[n] = same[0] if same else code
+            self._known.append(_Known(readout.codes[n], quarter, lying=bool(same) or not is_ours(code.text)))
             if is_ours(code.text) and same:
                 self._sides.append(code.quad.side)
 
@@ -210,21 +212,21 @@ def differences(before: Picture, now: Picture, ratio: float) -> Picture:
     return cv2.compare(cv2.absdiff(now, expected), allowed, cv2.CMP_GT)
 
 
-def _found_again(picture: Picture, code: Code, findings: Findings) -> bool:
+def _found_again(picture: Picture, code: Code, readout: Readout) -> bool:
     if found := is_ours(code.text) and find_again(picture, code):
-        findings.add([found])
+        readout.add([found])
     return bool(found)
 
 
 def _read_changes(look: Look, lost: list[Quad], side: float) -> None:
     picture, boxes = look.picture, _boxes(look.changed, side)
     for box in boxes:
-        find_stickers(picture, look.findings, side, box)
+        find_stickers(picture, look.readout, side, box)
     for quad in lost:
         if not any(_inside(quad.box(0.2), box) for box in boxes):
-            find_stickers(picture, look.findings, quad.side, quad.box(0.5))
-        if not look.findings.knows(quad):
-            read_patch(picture, quad, look.findings)
+            find_stickers(picture, look.readout, quad.side, quad.box(0.5))
+        if not look.readout.knows(quad):
+            read_patch(picture, quad, look.readout)
 
 
 def _pieces(box: Box, side: float) -> list[Box]:

@@ -2,6 +2,10 @@
 
 Unpacking a JPEG costs more than reading it, so most are passed over. The latest of those are kept: when a look finds a
 card, one of them can show at once whether it has been resting.
+
+For example, a webcam sends thirty frames a second of a bare mat, all of about one length, and fewer than two a second
+are unpacked. A hand with a card makes them longer, so now five are. One of those shows the sticker; a frame that was
+passed over a seventh of a second earlier shows it at the same spot, and the card counts without further waiting.
 """
 
 import math

@@ -1,4 +1,13 @@
-"""Decide which cards and seat cards rest on the mat, and when they have left."""
+"""Decide which cards and seat cards rest on the mat, and when they have left.
+
+A piece arrives once its sticker has been read at about one spot for a moment; one that glides is only carried past. It
+leaves once its spot has looked like the bare mat for half a second. For that, thumbnails of the mat without cards are
+kept, the backdrops. If something else shows in its spot, the piece is covered: it has left, unless it returns there.
+
+For example, Ana lays a green 3, which is on the mat a fifth of a second later. She leans on it, and after three seconds
+it is covered. She lifts her hand and the 3 is read where it lay, so it has been there all along, and counts only once.
+Had the backdrop shown instead, it would have gone.
+"""
 
 import math
 from collections import deque
@@ -77,7 +86,7 @@ class _Track:
 
 
 @dataclass
-class Resting:
+class Presence:
     started: float
     waiting: bool = False  # something is in view that has not rested yet
     _tracks: dict[Piece, _Track] = field(default_factory=dict)
@@ -94,7 +103,7 @@ class Resting:
     def is_covered(self, piece: Piece) -> bool:
         return piece in self._tracks and self._tracks[piece].covered
 
-    def sight(self, piece: Piece, quad: Quad, time: float) -> None:
+    def saw(self, piece: Piece, quad: Quad, time: float) -> None:
         track = self._tracks.get(piece)
         if not track or track.laid_again(quad):
             self._tracks.pop(piece, None)
@@ -106,7 +115,7 @@ class Resting:
         """`rest` is how long a card must be seen still."""
         step, self._time = min(look.time - self._time, _LONGEST_STEP), look.time
         for piece, quad in seen.items():
-            self.sight(piece, quad, look.time)
+            self.saw(piece, quad, look.time)
             if quad.points.min() < 0 or (quad.points > np.multiply(look.thumb.shape[::-1], THUMB)).any():
                 self._tracks[piece].clipped_at = look.time
         for piece, track in list(self._tracks.items()):
@@ -134,7 +143,7 @@ class Resting:
         unseen = look.time - track.last_seen
         if not (track.on_mat or track.covered):
             return unseen > _LEAVES
-        taken = any(track.quad.apart(code.quad) < _OVERLAPS for code in look.findings.codes)
+        taken = any(track.quad.apart(code.quad) < _OVERLAPS for code in look.readout.codes)
         bare = taken or self._bare(track, look)
         if taken or look.calm_around(track.quad):
             track.absent += step

@@ -78,7 +78,7 @@ class SeenSurface:
             self._moved_at[moved > 0] = time
         elif not self.arms and look.changed is None and time - self._learnt_at < _LEARNT_AFTER and self._usual.any():
             return
-        read, resting = [code.quad for code in look.findings.codes], set(resting)
+        read, resting = [code.quad for code in look.readout.codes], set(resting)
         shown = _among(resting, read)
         self._cards = self._discs({*resting, *read})
         self._in_view &= shown
@@ -110,7 +110,7 @@ class SeenSurface:
         x, y = quad.centre
         if self.touched(quad) or not (quad.side < x < width - quad.side and quad.side < y < height - quad.side):
             return False
-        unread = any(quad.apart(patch) < 0.5 for patch in self._look.findings.unread)
+        unread = any(quad.apart(patch) < 0.5 for patch in self._look.readout.unread)
         return not unread and not _is_like_a_sticker(self._look.picture, quad)
 
     def _shows_the_table(self, quad: Quad) -> bool:
@@ -126,7 +126,7 @@ class SeenSurface:
         if self._nearest_match(quad, now) < tolerance:
             return True
         still_for = self._look.time - float(cut(self._moved_at, box, THUMB).max())
-        on_a_card = any(code.quad.apart(quad) < _CARD_REACH for code in self._look.findings.codes)
+        on_a_card = any(code.quad.apart(quad) < _CARD_REACH for code in self._look.readout.codes)
         busy = bool(now.std() > _BUSY * now.mean())
         return busy and not (known or covered or on_a_card) and still_for > _UNLIKE_THE_REST_FOR
 
@@ -213,7 +213,7 @@ class SeenSurface:
             not _are_alike(*(cut(detail, quad.box(_CARD_REACH), THUMB).ravel() for detail in details))
             for quad in hidden
         )
-        return 3 * lost > len(self._look.findings.codes)
+        return 3 * lost > len(self._look.readout.codes)
 
     def _beyond_noise(self, difference: Picture) -> Picture:
         beyond = cv2.threshold(difference, self._noise, 255, cv2.THRESH_BINARY)[1]

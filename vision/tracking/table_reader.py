@@ -11,7 +11,7 @@ import cv2
 from vision.geometry import Picture, Quad
 from vision.layout import Layout
 from vision.mat import Bounds
-from vision.reading.stickers import Findings
+from vision.reading.stickers import Readout
 from vision.sources.frame import Frame
 from vision.tag import is_sticker
 from vision.tracking.changes import Watcher, differences, exposure_ratio
@@ -34,7 +34,7 @@ _SMALLEST_FRAME = 64
 class TableReader:
     def __init__(self) -> None:
         self.bounds: Bounds | None = None  # only a mat has any
-        self.latest: tuple[Picture, Findings] | None = None
+        self.latest: tuple[Picture, Readout] | None = None
         self.time = self._unpacked_at = -math.inf
         self.piles = Piles()
         self._peek: Picture | None = None  # of the last look, if that left nothing open
@@ -45,7 +45,7 @@ class TableReader:
     @property
     def unread(self) -> list[Quad]:
         """Where stickers seem to lie that the latest look could not read, or were last read."""
-        found = self.latest[1] if self.latest else Findings()
+        found = self.latest[1] if self.latest else Readout()
         read = {code.text for code in found.codes}
         resting = self.piles.resting.items()
         return found.unread + [
@@ -71,18 +71,18 @@ class TableReader:
         watcher = self._seeing[0] if self._seeing else Watcher(picture.shape[1] / CODES_ACROSS, whole_table=True)
         look = watcher.look(picture, frame.time)
         surface = self._seeing[1] if self._seeing else SeenSurface(look)
-        self._seeing, self.latest, self.time = (watcher, surface), (look.picture, look.findings), frame.time
-        if bump := self.piles.follow_bump(look.findings.codes):
+        self._seeing, self.latest, self.time = (watcher, surface), (look.picture, look.readout), frame.time
+        if bump := self.piles.follow_bump(look.readout.codes):
             surface.follow(bump)
         surface.look(look, self.piles.resting.values())
-        layout = self.piles.update(frame.time, look.findings.codes, surface)
+        layout = self.piles.update(frame.time, look.readout.codes, surface)
         self._peek = None if layout.arms or self.piles.waiting or watcher.has_work_left else peek
         resting = self.piles.resting.values()
         self._arriving = any(
             is_sticker(code.text)
             and code.quad not in resting
             and all(code.quad.apart(at) > _SAME_SPOT for at in resting)
-            for code in look.findings.codes
+            for code in look.readout.codes
         )
         return layout
 

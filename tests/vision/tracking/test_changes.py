@@ -33,7 +33,7 @@ def watching(lens=LENS, side=42):
     camera, watcher, clock = TableCamera(lens), Watcher(side, whole_table=True), iter(range(10**6))
 
     def look(*cards, spoil=lambda picture: picture):
-        return watcher.look(spoil(camera.shoot(TableScene(cards))), next(clock) / 5).findings
+        return watcher.look(spoil(camera.shoot(TableScene(cards))), next(clock) / 5).readout
 
     look()
     return look, watcher

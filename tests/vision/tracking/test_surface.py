@@ -41,7 +41,7 @@ class Filming:
             self.look = self._watcher.look(self._camera.shoot(TableScene(cards, **scene), self.time), self.time)
             self.surface = self.surface or SeenSurface(self.look)
             self.surface.look(self.look, self.resting.values())
-            self.resting = {code.text: code.quad for code in self.look.findings.codes} | self.resting
+            self.resting = {code.text: code.quad for code in self.look.readout.codes} | self.resting
         return self.surface
 
 
@@ -79,7 +79,7 @@ def test_another_cards_face_is_not_the_table(lens, seen_bare):
 def test_sun_is_no_arm_and_a_spot_in_it_can_be_bare(lens):
     film = Filming(lens)
     assert not film.show(CARD, NEIGHBOUR, FAR, sun=CARD.at, frames=5).arms
-    assert len(film.look.findings.codes) == 3
+    assert len(film.look.readout.codes) == 3
     film.show(CARD, NEIGHBOUR, FAR, sun=CARD.at, every=1)
     assert film.show(NEIGHBOUR, FAR, sun=CARD.at).bare(film.spot)
 
@@ -95,7 +95,7 @@ def test_a_head_close_to_the_lens_bares_nothing(lens):
     film, head = Filming(lens), Cover(48 + 24j, 26 + 24j, head=True)
     for every in (0.2, 0.2, 2, 2, 20, 60):
         assert not film.show(CARD, NEIGHBOUR, FAR, covers=(head,), frames=1, every=every).vacant(film.spot)
-    assert film.look.findings.codes and not film.surface.arms
+    assert film.look.readout.codes and not film.surface.arms
     assert film.show(NEIGHBOUR, FAR, frames=3).bare(film.spot)
 
 
@@ -110,11 +110,11 @@ def test_sway_is_no_change_and_moves_no_sticker():
     for _ in range(15):
         assert not film.show(CARD, NEIGHBOUR, FAR, frames=1).arms
         assert film.look.changed is None
-        assert {code.text for code in film.look.findings.codes} == set(film.resting)
-        assert all(code.quad.apart(film.resting[code.text]) < 0.05 for code in film.look.findings.codes)
+        assert {code.text for code in film.look.readout.codes} == set(film.resting)
+        assert all(code.quad.apart(film.resting[code.text]) < 0.05 for code in film.look.readout.codes)
 
 
 def test_a_sticker_that_was_printed_twice_is_read_at_both_spots():
     film = Filming(WOOD)
     film.show(CARD, replace(CARD, at=20 + 25j), frames=1)
-    assert [code.text for code in film.look.findings.codes] == [CARD.text] * 2
+    assert [code.text for code in film.look.readout.codes] == [CARD.text] * 2
