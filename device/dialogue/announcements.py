@@ -17,6 +17,7 @@ from rules.moves import BadLuck, Flip, Steal, Swap
 from rules.state import TOKENS, Game
 
 _LONG = 2.0
+_BEFORE_THE_WINNER = 2.0  # seconds in all
 _MOST_WAITING = 8  # players who are this far ahead want the latest
 
 
@@ -53,8 +54,18 @@ def take_news(flow: Flow) -> Flow:
     else:
         rest += [told for item in news for told in _of(flow, item, news)]
     rest = [told for told in rest[:-_MOST_WAITING] if told.screen.kind == "theft"] + rest[-_MOST_WAITING:]
-    flow = replace(flow, announcements=(*[*first, *pressing][-_MOST_WAITING:], *rest))
-    return reduce(_paced, news, flow)
+    queue = [*[*first, *pressing][-_MOST_WAITING:], *rest]
+    if GameOver() in news:
+        queue = _making_way(queue, flow.now)
+    return reduce(_paced, news, replace(flow, announcements=tuple(queue)))
+
+
+def _making_way(queue: list[Announcement], now: float) -> list[Announcement]:
+    """Only what has changed the outcome still comes before the winner, and briefly."""
+    before = [told for told in queue if told.screen.kind in ("theft", "series", "repair")]
+    each = _BEFORE_THE_WINNER / max(2, len(before))
+    brief = [replace(told, seconds=each, until=told.until and min(told.until, now + each)) for told in before]
+    return brief + [told for told in queue if told.screen.kind in ("winner", "referee")]
 
 
 def _too_late(waiting: Announcement) -> Announcement:

@@ -17,6 +17,7 @@ from rules.state import FLIPS
 # Seconds.
 _GENEROUS = 12.0  # until enough thoughts have been measured
 _A_LITTLE_LONGER = 2.0
+_ANSWER = 3.0  # a move this soon after a question was brought about by it
 _LEAST, _MOST = 3.0, 25.0  # a longer stillness was a trip to the kitchen
 _NUDGE_AFTER, _NUDGE_LATER, _NUDGE_LATEST = 5.0, 3.0, 14.0
 
@@ -60,7 +61,9 @@ class Pace:
         return min(_NUDGE_LATEST, _NUDGE_AFTER + _NUDGE_LATER * earlier)
 
     def stirred(self, now: float) -> "Pace":
-        return replace(self, still_since=now, longest=max(self.longest, now - self.still_since))
+        """Some children wait to be asked. Their wait is no thought, or each question would come later than the last."""
+        asked = self.saying and self.saying.name in ("swaps", "needs", "how") and now - self.saying_since <= _ANSWER
+        return replace(self, still_since=now, longest=max(self.longest, 0 if asked else now - self.still_since))
 
     def after_flip(self) -> "Pace":
         return replace(self, longest=0)

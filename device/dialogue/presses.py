@@ -25,8 +25,12 @@ def press(flow: Flow, press: Press) -> Flow:
     flow = replace(flow, active_at=flow.now, ok_again_at=flow.now + _DOUBLE_PRESS if button == "ok" else 0)
     if was_asleep or _too_late(flow, press, shown):
         return flow
-    if flow.ended_at is not None and not flow.dialogs and (button == "ok" or (button == "back" and held)):
-        return _after_early_end(replace(flow, ended_at=None), button)
+    if (end := flow.early_end) and not flow.dialogs:
+        if button == "ok":  # it was meant to finish the last turn, and not to dismiss the winner or to play again
+            still = replace(winner(flow), tune=None, mute=True)
+            return replace(flow, early_end=None, announcements=(*flow.announcements, still))
+        if button == "back" and (held or end.made_offer):
+            return _back_in_the_last_turn(flow, end.made_offer)
     if shown.kind == "announcement":
         showing = replace(flow.showing, sounded=None, spoken=None)
         return replace(flow, announcements=flow.announcements[1:], showing=showing)
@@ -48,12 +52,12 @@ def press(flow: Flow, press: Press) -> Flow:
     return flow if shown.kind == "question" and not held else _open(flow, button, held)
 
 
-def _after_early_end(flow: Flow, button: Button) -> Flow:
-    """The press was meant for the last turn: ok to finish it, and back to undo its last move."""
-    if button == "ok":
-        return replace(flow, announcements=(*flow.announcements, replace(winner(flow), tune=None, mute=True)))
-    table = flow.table.travelled(replace(flow.timeline, head=flow.timeline.now.back))
-    return _open(replace(flow, table=table, announcements=(), pace=replace(flow.pace, winner=None)), button, held=True)
+def _back_in_the_last_turn(flow: Flow, refuses: bool) -> Flow:
+    """Take back an early end, so that the press refuses the offer that was made with it, or else offers to undo."""
+    earlier = flow.timeline.undo().undo() if refuses else flow.timeline.undo()
+    table = flow.table.travelled(replace(flow.timeline, head=earlier.head))
+    flow = replace(flow, table=table, early_end=None, announcements=(), pace=replace(flow.pace, winner=None))
+    return flow if refuses else _open(flow, "back", held=True)
 
 
 def _too_late(flow: Flow, press: Press, shown: view.Front) -> bool:

@@ -93,6 +93,14 @@ class Showing:
     spoken: Text | None = None
 
 
+@dataclass(frozen=True)
+class EarlyEnd:
+    """The game was decided, and has been ended while a finger may still be on its way to a button."""
+
+    last_card_at: float
+    made_offer: bool
+
+
 Input = Sighting | Press | Surroundings | Command | Action | None  # None: only time has passed
 
 
@@ -115,7 +123,7 @@ class Flow:
     active_at: float = 0  # the last card or press
     stirred_at: float = 0  # the last move, or the last card that came or left
     ok_again_at: float = 0  # an ok before then is the second half of a double press
-    ended_at: float | None = None  # of the last card, if the game was ended promptly and no press has answered yet
+    early_end: EarlyEnd | None = None  # until a press answers it
     flash_until: float = 0
     effects: tuple[Effect, ...] = ()
 

@@ -13,7 +13,7 @@ from device.dialogue.menus.setup import for_seats, rematch
 from device.dialogue.presenting import present
 from device.dialogue.presses import press
 from device.dialogue.screen import Tune, say
-from device.dialogue.state import Flow, Input, Mode
+from device.dialogue.state import EarlyEnd, Flow, Input, Mode
 from device.table import ending
 from device.table.evidence import Offer
 from device.table.views import Sighting
@@ -117,14 +117,14 @@ def _wait(flow: Flow) -> Flow:
     now, idle = flow.now, flow.now - flow.active_at
     if flow.mode and flow.started and idle >= _OPEN_FOR.get(flow.mode, view.SLEEP_AFTER):
         flow = close(flow)
-    if flow.ended_at is not None and (flow.running or now - flow.ended_at >= ending.QUIET):
-        flow = replace(flow, ended_at=None)
+    if flow.early_end and (flow.running or now - flow.early_end.last_card_at >= ending.QUIET):
+        flow = replace(flow, early_end=None)
     if not flow.running:
         seats = ending.seated(flow.gathering, now - flow.stirred_at) if flow.watching else 0
         return for_seats(seats)(flow) if seats else flow
     if ending.is_over(flow.table, flow.quiet):
-        promptly = flow.quiet < ending.QUIET
-        return replace(flow, table=flow.table.ended(now), ended_at=now - flow.quiet if promptly else None)
+        early = EarlyEnd(now - flow.quiet, bool(flow.offer)) if flow.quiet < ending.QUIET else None
+        return replace(flow, table=flow.table.ended(now), early_end=early)
     return _robots_move(flow)
 
 

@@ -12,7 +12,7 @@ from rules.row import free
 from rules.state import BONUS_FLIPS, FLIPS, SEAT_COUNTS, Game
 
 # Seconds without a card or a press.
-_PROMPTLY = 2.0
+_PROMPTLY = 1.5
 QUIET = 20.0
 _LONG_QUIET = 60.0
 _SEATS_LAID = 3.0  # after the last seat card, since a third may follow the second
@@ -44,8 +44,10 @@ def is_decided(game: Game) -> bool:
 
 def is_over(table: Table, quiet: float) -> bool:
     """An offer on the screen is given longer, and so is a centre that should have cards. An undone end waits for ok."""
-    if quiet < _PROMPTLY or any(table.timeline.steps[at].game.over for at in table.timeline.undone):
+    if any(table.timeline.steps[at].game.over for at in table.timeline.undone):
         return False
+    if quiet < _PROMPTLY:
+        return table.tidying
     if table.game.centre:
         return quiet >= _LONG_QUIET and table.may_be_over
     if not (table.busy or table.unread) and (game := _once_consented(table)) and is_decided(game):

@@ -136,6 +136,11 @@ class Table(ABC):
         """Whether the cards that the centre should still hold might be ones that were never seen."""
 
     @property
+    def tidying(self) -> bool:
+        """Whether the last turn is being cleared away. A view that ends such a game by itself need not say."""
+        return False
+
+    @property
     def cleared(self) -> bool:
         """Whether the last game's cards are out of the way, so that cards and seat cards may start another."""
         return True

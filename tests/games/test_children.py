@@ -7,7 +7,7 @@ import pytest
 from rules.state import as_json
 from tests.support.children import SLIPS, UNTAUGHT, UNTOLD, Children, Ways
 from tests.support.children_playing import follow, follow_film
-from tests.support.manners import Thinkers, heard_at_the_mat, heard_at_the_table
+from tests.support.manners import HEARD_IN
 from tests.support.mat_camera import Conditions
 
 
@@ -34,16 +34,25 @@ def test_moves_that_are_shown_in_untaught_ways_are_followed(way):
 
 
 @pytest.mark.parametrize("view", ["mat", "table"])
-@pytest.mark.parametrize("think", [0, 8])
-def test_nobody_is_hurried_and_every_theft_is_spoken(think, view):
-    children = Children(3, 1, Ways(think=think, deck=60))
-    heard = (
-        heard_at_the_mat(children, follow(children).heard)
-        if view == "mat"
-        else heard_at_the_table(Thinkers(think, 2, 3, 60))
-    )
-    assert heard.calls <= heard.turns and heard.hurried == 0
+def test_children_who_think_long_are_not_hurried_and_every_theft_is_spoken(view):
+    heard = HEARD_IN[view](think=8, seed=10_003, players=3, deck=32)
+    assert heard.calls < heard.turns and heard.hurried == 0 < heard.trades
     assert 0 < heard.thefts == heard.thefts_spoken
+
+
+@pytest.mark.parametrize("view", ["mat", "table"])
+def test_children_who_wait_to_be_called_are_called_once_and_in_good_time(view):
+    heard = HEARD_IN[view](think=0, seed=10_003, players=3, deck=32, polite=True)
+    assert (heard.calls, heard.hurried) == (heard.turns - 1, 0)  # the first turn is called as the game starts
+    assert max(heard.waits) <= 20
+
+
+def test_the_winner_does_not_wait_for_a_last_swap_theft_and_mega_pea_to_be_announced():
+    heard = HEARD_IN["mat"](think=0, seed=10_003, players=3, deck=32)
+    assert ([line["kind"] for line in heard.lines[-3:]], heard.winner_after <= 5) == (
+        ["theft", "series", "winner"],
+        True,
+    )
 
 
 def test_a_filmed_sloppy_game_ends_right_with_no_press():

@@ -45,7 +45,8 @@ class Ways:
 
 
 class Children:
-    def __init__(self, players, seed, ways):
+    def __init__(self, players, seed, ways, ears=None):
+        """With `ears`, nobody begins a turn before hearing their name."""
         self.rng, self.ways, self.now = random.Random(seed), ways, 1.0
         self.centre = self.rng.sample(numbered(PRINTED_DECK), ways.deck)
         self.start = self.game = new_game(unnamed(players), ways.deck)
@@ -58,6 +59,9 @@ class Children:
         self._seat_card, self._owed, self._lying = False, None, []
         while not self.game.over:
             self._turn()
+            if not self.game.over and ears:
+                self.now = ears.called(self)
+            self._wait(*self._between_turns)
         self.last_card = self.changes[-1][0]
         self._take(self._mat)
         if ways.confirm:
@@ -84,7 +88,7 @@ class Children:
             self._think()
         self._play_pea(slip, told=not stays)
         self._make(End())
-        self._wait(*((0.3, 1.5) if slip == "eager" and stays else (2, 7)))
+        self._between_turns = (0.3, 1.5) if slip == "eager" and stays else (2, 7)
 
     def _slip(self, slip):
         self.slipped.append(slip)

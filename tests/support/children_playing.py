@@ -2,7 +2,6 @@
 
 import random
 import time
-from dataclasses import dataclass
 
 from device.app.companion import Companion, Moment
 from device.app.feed import play_film
@@ -19,35 +18,62 @@ from vision.sources.frame import frame_of
 from vision.tag import SEAT_MARKS
 
 TICK = 0.5  # seconds
+GIVES_UP = 60  # waiting to be called
 _SPOTS = [(x, y) for y in (130, 360, 590) for x in range(140, 1200, 200)]
 
 
-@dataclass(frozen=True)
-class Followed:
-    flow: Flow
-    repairs: int
-    seconds: list[float]  # of CPU, for each step that brought a card or a press
-    heard: list[dict]  # the lines of the transcript
-
-
-def inputs(children):
+def inputs(children, longer=0):
     timed = [(at, Mat(cards, fading, seats=seats)) for at, cards, fading, seats in reports(children)]
     timed += [(at, Press(button)) for at, button in children.presses]
-    timed += [(n * TICK, None) for n in range(int(children.now / TICK))]
+    timed += [(n * TICK, None) for n in range(int((children.now + longer) / TICK))]
     return sorted(timed, key=lambda pair: pair[0])
 
 
+class Follower:
+    """The flow beside one game. As the children's ears, it tells them nothing but when it called a name."""
+
+    def __init__(self):
+        self.flow, self.now = None, -1
+        self.heard = []  # the lines of the transcript
+        self.seconds = []  # of CPU, for each step that brought a card or a press
+        self.waits = []  # seconds from each turn's end until the next player was called
+        self._repairs, self._listen = set(), transcript(self.heard.append)
+
+    @property
+    def repairs(self):
+        return len(self._repairs)
+
+    def follow(self, children):
+        for _ in self._steps(children):
+            pass
+        return self
+
+    def called(self, children):
+        """When the player whose turn has come is called, or gives up waiting."""
+        flipped, seat = children.turns[-1][0], children.game.turn
+        for _ in self._steps(children, longer=GIVES_UP):
+            if self.now >= children.now and was_called(self.heard, seat, flipped):
+                break
+        self.waits.append(self.now - children.now)
+        return self.now
+
+    def _steps(self, children, longer=0):
+        self.flow = self.flow or step(start(Flow(), children.start), Mat(), 0)[0]
+        for at, happening in [pair for pair in inputs(children, longer) if pair[0] > self.now]:
+            began, self.now = time.thread_time(), at
+            self.flow, effects = step(self.flow, happening, at)
+            self.seconds += [time.thread_time() - began] if happening else []
+            self._listen(Moment(self.flow, effects))
+            self._repairs |= {told.screen for told in self.flow.announcements if told.rank is Rank.REPAIR}
+            yield
+
+
 def follow(children):
-    flow, repairs, seconds = step(start(Flow(), children.start), Mat(), 0)[0], set(), []
-    heard = []
-    listen = transcript(heard.append)
-    for at, happening in inputs(children):
-        began = time.thread_time()
-        flow, effects = step(flow, happening, at)
-        seconds += [time.thread_time() - began] if happening else []
-        listen(Moment(flow, effects))
-        repairs |= {told.screen for told in flow.announcements if told.rank is Rank.REPAIR}
-    return Followed(flow, len(repairs), seconds, heard)
+    return Follower().follow(children)
+
+
+def was_called(heard, seat, since):
+    return any(line["kind"] == "turn" and line["seat"] == seat and line["t"] >= since for line in heard)
 
 
 def scenes(children, seed=0):

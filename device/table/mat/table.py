@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 from device.table.ending import QUIET, is_decided
-from device.table.evidence import Claim, Evidence, Objection, Offer, Passed, Piece, SeatCard
+from device.table.evidence import Claim, Evidence, Fault, Objection, Offer, Passed, Piece, SeatCard
 from device.table.line import Line, extend, this_turn
 from device.table.mat import handfuls, state
 from device.table.mat.meanings import memory_of
@@ -18,6 +18,7 @@ from rules.moves import BadLuck, End, FixTable, Move, Steal, Swap
 from vision.mat import BLIND, Mat
 
 SAVED_KINDS = (*get_args(Evidence), Claim, Offer, SeatCard, Waiting, SavedMat)
+_HEAP = 7  # cards of several players: more than a series that is shown off, or a swap with a stray card
 _BREAK = 600.0  # seconds for which play may stop while the centre should still have cards
 
 
@@ -105,6 +106,12 @@ class MatTable(MatState):
     def may_be_over(self) -> bool:
         under_way = self.game.flips_due if this_turn(self.line).flips else 0
         return not self.game.over and 0 < self.game.centre <= never_shown(self.line) + under_way
+
+    @property
+    def tidying(self) -> bool:
+        heap = [piece for piece in self.handful.pieces if piece not in memory_of(self.reading).counted]
+        mixed = self.objection and self.objection.fault not in (Fault.SUMS, Fault.OWNED)
+        return bool(mixed) and len(heap) >= _HEAP and not self.game.centre
 
     @property
     def unread(self) -> bool:

@@ -32,6 +32,12 @@ def test_it_learns_how_long_the_family_thinks(thinks, patience):
     assert table.flow.pace.patience == patience
 
 
+def test_waiting_to_be_asked_is_not_taken_for_thinking():
+    table = Table(NEAR.replace("g6", "g6-01").replace("g3 g3", "g3-01 g3-02")).lay("mash-01").take().wait(13.5)
+    assert table.lay("g6-01 g3-01 g3-02").spoken == ["Any swaps, Ana?", "Swap 3 plus 3 for 6?"]
+    assert table.flow.pace.patience == 12
+
+
 def test_nobody_is_named_while_a_swap_is_half_laid():
     table = Table(NEAR).lay("mash-01").take().lay("g6-01").wait(40)
     assert not [said for said in table.spoken if "turn" in said or "Any swaps" in said]

@@ -20,6 +20,12 @@ def test_otherwise_it_asks_for_a_last_swap_and_twenty_quiet_seconds_end_the_game
     assert table.wait(1.5).says == "Luis wins! / More mash decides"
 
 
+def test_it_ends_when_the_rows_are_swept_onto_the_mat():
+    table = Table(OPEN + "\nfix centre 8\nflip r1-01 r2-01 r3-01 r4-01\nend\nfix p3 stack 5 ggg").turn(FOUR)
+    assert not table.one_by_one("g1-09 r1-01 g2-09 r2-01 g3-09 r3-01").game.over
+    assert table.lay("g4-09").game.over
+
+
 @pytest.mark.parametrize(("row", "decided"), [("fix p2 stack 5 ggg", False), ("fix p2 stack 6 gg", True)])
 def test_a_thief_counts_towards_21(row, decided):
     assert Table(f"deck 5\nflip g6 g1 g1 g1\nend\n{row}").turn("thief-01").wait(2).game.over == decided
