@@ -12,7 +12,7 @@ from tests.support.families.habits import habits_of
 from tests.support.families.players import VALUES, Card, Player, swaps
 from tests.support.families.seating import Seating
 from tests.support.families.tabletop import Tabletop
-from vision.simulated.open_table import Lens
+from tests.support.table_camera import Lens
 from vision.tag import text_of
 
 

@@ -24,7 +24,8 @@ from rules.state import new_game, unnamed
 from tests.support.families.family import Family
 from tests.support.families.sightings import SightingReader
 from tests.support.families.verdict import Outcome
-from vision.simulated.open_table import TableCamera, shutter
+from tests.support.table_camera import TableCamera
+from vision.simulated.camera import shutter
 from vision.sources.frame import Frame
 from vision.tracking.table_reader import TableReader
 

@@ -1,7 +1,7 @@
 """All that a family does besides playing: before the game, between its turns, and after it."""
 
 from tests.support.families.players import Player
-from vision.simulated.open_table import Cover
+from tests.support.table_camera import Cover
 
 # What is done to the companion as a blind spell begins, and as it ends.
 _BLIND_SPELLS = {

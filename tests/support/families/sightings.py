@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from vision.geometry import Code, Quad
-from vision.simulated.open_table import ARM, CODE
+from vision.simulated.scene import ARM, CODE
 from vision.tracking.piles import Piles
 
 # Chances, for each frame.

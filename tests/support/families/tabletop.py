@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from tests.support.families.players import VALUES, Card
 from tests.support.families.seating import Area
-from vision.simulated.open_table import DrawnCard, TableScene
+from tests.support.table_camera import TableScene
+from vision.simulated.scene import DrawnCard
 from vision.tag import SEAT_MARKS
 
 _BESIDE = {"suffered": -2, "mash": -1, "seat": 0, "badluck": 1, "thief": 2}  # pitches from the middle of a place
