@@ -32,7 +32,7 @@ def measure(seed: int, folder: Path) -> str:
     def end_batches(flow) -> None:
         nonlocal batch
         if batch != (batch := (evening.store.entry_count, flow.now // 5)):
-            list(evening.store.logbooks.read(0))  # to read any logbook writes what waits
+            evening.store.logbooks.end_batch()
 
     evening.switch_on = lambda: switch_on() and timing_the_keeper()
     timing_the_keeper().watch(Family("mixed", seed), end_batches)

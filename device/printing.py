@@ -1,40 +1,58 @@
-"""The printed sheets, in the family's language."""
+"""The sheets to print, in the family's language. The commands and the page order them alike."""
+
+from dataclasses import dataclass
 
 from device.dialogue.screen import Text, say
 from device.dialogue.wording import face_name
+from device.errors import BadInput
 from device.screens.language import translate
-from rules.cards import PRINTED_DECK, Card, Face, numbered
+from rules.cards import DECK_WITH_SPARES, PRINTED_DECK, Card, Face, numbered
+from rules.notation import Unreadable, parse_card
 from vision.sheets.deck import deck_pdf, seats_pdf
 from vision.sheets.mat import mat_pdf
 from vision.sheets.page import CODE, Words
 from vision.sheets.stickers import SMALL_CODE, stickers_pdf
+from vision.tag import card_of
 
 
-def stickers(
-    cards: list[Card], language: str, paper: str = "a4", labels: str | None = None, small: bool = False
-) -> bytes:
-    how = say("One sticker on a corner of each card's face. Keep the white border. Spare ones do no harm.")
-    return stickers_pdf(cards, _words(how, language), paper, labels, SMALL_CODE if small else CODE)
+@dataclass(frozen=True)
+class Order:
+    sheet: str  # stickers, deck, mat or seats
+    language: str = "en"
+    paper: str = "a4"
+    cards: tuple[Card, ...] = ()  # instead of the usual stickers or deck
+    labels: str | None = None  # for stickers
+    small: bool = False  # for stickers
+    backs: bool = False  # for the deck
 
 
-def mat(language: str, paper: str = "a4") -> bytes:
-    return mat_pdf(_words(say("Lay this sheet under the camera, with all four corners in view."), language), paper)
+def pdf_of(order: Order) -> bytes:
+    def words(how: Text) -> Words:
+        faces = {face: translate(face_name(face), order.language) for face in Face}
+        ruler = say("This line must be 10 cm long: print at 100%")
+        return Words(faces, translate(ruler, order.language), translate(how, order.language))
 
-
-def deck(language: str, paper: str = "a4", first_copy: int = 1, backs: bool = False) -> bytes:
-    how = say("Print on thick card that hides the faces, and cut along the lines.")
-    if backs:
-        how = say("Print on both sides of thick card, turning on the long edge, and cut along the lines.")
-    return deck_pdf(numbered(PRINTED_DECK, first_copy), _words(how, language), paper, backs)
-
-
-def seats(language: str, paper: str = "a4") -> bytes:
+    if order.sheet == "stickers":
+        how = say("One sticker on a corner of each card's face. Keep the white border. Spare ones do no harm.")
+        cards, code = list(order.cards) or numbered(DECK_WITH_SPARES), SMALL_CODE if order.small else CODE
+        return stickers_pdf(cards, words(how), order.paper, order.labels, code)
+    if order.sheet == "deck":
+        how = say("Print on thick card that hides the faces, and cut along the lines.")
+        if order.backs:
+            how = say("Print on both sides of thick card, turning on the long edge, and cut along the lines.")
+        return deck_pdf(list(order.cards) or numbered(PRINTED_DECK), words(how), order.paper, order.backs)
+    if order.sheet == "mat":
+        return mat_pdf(words(say("Lay this sheet under the camera, with all four corners in view.")), order.paper)
     how = say("Each player takes a seat card, in order from the oldest, and lays it upright before them.")
-    return seats_pdf(_words(how, language), paper)
+    return seats_pdf(words(how), order.paper)
 
 
-def _words(how: Text, language: str) -> Words:
-    faces = {face: translate(face_name(face), language) for face in Face}
-    return Words(
-        faces, translate(say("This line must be 10 cm long: print at 100%"), language), translate(how, language)
-    )
+def named_stickers(typed: str, where: str) -> tuple[Card, ...]:
+    """Such as `g3-07, PEA1-MA-02`. `where` names the flag, for the error."""
+    try:
+        cards = tuple(card_of(word.upper()) or parse_card(word) for word in typed.replace(",", " ").split())
+    except Unreadable as error:
+        raise BadInput(f"{where}: {error}") from None
+    if card := next((card for card in cards if not card.copy), None):
+        raise BadInput(f"{where}: `{card}` needs the copy number from the sticker's caption, as in {card}-07")
+    return cards

@@ -1,52 +1,67 @@
 """Checks that claim no hardware, so that the page can make them during a game, as `doctor` does outside one.
 
-A check returns what it found, or raises one of `FAILURES`. An error's own sentence is English, so each part also has
+A check returns what it found, or raises an error. An error's own sentence is English, so each part also has
 advice that can be translated.
 """
 
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from device.dialogue.findings import FAULTS
-from device.dialogue.screen import Text, say
+from device.dialogue.screen import Text, say, verbatim
 from device.errors import BadInput, DeviceFault
 from device.files.settings import Settings
 from device.hardware.buttons import Buttons
 from device.hardware.oled import Oled
 from device.saves.database import Unavailable
 from device.saves.store import Store
+from device.screens.language import translate
 from vision.reading import decoders
 from vision.sources.live import CameraFault
 
-Check = Callable[[], Text]
-FAILURES = (BadInput, DeviceFault, CameraFault, Unavailable, OSError)
+Check = Callable[[], Text | str]  # plain English will do for `doctor`
+Checks = Mapping[str, Check]  # by part
 SWITCHED_OFF = say("Switched off in the settings")
 _LEAST_FREE = 50_000_000  # bytes: some hundreds of games
-
-
-@dataclass(frozen=True)
-class Part:
-    name: Text
-    advice: Text  # for when its check fails
-
-
+# Each part's name, and the advice for when its check fails.
 PARTS = {
-    "settings": Part(say("Settings"), say("The file has a mistake. `guisantes doctor` names the line.")),
-    "disk": Part(say("Saved games"), FAULTS["disk"].sentence),
-    "libzbar": Part(say("Reading worn stickers"), say("To install: {packages}", packages="libzbar0")),
-    "screen": Part(say("Screen"), say("Check its wires, and run `guisantes doctor`.")),
-    "buttons": Part(say("Buttons"), say("Free any that is stuck, check the wires, and run `guisantes doctor`.")),
-    "sound": Part(say("Sound"), say("Check its wires, and run `guisantes doctor`.")),
+    "camera": (say("Camera"), None),  # its faults have advice of their own
+    "settings": (say("Settings"), say("The file has a mistake. `guisantes doctor` names the line.")),
+    "disk": (say("Saved games"), FAULTS["disk"].sentence),
+    "libzbar": (say("Reading worn stickers"), say("To install: {packages}", packages="libzbar0")),
+    "screen": (say("Screen"), say("Check its wires, and run `guisantes doctor`.")),
+    "buttons": (say("Buttons"), say("Free any that is stuck, check the wires, and run `guisantes doctor`.")),
+    "sound": (say("Sound"), say("Check its wires, and run `guisantes doctor`.")),
 }
 
 
-def settings(mistake: BadInput | None) -> Text:
-    if mistake:
-        raise DeviceFault(str(mistake))
+@dataclass(frozen=True)
+class Result:
+    part: str
+    ok: bool
+    text: Text
+
+    def __str__(self) -> str:
+        return f"{'ok   ' if self.ok else 'FAULT'}  {self.part}: {translate(self.text, 'en')}"
+
+
+def results(checks: Checks) -> Iterator[Result]:
+    for part, check in checks.items():
+        try:
+            found = check()
+            yield Result(part, True, verbatim(found) if isinstance(found, str) else found)
+        except (BadInput, DeviceFault, CameraFault, Unavailable, OSError) as fault:
+            yield Result(part, False, verbatim(str(fault)))
+
+
+def unless(fault: object) -> Text:
+    """The check of a part that works unless there is this error, or this sentence."""
+    if fault:
+        raise DeviceFault(str(fault))
     return say("No fault found")
 
 
@@ -71,21 +86,16 @@ def saving(store: Store) -> Text:
 
 
 def libzbar() -> Text:
-    if not decoders.libzbar():
-        raise DeviceFault("missing, so fewer hard stickers are read: sudo apt install libzbar0")
-    return say("No fault found")
+    return unless(not decoders.libzbar() and "missing, so fewer hard stickers are read: sudo apt install libzbar0")
 
 
 def screen(oled: Oled) -> Text:
-    if oled.fault:
-        raise DeviceFault(oled.fault)
-    return say("No fault found")
+    return unless(oled.fault)
 
 
 def buttons(attached: Buttons) -> Text:
-    if stuck := attached.stuck():
-        raise DeviceFault(f"`{stuck[0]}` is held down: free it, or use two legs that are not joined inside it")
-    return say("No fault found")
+    stuck = attached.stuck()
+    return unless(stuck and f"`{stuck[0]}` is held down: free it, or use two legs that are not joined inside it")
 
 
 def sound(settings: Settings) -> Text:
@@ -94,12 +104,3 @@ def sound(settings: Settings) -> Text:
     if missing := [package for program, package in needed.items() if not shutil.which(program)]:
         return say("To install: {packages}", packages=" ".join(missing))
     return say("No fault found") if settings.sound_speaker or settings.sound_buzzer is not None else SWITCHED_OFF
-
-
-def failed(fault: Exception) -> Check:
-    """The check of a part that did not start."""
-
-    def check() -> Text:
-        raise DeviceFault(str(fault))
-
-    return check

@@ -64,7 +64,7 @@ def run_live(
     begin: Callable[[], None],
     done: Callable[[Flow], bool],
     mistake: BadInput | None,
-    attach_page: Callable[..., None],
+    attach_page: Callable[..., object],
 ) -> None:
     """`mistake` is that of a settings file in whose place the last good settings are used."""
     system.share_one_heap()
@@ -72,7 +72,7 @@ def run_live(
     wired = on_a_pi() or "GPIOZERO_PIN_FACTORY" in os.environ
     name = options.display or ("oled" if wired or options.service else "terminal")
     checks: dict[str, health.Check] = {
-        "settings": partial(health.settings, mistake),
+        "settings": partial(health.unless, mistake),
         "disk": partial(health.saving, companion.store),
         "libzbar": health.libzbar,
         "sound": partial(health.sound, settings),
@@ -87,7 +87,7 @@ def run_live(
             if not options.service:
                 raise
             log.warning("%s", fault)
-            checks[part] = health.failed(fault)
+            checks[part] = partial(health.unless, fault)
             if news:
                 loop.send(partial(notice, icon="button", text=news, seconds=8))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
+from device import VERSION
 from device.files.settings import camera_name
 from device.preferences import LANGUAGES
 from device.table.views import View
@@ -15,16 +16,6 @@ from rules.state import MOST_CARDS
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message} (see `{self.prog} --help`)\n")
-
-
-class _Version(argparse.Action):
-    """Looks the version up only when it is asked for, which saves every other command some time."""
-
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"guisantes {version('guisantes')}")
-        parser.exit()
 
 
 def _between(low: int, high: int) -> Callable[[str], int]:
@@ -39,7 +30,7 @@ def _between(low: int, high: int) -> Callable[[str], int]:
 def parser() -> argparse.ArgumentParser:
     # No abbreviations: a later flag would break a script that relied on one.
     top = _Parser(prog="guisantes", description="A companion for the card game Guisantes.", allow_abbrev=False)
-    top.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    top.add_argument("--version", action="version", version=f"guisantes {VERSION}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, run: str, about: str, *shared: str) -> Callable[..., argparse.Action]:
@@ -69,14 +60,12 @@ def parser() -> argparse.ArgumentParser:
 
     command("replay", "records.replay", "check a record or play a report, and show where it ends", "record", "--json")
     command("hint", "records.hint", "suggest a play for the player on turn", "record", "--json")
-    add = command("export", "records.export", "print a saved game as a record", "--data")
-    add("--game", type=_between(1, 10**9), metavar="N", help="its number in `history`; default: the latest")
+    command("history", "games.history", "list past games and wins", "--data", "--json")
+    command("export", "games.export", "print a saved game as a record", "--data", "--game")
     about = "write one game, as it was seen and pressed, into a file to send"
-    add = command("report", "reports.report", about, "--config", "--data")
+    add = command("report", "games.report", about, "--config", "--data", "--game")
     add("zip", type=Path, metavar="OUT.zip")
-    add("--game", type=_between(1, 10**9), metavar="N", help="its number in `history`; default: the latest")
     add("--remark", default="", metavar="TEXT", help="what went wrong, in your words")
-    command("history", "records.history", "list past games and wins", "--data", "--json")
 
     add = command("scan", "pictures.scan", "list the stickers in pictures", "--json")
     add("images", nargs="+", metavar="IMAGE")
@@ -110,6 +99,7 @@ _SHARED: dict[str, dict[str, Any]] = {
     "--display": {"type": str.lower, "choices": _DISPLAYS, "help": "default: oled on a Pi"},
     "--config": {"type": Path, "metavar": "FILE", "help": "the settings file"},
     "--data": {"type": Path, "metavar": "DIR", "help": "the folder of saved games"},
+    "--game": {"type": _between(1, 10**9), "metavar": "N", "help": "its number in `history`; default: the latest"},
     "--language": {"type": str.lower, "choices": tuple(LANGUAGES)},
     "--paper": {"type": str.lower, "choices": ("a4", "letter"), "default": "a4"},
     "--first-copy": {"type": _between(1, LAST_COPY), "default": 1, "metavar": "N", "help": "for a second deck"},

@@ -20,7 +20,7 @@ from device.demo.visit import ONLY_A_DEMO, Visit
 from device.dialogue.inputs import Command
 from device.hardware.camera import LiveCamera
 from device.hardware.terminal import Terminal
-from device.logbook.keeper import keep_logbooks
+from device.logbook.keeper import Keeper
 from device.saves.store import Store
 from device.table.views import View
 from rules.state import FULL_DECK, Game
@@ -68,7 +68,7 @@ def pretend_page(
     companion = _pretend_game(language, deck, view)
     loop, game = Loop(companion), companion.flow.game
     feed, visit = CameraFeed(companion, loop.post), Visit(companion, seed)
-    keep_logbooks(companion)
+    Keeper(companion)
     loop.chores.append(visit.tend)
 
     def at_the_mat() -> Generator[Frame, None, None]:

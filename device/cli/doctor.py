@@ -36,48 +36,33 @@ _WAIT_FOR_PRESS = 10.0
 
 def doctor(arguments: Namespace) -> int:
     status = 0
-    for ok, line in findings(arguments):
-        print(line, flush=True)
-        status |= not ok
+    for result in results(arguments, asking=sys.stdin.isatty()):
+        print(result, flush=True)
+        status |= not result.ok
     return status
 
 
-def findings(arguments: Namespace, asking: bool = True) -> Iterator[tuple[bool, str]]:
-    """For each part, whether it works and a line to print. Some faults only a person at a terminal can tell."""
-    asking = asking and sys.stdin.isatty()
-    path, settings, pins = settings_file(arguments.config), Settings(), cache(pin_factory)
-
-    chosen = _chosen_on_the_device(data_folder(arguments.data))
-
-    def check_settings() -> str:
-        nonlocal settings
-        try:
-            settings, _ = load_settings(path)
-        except BadInput:
-            with closing(Store(data_folder(arguments.data), writing=False)) as store:
-                settings = last_good_settings(store)
-            raise
-        return str(path or "no file, so the defaults")
-
-    checks: dict[str, Callable[[], str]] = {
-        "settings": check_settings,
-        "disk": lambda: _disk(data_folder(arguments.data)),
-        "libzbar": lambda: _english(health.libzbar()),
-        "camera": lambda: _camera(settings, chosen),
-        "speed": lambda: _speed(chosen.get("view") or settings.view),
+def results(arguments: Namespace, asking: bool) -> Iterator[health.Result]:
+    """Some faults only a person at a terminal can tell, and only if it is `asking`."""
+    path, folder, pins, memos = settings_file(arguments.config), data_folder(arguments.data), cache(pin_factory), {}
+    with suppress(Unavailable, OSError), closing(Store(folder, writing=False)) as store:  # `disk` names these
+        memos = store.memos
+    try:
+        settings, mistake = load_settings(path)[0], None
+    except BadInput as error:
+        settings, mistake = last_good_settings(memos), error
+    settings = replace(settings, view=memos.get("view") or settings.view)
+    checks: health.Checks = {
+        "settings": lambda: health.unless(mistake) if mistake else str(path or "no file, so the defaults"),
+        "disk": lambda: _disk(folder),
+        "libzbar": health.libzbar,
+        "camera": lambda: _camera(settings, memos.get("camera")),
+        "speed": lambda: _speed(settings.view),
         "screen": lambda: _screen(settings, pins, asking),
         "buttons": lambda: _buttons(settings, pins(), asking),
         "sound": lambda: _sound(settings, pins, asking),
     }
-    for name, check in checks.items():
-        try:
-            yield True, f"ok     {name}: {check()}"
-        except health.FAILURES as fault:
-            yield False, f"FAULT  {name}: {fault}"
-
-
-def _english(text: Text) -> str:
-    return translate(text, "en")
+    return health.results(checks)
 
 
 def _denied(question: str) -> bool:
@@ -86,18 +71,12 @@ def _denied(question: str) -> bool:
 
 
 def _disk(folder: Path) -> str:
-    free = _english(health.disk(folder))
+    free = translate(health.disk(folder), "en")
     with closing(Store(folder, writing=False)) as store:
         games = len(store.history())
         if store.recovered:
             raise DeviceFault("the saved games are damaged: `guisantes play` repairs them, and keeps the old file")
     return f"{free}; saved games in {folder}: {games}"
-
-
-def _chosen_on_the_device(folder: Path) -> dict[str, Any]:
-    with suppress(Unavailable, OSError), closing(Store(folder, writing=False)) as store:  # `disk` names these
-        return store.memos
-    return {}
 
 
 def _speed(view: str) -> str:
@@ -112,12 +91,12 @@ def _speed(view: str) -> str:
     return found
 
 
-def _camera(settings: Settings, chosen: dict[str, Any]) -> str:
+def _camera(settings: Settings, chosen: str | None) -> Text | str:
     if settings.camera_device == "none":
-        return _english(health.SWITCHED_OFF).lower()
-    picture, seen = check_camera(replace(settings, view=chosen.get("view") or settings.view), chosen.get("camera"))
+        return health.SWITCHED_OFF
+    picture, seen = check_camera(settings, chosen)
     if seen.trouble:
-        raise DeviceFault(_english(of_sight(seen).sentence))
+        raise DeviceFault(translate(of_sight(seen).sentence, "en"))
     return f"{picture.shape[1]}×{picture.shape[0]} pixels; stickers read: {seen.stickers}"
 
 
@@ -153,7 +132,7 @@ def _buttons(settings: Settings, factory: Any, asking: bool) -> str:
     return "all four work"
 
 
-def _sound(settings: Settings, pins: Callable[[], Any], asking: bool) -> str:
+def _sound(settings: Settings, pins: Callable[[], Any], asking: bool) -> Text | str:
     found = []
     if settings.sound_buzzer is not None:
         with closing(Buzzer(settings.sound_buzzer, pins())) as buzzer:
@@ -167,4 +146,4 @@ def _sound(settings: Settings, pins: Callable[[], Any], asking: bool) -> str:
             raise DeviceFault("turn it up with `alsamixer`; name any card but USB or the jack in /etc/asound.conf")
         found.append(f"the speaker is optional, and {trouble}" if trouble else "the speaker was played")
         found += [] if shutil.which("espeak-ng") else ["for speech: sudo apt install espeak-ng"]
-    return "; ".join(found) or _english(health.SWITCHED_OFF).lower()
+    return "; ".join(found) or health.SWITCHED_OFF

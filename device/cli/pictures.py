@@ -4,14 +4,14 @@ import json
 import sys
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
-from device import printing
 from device.errors import BadInput
 from device.files.deck_list import read_deck_list
 from device.files.writing import write_whole
+from device.printing import Order, named_stickers, pdf_of
 from rules.cards import DECK_WITH_SPARES, LAST_COPY, PRINTED_DECK, Card, Face, numbered
-from rules.notation import Unreadable, parse_card
-from vision.tag import card_of, is_sticker
+from vision.tag import is_sticker
 
 
 def scan(arguments: Namespace) -> int:
@@ -54,28 +54,22 @@ def _listed(texts: list[str] | dict[str, list[str]]) -> list[str]:
 
 def stickers(arguments: Namespace) -> None:
     if arguments.only:
-        chosen = [_sticker(word) for words in arguments.only for word in words.replace(",", " ").split()]
+        chosen = named_stickers(" ".join(arguments.only), "--only")
     else:
-        counts = read_deck_list(arguments.deck) if arguments.deck else DECK_WITH_SPARES
-        _check_copies(counts, arguments.first_copy)
-        chosen = numbered(counts, arguments.first_copy)
-    pdf = printing.stickers(chosen, arguments.language or "en", arguments.paper, arguments.labels, arguments.small)
-    _write(arguments.pdf, pdf)
-
-
-def mat(arguments: Namespace) -> None:
-    _write(arguments.pdf, printing.mat(arguments.language or "en", arguments.paper))
-
-
-def seats(arguments: Namespace) -> None:
-    _write(arguments.pdf, printing.seats(arguments.language or "en", arguments.paper))
+        chosen = _numbered(read_deck_list(arguments.deck) if arguments.deck else DECK_WITH_SPARES, arguments.first_copy)
+    _write_sheet("stickers", arguments, cards=chosen, labels=arguments.labels, small=arguments.small)
 
 
 def cards(arguments: Namespace) -> None:
-    _check_copies(PRINTED_DECK, arguments.first_copy)
-    _write(
-        arguments.pdf, printing.deck(arguments.language or "en", arguments.paper, arguments.first_copy, arguments.backs)
-    )
+    _write_sheet("deck", arguments, cards=_numbered(PRINTED_DECK, arguments.first_copy), backs=arguments.backs)
+
+
+def mat(arguments: Namespace) -> None:
+    _write_sheet("mat", arguments)
+
+
+def seats(arguments: Namespace) -> None:
+    _write_sheet("seats", arguments)
 
 
 def gallery(arguments: Namespace) -> None:
@@ -84,25 +78,17 @@ def gallery(arguments: Namespace) -> None:
     print(*draw(arguments.folder), sep="\n")
 
 
-def _sticker(word: str) -> Card:
-    try:
-        card = card_of(word.upper()) or parse_card(word)
-    except Unreadable as error:
-        raise BadInput(f"--only: {error}") from None
-    if not card.copy:
-        raise BadInput(f"--only: `{card}` needs the copy number from the sticker's caption, as in {card}-07")
-    return card
-
-
-def _check_copies(counts: dict[Face, int], first: int) -> None:
+def _numbered(counts: dict[Face, int], first: int) -> tuple[Card, ...]:
     if first + max(counts.values()) - 1 > LAST_COPY:
         raise BadInput(f"--first-copy {first}: copy numbers end at {LAST_COPY}, and {max(counts.values())} are needed")
+    return tuple(numbered(counts, first))
 
 
-def _write(path: Path, pdf: bytes) -> None:
+def _write_sheet(sheet: str, arguments: Namespace, **details: Any) -> None:
+    path: Path = arguments.pdf
     if path.is_dir() or not path.parent.is_dir():
         raise BadInput(f"{path}: {'is a folder' if path.is_dir() else 'its folder does not exist'}")
     if path.is_file() and path.stat().st_size and path.suffix.lower() != ".pdf":
         raise BadInput(f"{path}: exists and is not named .pdf, so it was not overwritten")
-    write_whole(path, pdf)
+    write_whole(path, pdf_of(Order(sheet, arguments.language or "en", arguments.paper, **details)))
     print(path)

@@ -6,12 +6,11 @@ from collections import Counter
 from dataclasses import fields
 
 from device.app.options import Options
-from device.app.startup import run
 from device.cli.records import described
+from device.cli.startup import run
 from device.dialogue.inputs import Command
 from device.dialogue.state import Mode
 from device.errors import BadInput
-from device.web.serving import attach_page
 from rules.cards import Face
 from rules.names import parse_names
 from rules.notation import Unreadable
@@ -22,7 +21,7 @@ from rules.state import as_json, new_game
 def play(arguments: Namespace) -> None:
     names, options = _names(arguments), _options(arguments)
     new = Command("new_game", {"names": names, "deck": arguments.deck, "series": arguments.series})
-    flow = run(options, new if names else Command("first_start"), resumes=not names, attach_page=attach_page)
+    flow = run(options, new if names else Command("first_start"), resumes=not names)
     if not flow.started and options.video:
         raise BadInput("there is no saved game to resume: start one with --players")
     if flow.started and arguments.json:
@@ -33,7 +32,7 @@ def play(arguments: Namespace) -> None:
 
 def deck(arguments: Namespace) -> None:
     begin, end = Command("count_deck"), Command("keep_deck")
-    flow = run(_options(arguments), begin, False, lambda flow: flow.mode is not Mode.DECK, end, attach_page)
+    flow = run(_options(arguments), begin, False, lambda flow: flow.mode is not Mode.DECK, end)
     counts = Counter(card.face for card in flow.census.shown)
     print(f"# {counts.total()} cards", *(f"{face} {counts[face]}" for face in Face), sep="\n")
     if weak := flow.census.weak:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from device.errors import BadInput
 from device.files.columns import entries_in
-from device.files.text import name_of, on_line
+from device.files.text import on_line, source_name
 from rules.cards import LAST_COPY, Face
 from rules.notation import Unreadable, parse_card, parse_number, quote
 
@@ -33,7 +33,7 @@ def read_deck_list(source: str | Path) -> dict[Face, int]:
                 case _:
                     raise Unreadable(f"{quote(line)} is not a face and a count, such as `g1 12`")
     if not any(counts.values()):
-        raise BadInput(f"{name_of(source)}: lists no cards: write lines such as `g1 12`")
+        raise BadInput(f"{source_name(source)}: lists no cards: write lines such as `g1 12`")
     return counts
 
 

@@ -2,13 +2,13 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 from device.errors import BadInput
 from device.files import settings
 from device.files.text import read_text
-from device.saves.store import Store
 
 _INSTALLED = Path("/etc/guisantes/settings.toml")
 
@@ -31,6 +31,6 @@ def load_settings(path: Path | None, may_be_empty: bool = True) -> tuple[setting
     return settings.parse(text, str(path)), text
 
 
-def last_good_settings(store: Store) -> settings.Settings:
+def last_good_settings(memos: dict[str, Any]) -> settings.Settings:
     """Those that the service last started with."""
-    return settings.parse(store.memos.get("settings", ""), "the last good settings")
+    return settings.parse(memos.get("settings", ""), "the last good settings")

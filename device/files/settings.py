@@ -3,8 +3,8 @@
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, get_args
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, get_args
 
 from device.errors import BadInput
 from device.preferences import LANGUAGES
@@ -19,27 +19,27 @@ _RESERVED = {"the board's ID chip": (0, 1), "the I2C bus": (2, 3), "the SPI bus"
 
 @dataclass(frozen=True)
 class Settings:
-    """A field `camera_height_cm` is the key `height_cm` under `[camera]`."""
+    """A field `camera_height_cm` is the key `height_cm` under `[camera]`. Its annotation lists what it may be."""
 
-    language: str | None = None
+    language: Annotated[str | None, tuple(LANGUAGES)] = None
     camera_device: str = "auto"
-    camera_height_cm: int = 30
-    screen_controller: str = "ssd1306"
-    screen_bus: str = "i2c"
-    screen_address: int = 0x3C
+    camera_height_cm: Annotated[int, range(10, 201)] = 30
+    screen_controller: Annotated[str, ("ssd1306", "sh1106")] = "ssd1306"
+    screen_bus: Annotated[str, ("i2c", "spi")] = "i2c"
+    screen_address: Annotated[int, range(0x08, 0x78)] = 0x3C
     screen_upside_down: bool = False
-    buttons_left: tuple[int, ...] = (27, 17)
-    buttons_right: tuple[int, ...] = (23, 22)
-    buttons_ok: tuple[int, ...] = (6, 4)
-    buttons_back: tuple[int, ...] = (5,)
-    sound_buzzer: int | None = None
+    buttons_left: Annotated[tuple[int, ...], _PINS] = (27, 17)
+    buttons_right: Annotated[tuple[int, ...], _PINS] = (23, 22)
+    buttons_ok: Annotated[tuple[int, ...], _PINS] = (6, 4)
+    buttons_back: Annotated[tuple[int, ...], _PINS] = (5,)
+    sound_buzzer: Annotated[int | None, _PINS] = None
     sound_speaker: bool = True
     web_enabled: bool = False
     web_home_network: bool = False
-    web_port: int = 8037
-    view: View = "mat"
-    camera_focus: int | None = None
-    camera_mains_hz: int = 50
+    web_port: Annotated[int, range(1024, 65536)] = 8037
+    view: Annotated[View, get_args(View)] = "mat"
+    camera_focus: Annotated[int | None, range(1024)] = None
+    camera_mains_hz: Annotated[int, (50, 60)] = 50
 
 
 BOARDS = {
@@ -58,21 +58,7 @@ BOARDS = {
 _KEYS: dict[str, type | Sequence[Any]] = {
     "format": (FORMAT,),
     "board": tuple(BOARDS),
-    "language": tuple(LANGUAGES),
-    "view": get_args(View),
-    "camera.device": str,
-    "camera.height_cm": range(10, 201),
-    "camera.focus": range(1024),
-    "camera.mains_hz": (50, 60),
-    "screen.controller": ("ssd1306", "sh1106"),
-    "screen.bus": ("i2c", "spi"),
-    "screen.address": range(0x08, 0x78),
-    "screen.upside_down": bool,
-    **dict.fromkeys(("buttons.left", "buttons.right", "buttons.ok", "buttons.back", "sound.buzzer"), _PINS),
-    "sound.speaker": bool,
-    "web.enabled": bool,
-    "web.home_network": bool,
-    "web.port": range(1024, 65536),
+    **{key.name.replace("_", ".", 1): (key.type, *get_args(key.type))[-1] for key in fields(Settings)},
 }
 _CURLY = str.maketrans("“”„‘’", '"""\'\'')  # from word processors
 
@@ -85,7 +71,7 @@ class _Wrong(Exception):
 
 def parse(text: str, name: str) -> Settings:
     try:
-        given = {key: _checked(key, value) for key, value in _flat(tomllib.loads(text.translate(_CURLY)))}
+        given = {key: _checked(key, value) for key, value in _dotted(tomllib.loads(text.translate(_CURLY)))}
         given.pop("format", None)
         board = BOARDS[given.pop("board", "adafruit")]
         settings = replace(board, **{key.replace(".", "_"): value for key, value in given.items()})
@@ -104,10 +90,10 @@ def camera_name(text: str) -> str:
     return word if (word := text.strip().lower()) in ("auto", "pi", "none") else text
 
 
-def _flat(table: dict[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:
+def _dotted(table: dict[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
         if isinstance(value, dict):
-            yield from _flat(value, f"{section}{key.lower()}.")
+            yield from _dotted(value, f"{section}{key.lower()}.")
         else:
             yield section + key.lower(), value
 
@@ -120,13 +106,13 @@ def _checked(key: str, value: Any) -> Any:
         )
         raise _Wrong(key, f"unknown key {quote(key)}: {advice}")
     if key.startswith("buttons."):
-        return tuple(_one(key, pin) for pin in (value if isinstance(value, list) and value else [value]))
+        return tuple(_checked_value(key, pin) for pin in (value if isinstance(value, list) and value else [value]))
     if key == "camera.device":
-        return camera_name(_one(key, str(value) if type(value) is int else value))
-    return _one(key, value)
+        return camera_name(_checked_value(key, str(value) if type(value) is int else value))
+    return _checked_value(key, value)
 
 
-def _one(key: str, value: Any) -> Any:
+def _checked_value(key: str, value: Any) -> Any:
     allowed = _KEYS[key]
     if allowed is not str and isinstance(value, str) and re.fullmatch("[0-9]{1,9}|0[xX][0-9a-fA-F]{1,4}", value):
         value = int(value, 16 if "x" in value.lower() else 10)  # a number in quotes

@@ -21,7 +21,7 @@ _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 
 def read_text(source: str | Path, may_be_empty: bool = False) -> str:
     """`-` is standard input. Line ends become `\\n`, and invisible characters go."""
-    name = name_of(source)
+    name = source_name(source)
     try:
         if source == "-":
             data = sys.stdin.buffer.read(MOST_BYTES + 1)
@@ -39,7 +39,7 @@ def read_text(source: str | Path, may_be_empty: bool = False) -> str:
     return text
 
 
-def name_of(source: str | Path) -> str:
+def source_name(source: str | Path) -> str:
     return "standard input" if source == "-" else str(source)
 
 
@@ -48,7 +48,7 @@ def on_line(source: str | Path, number: int) -> Iterator[None]:
     try:
         yield
     except Unreadable as cause:
-        raise BadInput(f"{name_of(source)}, line {number}: {cause}") from None
+        raise BadInput(f"{source_name(source)}, line {number}: {cause}") from None
 
 
 def _decoded(data: bytes, name: str) -> str:

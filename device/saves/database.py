@@ -1,4 +1,8 @@
-"""The file: one table of entries that only grows."""
+"""The file: one table of entries that only grows.
+
+Each function opens it anew, so it does not matter whether it has been replaced, or has become writable, since the last.
+`patience` is how many seconds to wait for another program's lock.
+"""
 
 import fcntl
 import os
@@ -6,20 +10,23 @@ import sqlite3
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 FORMAT = 3  # entries of older formats are read as they are, beside newer ones
 _LAST_FORMAT = 255  # a higher number is damage, not news
 _APPLICATION = 0x50454131  # "PEA1"
 _SCHEMA = f"""
+PRAGMA journal_mode = OFF;  -- while it is made; it gets its name only once it is whole
 PRAGMA page_size = 8192;  -- an entry stays in one piece, where recovery can find it
-BEGIN;
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE entries (id INTEGER PRIMARY KEY, game INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE INDEX by_game ON entries (game);
-COMMIT;
 """
+_INSERT = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)"  # a commit that failed may still have reached the disk
 _SECTOR = 4096
+
+Row = tuple[int, int, bytes]  # an entry's id, its game and its body
 
 
 class Unavailable(Exception):
@@ -31,7 +38,7 @@ class Newer(Unavailable):
 
 
 class InUse(Unavailable):
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path) -> None:
         super().__init__(f"{path} is in use by another program: close that, and try again. Nothing was changed")
 
 
@@ -39,45 +46,44 @@ class Damaged(Exception):
     pass
 
 
-def in_memory(copy_of: sqlite3.Connection | None = None) -> sqlite3.Connection:
-    database = sqlite3.connect(":memory:", check_same_thread=False)
-    if copy_of:
-        copy_of.backup(database)
-    else:
-        database.executescript(_SCHEMA)
-    return database
+TROUBLE = (sqlite3.Error, Damaged, OSError, UnicodeDecodeError)  # all that a bad file or disk can raise
 
 
-def connect(path: Path, patience: float = 0) -> sqlite3.Connection:
-    """Open a file that exists. `patience` is how many seconds to wait for another program's lock."""
-    with path.open("rb") as file:
-        header = file.read(72)
-    version = int.from_bytes(header[60:64])
-    if header.startswith(b"SQLite format 3\0") and FORMAT < version <= _LAST_FORMAT:
-        raise Newer(f"{path} has format {version}, from a newer version: upgrade guisantes. It was left untouched")
-    if version > _LAST_FORMAT or max(header[18:20], default=0) > 2:  # SQLite would take the latter for read-only
-        raise Damaged("its header is garbled")
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", patience, uri=True, check_same_thread=False)
-
-
-def peek(path: Path) -> sqlite3.Connection:
+def select(path: Path, sql: str, *values: object) -> list[Any]:
     """Reads past another program's lock. If that program is writing, a read may fail, but entries have checksums."""
-    return sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)
-
-
-def insert(database: sqlite3.Connection, rows: list[tuple[int, int, bytes]], patience: float) -> None:
-    """In one transaction that outlasts a power cut."""
-    database.execute(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
     try:
+        with closing(_connect(path)) as database:
+            return database.execute(sql, values).fetchall()
+    except sqlite3.Error as error:
+        if not is_busy(error):
+            raise
+    with closing(_connect(path, how="immutable=1")) as database:
+        return database.execute(sql, values).fetchall()
+
+
+def insert(path: Path, rows: list[Row], patience: float) -> None:
+    """In one transaction that outlasts a power cut."""
+    with closing(_connect(path, patience)) as database, database:
         # A rollback journal, unlike a write-ahead log, also opens on a read-only disk. EXTRA is FULL plus a
         # sync of the journal's removal, which is the moment of commit.
         database.execute("PRAGMA synchronous = EXTRA")
-        with database:  # a commit that reported failure may still have reached the disk, hence REPLACE
-            database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
-            if rows and database.execute("PRAGMA user_version").fetchone()[0] < FORMAT:
-                database.execute(f"PRAGMA user_version = {FORMAT}")  # so that an older release leaves them alone
-    finally:
-        database.execute("PRAGMA busy_timeout = 0")
+        database.executemany(_INSERT, rows)
+        if rows and database.execute("PRAGMA user_version").fetchone()[0] < FORMAT:
+            database.execute(f"PRAGMA user_version = {FORMAT}")  # so that an older release leaves them alone
+
+
+def delete(path: Path, game: int) -> None:
+    with closing(_connect(path)) as database, database:
+        database.execute("DELETE FROM entries WHERE game = ?", (game,))
+
+
+def refuse_if_in_use(path: Path, patience: float = 0) -> None:
+    try:
+        with closing(_connect(path, patience)) as database:
+            database.execute("PRAGMA schema_version")
+    except TROUBLE as error:
+        if is_busy(error):
+            raise InUse(path) from None
 
 
 def is_busy(error: Exception) -> bool:
@@ -90,13 +96,13 @@ def is_damage(error: Exception) -> bool:
     if isinstance(error, sqlite3.Error) and hasattr(error, "sqlite_errorcode"):
         kinds = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
         return error.sqlite_errorcode & 0xFF in kinds
-    return isinstance(error, Damaged | sqlite3.Error | UnicodeDecodeError)
+    return isinstance(error, Damaged | sqlite3.Error | UnicodeDecodeError | FileNotFoundError)
 
 
 def remains(path: Path) -> bytes:
     """All that can be read of a file, and of its journal, which holds the pages of a broken-off commit."""
     blocks = []
-    for part in (path, *filter(Path.exists, [Path(f"{path}-journal")])):
+    for part in filter(Path.exists, (path, Path(f"{path}-journal"))):
         with part.open("rb") as file:
             for at in range(0, part.stat().st_size, _SECTOR):
                 with suppress(OSError):
@@ -104,14 +110,12 @@ def remains(path: Path) -> bytes:
     return b"".join(blocks)
 
 
-def install(database: sqlite3.Connection, path: Path) -> None:
-    """Put a database in place in one step. A file that was there is kept under another name."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+def create(path: Path, rows: list[Row]) -> None:
+    """Put a new file in place in one step. One that was there is kept under another name."""
     fresh = path.with_suffix(".new")
     fresh.unlink(missing_ok=True)
-    with closing(sqlite3.connect(fresh)) as copy:
-        copy.execute("PRAGMA journal_mode = OFF")
-        database.backup(copy)
+    with closing(sqlite3.connect(fresh)) as database, database:
+        database.executescript(_SCHEMA).executemany(_INSERT, rows)
     _sync(fresh)
     if path.exists():
         aside = next(name for n in count(1) if not (name := Path(f"{path}.damaged-{n}")).exists())
@@ -136,6 +140,17 @@ def lock(folder: Path) -> int:
         os.close(handle)
         raise Unavailable(f"another guisantes is already running with {folder}: stop it first") from None
     return handle
+
+
+def _connect(path: Path, patience: float = 0, how: str = "mode=rw") -> sqlite3.Connection:
+    with path.open("rb") as file:
+        header = file.read(72)
+    version = int.from_bytes(header[60:64])
+    if header.startswith(b"SQLite format 3\0") and FORMAT < version <= _LAST_FORMAT:
+        raise Newer(f"{path} has format {version}, from a newer version: upgrade guisantes. It was left untouched")
+    if version > _LAST_FORMAT or max(header[18:20], default=0) > 2:  # SQLite would take the latter for read-only
+        raise Damaged("its header is garbled")
+    return sqlite3.connect(f"{path.absolute().as_uri()}?{how}", patience, uri=True)
 
 
 def _sync(path: Path) -> None:

@@ -1,49 +1,27 @@
-"""What the page is told. Every rule is worked out here, and every word translated."""
+"""What the page is told of the companion and the game in hand."""
 
 import zlib
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any
 
 from device.dialogue import findings, view
 from device.dialogue.corrections import CORRECTIONS, on_their_way
 from device.dialogue.menus.hints import hint_possible
-from device.dialogue.screen import Icon, Screen, Seat, Sides, Tune, say, say_count
+from device.dialogue.menus.items import settings_of
+from device.dialogue.screen import Icon, Screen, Seat, Sides, say, say_count
 from device.dialogue.state import Flow, Mode
 from device.dialogue.wording import face_name, winner_screen
-from device.hardware.sound import NOTES
+from device.preferences import Setting
 from device.screens.pieces import picture_name
 from device.screens.render import render
-from device.web.moves import listed_moves
-from device.web.settings import listed_settings
-from device.web.words import Wording
+from device.web.move_list import listed_moves
+from device.web.words import Wording, labels
 from rules.cards import VALUES, Face
 from rules.row import free
 from rules.state import Game, as_json
 from vision.sources.photos import PHONE
 
 _LAST_MOVES = 12  # the page asks for the rest
-
-
-@dataclass(frozen=True)
-class Edition:
-    """One published state."""
-
-    run: str  # tells one start of the companion from the next
-    count: int
-    flow: Flow
-    screen: Screen
-    number: int  # of the game
-    tune: tuple[int, Tune | None]  # how many have sounded, and the last
-    table: dict[str, Any] | None  # the pretend one
-
-    @property
-    def version(self) -> str:
-        return f"{self.run}-{self.count}"
-
-    @property
-    def words(self) -> Wording:
-        return Wording(self.flow.preferences.language or "en")
 
 
 def basis(flow: Flow, number: int) -> dict[str, Any]:
@@ -53,20 +31,18 @@ def basis(flow: Flow, number: int) -> dict[str, Any]:
     return {"game": number, "state": state, "prompt": flow.prompt_number}
 
 
-def board(edition: Edition) -> dict[str, Any]:
-    flow, screen, words = edition.flow, edition.screen, edition.words
-    timeline, (tunes, tune) = flow.timeline, edition.tune
+def board(flow: Flow, screen: Screen, number: int) -> dict[str, Any]:
+    """`number` is the game's."""
+    timeline, words = flow.timeline, Wording.of(flow)
     unnamed = not any(flow.seat(seat).name for seat in flow.game.seats)
     to_add = _to_add(screen)
     return {
-        "run": edition.run,
-        "count": edition.count,
-        "basis": basis(flow, edition.number),
+        "basis": basis(flow, number),
         "asked": flow.prompt_number,
         "language": words.language,
-        "words": words.labels,
+        "words": labels(words),
         "game": _game(flow, words) if flow.started else None,
-        "first_evening": not flow.started or (edition.number == 1 and len(timeline.steps) == 1 and unnamed),
+        "first_evening": not flow.started or (number == 1 and len(timeline.steps) == 1 and unnamed),
         "under_way": flow.running and bool(timeline.head),
         "centre": words(say("Centre: {n}", n=flow.game.centre)),
         "pixels": render(screen, words.language).tobytes().hex(),
@@ -76,7 +52,6 @@ def board(edition: Edition) -> dict[str, Any]:
         "to_add": [f"{to_add[0].number}-{value}" for value in to_add[1]] if to_add else [],
         "speech": words(screen.speech),
         "answers": _answers(flow, screen, words),
-        "tune": {"count": tunes, "notes": NOTES[tune] if tune else ()},
         "faults": [words(findings.FAULTS[fault].sentence) for fault in sorted(flow.surroundings.faults)],
         "undo": bool(timeline.head),
         "redo": bool(timeline.undone),
@@ -85,8 +60,7 @@ def board(edition: Edition) -> dict[str, Any]:
         "phones_off": flow.preferences.phone is False,
         "has_camera": flow.surroundings.camera,
         "moves": listed_moves(flow, words, _LAST_MOVES),
-        "table": edition.table,
-        "settings": listed_settings(flow, words),
+        "settings": [_setting(key, setting, words) for key, setting in settings_of(flow).items()],
         "photo": {
             "most": PHONE.bytes,
             "too_large": words(say("A photo may have {n} MB at most.", n=PHONE.bytes // 10**6)),
@@ -162,6 +136,19 @@ def _answers(flow: Flow, screen: Screen, words: Wording) -> dict[str, Any]:
         "ok": ok,
         "back": words(keys.back) if asking or keys.back == say("no") else "",
         "more": asking and bool(keys.more),
+    }
+
+
+def _setting(key: str, setting: Setting, words: Wording) -> dict[str, Any]:
+    options = setting.options
+    return {
+        "key": key,
+        "title": words(setting.title),
+        "about": words(setting.about),
+        "question": words(say(setting.question, n="{n}")) if setting.question else "",
+        "value": setting.value,
+        "options": [[each.value, words(each.name)] for each in options] if isinstance(options, list) else None,
+        "most": options[-1] if isinstance(options, range) else None,
     }
 
 

@@ -1,8 +1,9 @@
-"""One move as a short film of maps, with a sentence on why it was counted.
+"""One move as a short series of maps, with a sentence on why it was counted.
 
 The logbook says when each step was first saved, and what input led to that. But a move may be counted long after it
-was made: a theft, once play goes on. So the film is cut around the last time before then that the move's own cards
-changed their spots. Without positions, as on the mat, it shows the rows before and after.
+was made: Ana takes a 4 from Luis at 61 s, and that is taken for a theft at 70 s, once play goes on. So the maps are
+those around the last time before 70 s that the 4 changed its spot. Without positions, as on the mat, they show the
+rows before and after.
 """
 
 from collections.abc import Iterable
@@ -11,15 +12,14 @@ from itertools import groupby
 from typing import Any
 
 from device.dialogue.screen import Text, say
-from device.dialogue.state import seat_in
+from device.dialogue.state import Flow
 from device.dialogue.wording import move_name, picture_of
-from device.logbook.sightings import Sightings
-from device.saves.entries import value_of
-from device.saves.logbooks import LOST, Note
+from device.logbook.notes import INPUTS, Notation
+from device.saves.logbooks import Note
+from device.saves.packing import value_of
 from device.table.line import Position
 from device.table.open_table.chart import Chart
-from device.table.timeline import Timeline
-from device.web.maps import Map, Players, framed, row_maps, seen_map
+from device.web.maps import Map, NameOf, framed, row_maps, seen_map
 from device.web.words import Wording
 from rules.cards import Card
 from rules.moves import BadLuck, Flip, Steal, Swap, points
@@ -37,47 +37,40 @@ class _Witness:
 
     cause: str = ""  # the kind of the input that led to it; empty if the logbook lacks it
     at: float = 0
-    sightings: list[tuple[float, Mat | Layout]] = field(default_factory=list)  # until a little later
+    sightings: list[tuple[float, object]] = field(default_factory=list)  # until a little later
     places: Any = field(default_factory=lambda: [[], []])  # with the box, as noted
 
 
-def instant_replay(timeline: Timeline, step: int, notes: Iterable[Note], words: Wording) -> dict[str, Any]:
-    before, after = timeline.steps[timeline.steps[step].parent].position, timeline.steps[step].position
+def instant_replay(flow: Flow, step: int, notes: Iterable[Note], words: Wording) -> dict[str, Any]:
+    steps, name_of = flow.timeline.steps, words.names_in(flow)
+    before, after = steps[steps[step].parent].position, steps[step].position
     # A repair makes the later steps again; a move with stickers is still the one that was first seen.
-    first = next(n for n, one in enumerate(timeline.steps) if one.move == after.move) if _cards(after) else step
-    witness, robot = _witness(notes, first), timeline.robot is not None
-    players = Players(robot, words)
-    film = _film(witness, before, after, players) or row_maps(before.game, after.move, after.game, players)
-    return framed(film) | {
-        "what": words(_what(before, after, robot)),
-        "why": words(_why(witness, before, after, robot)),
-    }
+    first = next(n for n, one in enumerate(steps) if one.move == after.move) if _cards(after) else step
+    witness = _witness(notes, first)
+    maps = _seen_maps(witness, before, after, name_of) or row_maps(before.game, after.move, after.game, name_of)
+    return framed(maps) | {"what": words(_what(before, after, flow)), "why": words(_why(witness, before, after, flow))}
 
 
 def _witness(notes: Iterable[Note], step: int) -> _Witness:
-    found, sightings, cause, steps, whole = _Witness(), Sightings(), "", 0, False
-    for note in notes:
-        now, kind, said = note if len(note) > 1 else [*note, "tick", {}]
-        if found.cause and (kind == "opened" or note is LOST or now > found.at + _AFTERWARDS):
+    found, notation, cause, steps = _Witness(), Notation(), "", 0
+    for now, kind, details in notes:
+        if found.cause and (kind == "opened" or now > found.at + _AFTERWARDS):
             break
-        if kind == "opened" or note is LOST:
-            found, sightings, cause, whole = _Witness(), Sightings(), "", note is not LOST
-        elif not whole:
-            continue
+        if kind == "opened":
+            found, notation = _Witness(), Notation()
         elif kind == "places":
-            found.places = said
+            found.places = details
         elif kind == "saved":
-            if steps <= step < said["steps"] and not found.cause:
+            if steps <= step < details["steps"] and not found.cause:
                 found.cause, found.at = cause, now
-            steps = said["steps"]
+            steps = details["steps"]
         elif kind in ("mat", "layout"):
-            found.sightings.append((now, sightings.after(kind, said)))
-        if kind in ("mat", "layout", "tick", "press", "command", "resumed"):
-            cause = "" if kind == "resumed" else kind
+            found.sightings.append((now, notation.input_of(kind, details)))
+        cause = kind if kind in INPUTS and kind != "surroundings" else "" if kind == "resumed" else cause
     return found if found.cause else _Witness()
 
 
-def _film(witness: _Witness, before: Position, after: Position, players: Players) -> list[Map]:
+def _seen_maps(witness: _Witness, before: Position, after: Position, name_of: NameOf) -> list[Map]:
     """Empty if the camera did not see the move's cards move."""
     seen = [(at, layout) for at, layout in witness.sightings if isinstance(layout, Layout)]
     affected = {card for card, place in after.holders.items() if before.holders.get(card) != place}
@@ -101,9 +94,8 @@ def _film(witness: _Witness, before: Position, after: Position, players: Players
         returning = {card for later in spots[n : stop + 1] for card in later} - set(spots[n])
         held = tuple(one for one in layout.stickers if one.card in returning)
         layout = replace(seen[n][1], stickers=seen[n][1].stickers + held)
-        maps.append(
-            seen_map(Chart(layout, places, box, frozenset()), (after if n == stop else before).game, players, lit)
-        )
+        game = (after if n == stop else before).game
+        maps.append(seen_map(Chart(layout, places, box), game, name_of, lit))
     return [one for one, _ in groupby(maps)]
 
 
@@ -117,16 +109,16 @@ def _cards(position: Position) -> set[Card]:
     return set()
 
 
-def _what(before: Position, after: Position, robot: bool) -> Text | None:
+def _what(before: Position, after: Position, flow: Flow) -> Text | None:
     move, game = after.move, before.game
     if isinstance(move, Swap | Steal | BadLuck):
-        return picture_of(move, seat_in(game, game.turn, robot), seat_in(game, move.seat, robot)).speech
-    return move_name(move, game, lambda seat: seat_in(game, seat, robot))
+        return picture_of(move, flow.seat(game.turn), flow.seat(move.seat)).speech
+    return move_name(move, game, flow.seat)
 
 
-def _why(witness: _Witness, before: Position, after: Position, robot: bool) -> Text:
+def _why(witness: _Witness, before: Position, after: Position, flow: Flow) -> Text:
     move, game = after.move, before.game
-    name = seat_in(game, game.turn, robot)
+    name = flow.seat(game.turn)
     lately = [seen for at, seen in witness.sightings if witness.at - _LONGEST_MOVE <= at <= witness.at]
     open_table = any(isinstance(seen, Layout) for _, seen in witness.sightings)
     on_the_mat = any(isinstance(seen, Mat) and set() < _cards(after) <= set(seen.cards) for seen in lately)
@@ -146,10 +138,10 @@ def _why(witness: _Witness, before: Position, after: Position, robot: bool) -> T
         case _ if witness.cause == "press" and not after.assumed:
             return say("Somebody entered this with the buttons.")
         case Swap(seat, give) if open_table and not after.assumed:
-            worth, other = sum(points(give)), seat_in(game, seat, robot)
+            worth, other = sum(points(give)), flow.seat(seat)
             return say("Cards worth {n} went each way between {name} and {other}.", n=worth, name=name, other=other)
         case Steal(seat) if open_table and not after.assumed:
-            other = seat_in(game, seat, robot)
+            other = flow.seat(seat)
             return say("{name} had a thief, and took a card from {other} for nothing.", name=name, other=other)
         case BadLuck() if not after.assumed:
             return say("The camera saw the bad-luck pea being played.")

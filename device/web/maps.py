@@ -1,41 +1,28 @@
 """Maps of the table, for the page to draw: of what the camera sees, or else of the rows as the game has them.
 
-A map lists pieces by key. The page moves a piece whose key stays, so a series of maps plays like a film.
+A map lists pieces by key. The page moves a piece whose key stays, so a series of maps plays as an animation.
 """
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from statistics import median
 from typing import Any
 
-from device.dialogue.state import seat_in
-from device.logbook.sightings import roughly
+from device.logbook.notes import on_coarse_grid
 from device.table.holders import PILES
 from device.table.open_table.chart import Chart
-from device.web.words import Wording
 from rules.cards import Card, Face
 from rules.moves import Flip
 from rules.state import Game
 
 Map = dict[str, Any]
+NameOf = Callable[[int], dict[str, str]]  # a seat's name and picture
 _CARD = 3.2  # a card's side, in widths of its code
 _USUAL_SIDE = 5.0  # of a card, in hundredths of the picture's width
 _GRID = 5  # the edges lie on multiples of this, so that they seldom move
 
 
-class Players:
-    """The labels of a game's seats."""
-
-    def __init__(self, with_robot: bool, words: Wording) -> None:
-        self._with_robot, self._words = with_robot, words
-
-    def label(self, game: Game, seat: int, spot: complex, **more: Any) -> dict[str, Any]:
-        score = {"mega_peas": game.player(seat).mega_peas, "on_turn": seat == game.turn and not game.over}
-        named = self._words.seat(seat_in(game, seat, self._with_robot))
-        return _piece(f"name-{seat}", "name", spot, seat=seat, **named, **score, **more)
-
-
-def seen_map(chart: Chart, game: Game, players: Players, lit: Collection[Card] = ()) -> Map:
+def seen_map(chart: Chart, game: Game, name_of: NameOf, lit: Collection[Card] = ()) -> Map:
     layout = chart.layout
     side = _CARD * median(sticker.size for sticker in layout.stickers) if layout.stickers else _USUAL_SIDE
     places = {seat: (spot,) for seat, spot in layout.seat_cards} | {seat: at for seat, at in chart.places if at}
@@ -43,7 +30,7 @@ def seen_map(chart: Chart, game: Game, players: Players, lit: Collection[Card] =
     pieces = [
         _piece(f"ground-{seat}-{spot}", "ground", spot, side=1.7 * side, seat=seat)
         for seat, spots in (*places.items(), (0, chart.box))
-        for spot in roughly(spots)
+        for spot in on_coarse_grid(spots)
     ]
     for sticker in sorted(layout.stickers, key=lambda sticker: not sticker.buried):
         card = sticker.card
@@ -54,7 +41,7 @@ def seen_map(chart: Chart, game: Game, players: Players, lit: Collection[Card] =
     for seat, spots in places.items():
         row = _without_strays(spots, side)
         spot = row[0] if (seat, row[0]) in layout.seat_cards else _beside(row, middle, side)
-        pieces.append(players.label(game, seat, spot, narrow=spot.real != _middle(row).real))
+        pieces.append(_name(game, seat, name_of, spot, narrow=spot.real != _middle(row).real))
     if chart.box:
         pieces.append(_piece("box", "box", _middle(chart.box) + 1j * (_reach(chart.box).imag + side)))
     return {"pieces": pieces}
@@ -75,7 +62,7 @@ def framed(maps: list[Map]) -> dict[str, Any]:
 _Slot = tuple[int, Face, int]  # a seat, or 0 for the mat; and which of its cards of that face
 
 
-def row_maps(before: Game, move: object, after: Game, players: Players) -> list[Map]:
+def row_maps(before: Game, move: object, after: Game, name_of: NameOf) -> list[Map]:
     """A move in three maps: before it, with its cards lifted to the top, and after it."""
     old, new = _slots(before), _slots(after)
     flipped = [(0, move.card.face, -1)] if isinstance(move, Flip) else []
@@ -94,13 +81,8 @@ def row_maps(before: Game, move: object, after: Game, players: Players) -> list[
         seats = range(1, len(game.players) + 1)
         rows = [_piece(f"ground-{seat}", "ground", _spot(seat, 4) + 1j, side=84, flat=13, seat=seat) for seat in seats]
         cards = [_card(str(slot), slot[1], spot, 8, lit=slot in lit) for slot, spot in slots.items()]
-        return {
-            "pieces": [
-                *rows,
-                *cards,
-                *(players.label(game, seat, _spot(seat, -1.5) + 1j, narrow=True) for seat in seats),
-            ]
-        }
+        names = [_name(game, seat, name_of, _spot(seat, -1.5) + 1j, narrow=True) for seat in seats]
+        return {"pieces": rows + cards + names}
 
     return [drawn(old, before), drawn(between, before), drawn(arrived, after)]
 
@@ -124,6 +106,11 @@ def _on_the_mat(n: int) -> complex:
     return complex(28 + 9 * (n % 8) + n // 8, 6)
 
 
+def _name(game: Game, seat: int, name_of: NameOf, spot: complex, narrow: bool) -> dict[str, Any]:
+    score = {"mega_peas": game.player(seat).mega_peas, "on_turn": seat == game.turn and not game.over}
+    return _piece(f"name-{seat}", "name", spot, seat=seat, narrow=narrow, **name_of(seat), **score)
+
+
 def _card(key: str, face: Face, spot: complex, side: float, **marks: Any) -> dict[str, Any]:
     return _piece(key, "card", spot, face=face, side=round(side, 1), **marks)
 
@@ -134,7 +121,7 @@ def _piece(key: str, kind: str, spot: complex, **more: Any) -> dict[str, Any]:
 
 def _without_strays(spots: tuple[complex, ...], side: float) -> tuple[complex, ...]:
     """Those within a row's reach of the one that is nearest to all the others."""
-    heart = min(roughly(spots), key=lambda spot: sum(abs(spot - other) for other in spots))
+    heart = min(on_coarse_grid(spots), key=lambda spot: sum(abs(spot - other) for other in spots))
     return tuple(spot for spot in spots if abs(spot - heart) <= 4 * side + 2)
 
 

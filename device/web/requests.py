@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, get_args
 
 from device.app.loop import Loop
@@ -10,11 +9,11 @@ from device.dialogue import view
 from device.dialogue.commands import BadCommand, Denied, action_for
 from device.dialogue.inputs import Button, Command, Press
 from device.dialogue.menus.items import settings_of
-from device.dialogue.screen import Text, say
+from device.dialogue.screen import say
 from device.dialogue.state import Flow
 from device.web.board import basis
 from device.web.onlookers import Onlookers
-from device.web.photos import Photos
+from device.web.table_check import TableCheck
 
 _REMEMBERED = 500  # requests; a repeat comes within seconds, and an older one would be stale anyway
 _LONGEST_ID = 64
@@ -26,37 +25,27 @@ _ABOUT_THE_GAME = (
 )
 
 
-@dataclass(frozen=True)
-class Outcome:
-    status: int = 200
-    why: Text | None = None
-
-
-_STALE = Outcome(409, say("The game has changed meanwhile. This is how it stands now."))
+class Stale(Denied):
+    def __init__(self) -> None:
+        super().__init__(say("The game has changed meanwhile. This is how it stands now."))
 
 
 class Requests:
-    def __init__(self, loop: Loop, photos: Photos, elsewhere: Callable[[dict[str, Any]], bool]) -> None:
+    def __init__(self, loop: Loop, elsewhere: Callable[[dict[str, Any]], bool]) -> None:
         """`elsewhere` hears of every request first, and says whether it has dealt with it."""
         self._loop, self._companion, self._elsewhere = loop, loop.companion, elsewhere
-        self._photos, self.onlookers = photos, Onlookers(loop)
+        self.table_check, self.onlookers = TableCheck(), Onlookers(loop)
         self._done: deque[str] = deque(maxlen=_REMEMBERED)
 
-    def grant(self, asked: Any) -> Outcome:
-        """A request without `id` and `basis` is taken as new and up to date."""
+    def grant(self, asked: Any) -> None:
+        """One without `id` and `basis` is taken as new and up to date. May raise `Denied` or `BadCommand`."""
         if not isinstance(asked, dict) or not isinstance(asked.get("basis", {}), dict):
             raise BadCommand("not something that the companion does")
         if not isinstance(name := asked.get("id", ""), str) or len(name) > _LONGEST_ID:
             raise BadCommand(f"an id is a text of at most {_LONGEST_ID} characters")
-        if name in self._done:
-            return Outcome()
-        try:
-            outcome = self._carry_out(asked)
-        except Denied as denied:
-            return Outcome(422, denied.why)
-        if name and outcome == Outcome():
-            self._done.append(name)
-        return outcome
+        if name not in self._done:
+            self._carry_out(asked)
+            self._done += [name] if name else []
 
     def try_out(self, asked: Any, flow: Flow) -> Flow:
         """What a request would lead to. It changes nothing, so any thread may ask. May raise `Denied`.
@@ -68,7 +57,7 @@ class Requests:
             raise Denied(after.announcements[0].screen.title or say("The rules do not allow that now"))
         return after
 
-    def _carry_out(self, asked: dict[str, Any]) -> Outcome:
+    def _carry_out(self, asked: dict[str, Any]) -> None:
         flow, now, handle = self._companion.flow, self._loop.clock(), self._companion.handle
         current, do = basis(flow, self._companion.store.number), asked.get("do")
         differs = {key for key, value in asked.get("basis", current).items() if value != current.get(key)}
@@ -77,14 +66,14 @@ class Requests:
             handle(None, now)
         elif do == "press" and asked.get("button") in get_args(Button):
             if "game" in differs or (differs and asked["button"] in ("ok", "back")):
-                return _STALE
+                raise Stale
             if view.asleep(flow):  # the page was not, so this press is not merely to wake it
                 handle(Command("wake"), now)
             # If cards have changed the question since the page showed it, the press belongs to the old one.
             late = asked.get("asked", flow.prompt_number) != flow.prompt_number
             handle(Press(asked["button"], prompt=-1 if late else None), now)
         elif do in _ABOUT_THE_GAME and differs - {"prompt"}:
-            return _STALE
+            raise Stale
         elif do != "stop_looking" or self.onlookers.leave(phone):
             action_for(command := self._command(asked, flow), flow)  # which raises for nonsense
             if do in _ABOUT_THE_GAME and "id" in asked:
@@ -92,12 +81,11 @@ class Requests:
             handle(command, now)
             if do in ("aim", "count_deck"):
                 self.onlookers.begin(phone, now)
-        return Outcome()
 
     def _command(self, asked: Any, flow: Flow) -> Command:
         match asked:
             case {"do": "take_over"}:
-                return self._photos.taking_over(asked.get("photo"), flow)
+                return self.table_check.command_to_take_over(asked.get("photo"), flow)
             case {"do": "reopen", "number": int(number)} if number > self._companion.store.last_game:
                 raise BadCommand("there is no such game")
             case {"do": "prefer", "key": key, "value": value} if not (

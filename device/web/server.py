@@ -14,7 +14,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
 from device.errors import DeviceFault
-from device.web.news import MOST_WAITING
+from device.web.publisher import MOST_WAITING
 
 MOST_REQUEST_BYTES = 8192
 _LAST_ANSWERS = 0.3  # seconds that the loop waits, so that pages hear that phones have been turned off

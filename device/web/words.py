@@ -1,11 +1,13 @@
 """The page's own words, and how any text or seat is put for it."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 from device.dialogue.corrections import CORRECTIONS, FINISH_QUESTION
 from device.dialogue.screen import Seat, Text, say
+from device.dialogue.state import Flow
 from device.dialogue.wording import COUNTS, face_name
 from device.screens.language import name_of, translate
 from device.screens.pieces import picture_name
@@ -173,19 +175,22 @@ _LABELS: dict[str, Text] = {
 class Wording:
     language: str
 
+    @staticmethod
+    def of(flow: Flow) -> "Wording":
+        return Wording(flow.preferences.language or "en")
+
     def __call__(self, text: Text | None) -> str:
         return translate(text, self.language, _isolated) if text else ""
 
     def seat(self, seat: Seat) -> dict[str, str]:
         return {"name": name_of(seat, self.language), "picture": picture_name(seat)}
 
-    @property
-    def labels(self) -> dict[str, str]:
-        return _labels(self)
+    def names_in(self, flow: Flow) -> Callable[[int], dict[str, str]]:
+        return lambda number: self.seat(flow.seat(number))
 
 
 @cache
-def _labels(words: Wording) -> dict[str, str]:
+def labels(words: Wording) -> dict[str, str]:
     return {key: words(text) for key, text in _LABELS.items()}
 
 

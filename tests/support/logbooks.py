@@ -5,9 +5,9 @@ from contextlib import closing
 
 from device.app.companion import Companion
 from device.dialogue.inputs import Command
-from device.logbook.keeper import keep_logbooks
-from device.logbook.opening import replay_report
-from device.logbook.report import make_report
+from device.logbook.keeper import Keeper
+from device.logbook.report_reading import replay_report
+from device.logbook.report_writing import make_report
 from device.saves.store import Store
 from tests.support.families.harness import watched
 
@@ -21,7 +21,7 @@ class Evening:
         self.store, self.now = Store(self.folder), 0.0
         self.companion = Companion(self.store, camera=True, view=self.view)
         self.companion.resume(0)
-        keep_logbooks(self.companion)
+        Keeper(self.companion)
         return self
 
     def restart(self):
@@ -79,4 +79,4 @@ class Evening:
         again = replay_report(self.report(game))
         with closing(Store(self.folder, writing=False)) as store:
             moves = store.load(game or store.number).timeline.moves()
-        return (again.timeline.moves(), again.same, again.bridges) == (moves, True, 0)
+        return (again.timeline.moves(), again.same, again.stand_ins) == (moves, True, 0)

@@ -5,7 +5,7 @@ import pypdfium2
 import pytest
 from PIL import ImageColor, ImageOps
 
-from device import printing
+from device.printing import Order, pdf_of
 from rules.cards import PRINTED_DECK, numbered
 from vision.reading.stickers import Readout, survey
 from vision.sheets.art import paint
@@ -78,7 +78,7 @@ def test_the_mat_has_its_four_marks(guisantes, tmp_path):
 
 
 def test_the_seat_cards_codes_stand_upright():
-    codes, size, _ = read(printing.seats("es", "letter"))
+    codes, size, _ = read(pdf_of(Order("seats", "es", "letter")))
     assert (sorted(code.text for code in codes), size) == (list(SEAT_MARKS), (216, 279))
     for code in codes:
         along_the_top = code.quad.points[1] - code.quad.points[0]
@@ -88,13 +88,13 @@ def test_the_seat_cards_codes_stand_upright():
 @pytest.mark.parametrize("labels", [None, "5160"])
 def test_small_stickers_read_back(labels):
     cards = numbered(PRINTED_DECK)[:60]
-    codes = read(printing.stickers(cards, "en", "a4", labels, small=True))[0]
+    codes = read(pdf_of(Order("stickers", cards=cards, labels=labels, small=True)))[0]
     assert sorted(card_of(code.text) for code in codes) == sorted(cards)
     assert all(15.5 <= code.quad.side / DOTS <= 16.5 for code in codes)
 
 
 def test_backs_lie_behind_the_cards_and_behind_nothing_else():
-    pages = pypdfium2.PdfDocument(printing.deck("en", backs=True))
+    pages = pypdfium2.PdfDocument(pdf_of(Order("deck", backs=True)))
 
     def backed(page):
         grey = np.asarray(page.render(25.4 / 72).to_pil().convert("L"))

@@ -4,7 +4,7 @@ from contextlib import closing
 import cv2
 
 from device.app.options import Options
-from device.app.startup import run
+from device.cli.startup import run
 from device.dialogue.inputs import Command
 from device.saves.store import Store
 from tests.support.commands import ROOT, refused

@@ -8,9 +8,10 @@ from tests.support.commands import refused
 from vision.sources.files import film
 
 COVER = json.dumps({"report": "guisantes", "format": 1, "state": {}})
+TICK = '[0, "tick", null]\n'
 
 
-def zipped(path, cover=COVER, notes="[0]\n", method=ZIP_DEFLATED):
+def zipped(path, cover=COVER, notes=TICK, method=ZIP_DEFLATED):
     with ZipFile(path, "w", method) as archive:
         archive.writestr("report.json", cover)
         archive.writestr("notes.jsonl", notes)
@@ -42,7 +43,7 @@ def test_a_filmed_game_is_reported_and_replayed(guisantes, video, tmp_path, capl
         ({"cover": "{}"}, "not a report"),
         ({"cover": "[" * 100_000}, "damaged"),
         ({"cover": COVER.replace("1", "2")}, "newer version"),
-        ({"notes": "[0]\n{"}, "note 2: is not JSON"),
+        ({"notes": TICK + "{"}, "note 2: cannot be played (JSON"),
         ({"notes": '[0, "press", {"button": 1, "colour": 2}]'}, "note 1: cannot be played"),
         ({"notes": '[0, "resumed", {"entries": 3}]'}, "no game to resume"),
         ({}, "holds no game"),
@@ -58,7 +59,7 @@ def test_a_report_that_is_foreign_edited_or_too_large(guisantes, tmp_path, parts
 
 
 def test_a_report_that_is_damaged_or_none(guisantes, tmp_path):
-    whole = zipped(path := tmp_path / "r.zip", notes="".join(f"[{n}]\n" for n in range(99))).read_bytes()
+    whole = zipped(path := tmp_path / "r.zip", notes="".join(TICK.replace("0", str(n)) for n in range(99))).read_bytes()
     for data in (b"", whole[:-30], whole[:170] + b"\xff\xff" + whole[172:]):
         path.write_bytes(data)
         assert refused(guisantes("replay", path), "damaged")

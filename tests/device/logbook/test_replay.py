@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from device.dialogue.inputs import Press, Surroundings
-from device.logbook.opening import replay_report
+from device.logbook.report_reading import replay_report
 from device.saves import logbooks
 from rules.cards import PRINTED_DECK, numbered
 from rules.moves import Swap
@@ -106,18 +106,18 @@ def test_a_rematch_that_is_begun_by_laying_cards_and_a_game_that_is_reopened(eve
 @pytest.mark.parametrize("harm", ["cut", "hole", "gone"])
 def test_the_saved_game_stands_in_for_notes_that_a_power_cut_lost(evening, harm):
     for text in ("g1-01 g3-01 mash-01 g5-01", "g4-01 g2-01 mash-02 g6-01", "g1-02 g2-02 g3-02 g4-02"):
-        list(turn(evening, text).store.logbooks.read(1))  # which ends a batch
+        turn(evening, text).store.logbooks.read(1)  # which ends a batch
     evening.store.close()
     half = len(whole := (path := evening.folder / "logbooks" / "1.log").read_bytes()) // 2
     path.write_bytes({"cut": whole[:half], "hole": whole[:half] + bytes(30) + whole[half + 30 :], "gone": b""}[harm])
     turn(evening.switch_on().send(Mat()).wait(3), "r1-01 r2-01 r3-01 r4-01")
     again = replay_report(evening.report())
-    assert (again.same, again.bridges, again.timeline.now.game.centre) == (True, 1, 24)
+    assert (again.same, again.stand_ins, again.timeline.now.game.centre) == (True, 1, 24)
 
 
 def test_a_disk_that_is_full_for_a_while_loses_no_note(evening, full_disk):
     with full_disk(100):
-        list(two_turns(evening).store.logbooks.read(1))
+        two_turns(evening).store.logbooks.read(1)
     assert turn(evening, "g1-02 g2-02 g3-02 g4-02").restart().replays_alike()
 
 
@@ -133,15 +133,15 @@ def test_only_ten_games_are_kept_and_none_beyond_its_limit(evening, monkeypatch)
     for _ in range(12):
         evening.do("rematch")
     for _ in range(30):
-        list(evening.do("enter", face="mash").wait(1).store.logbooks.read(13))
+        evening.do("enter", face="mash").wait(1).store.logbooks.read(13)
     sizes = {int(path.stem): path.stat().st_size for path in (evening.folder / "logbooks").iterdir()}
     assert sorted(sizes) == list(range(4, 14)) and 1000 < sizes[13] <= 1500
     assert replay_report(evening.report()).same
 
 
 def test_a_table_at_rest_adds_no_notes(evening):
-    count = len(list(evening.wait(700, tick=1).store.logbooks.read(1)))
-    assert len(list(evening.wait(3000, tick=1).store.logbooks.read(1))) == count
+    count = len(evening.wait(700, tick=1).store.logbooks.read(1))
+    assert len(evening.wait(3000, tick=1).store.logbooks.read(1)) == count
 
 
 def test_a_report_gives_away_no_name_token_address_or_picture(evening):
@@ -149,7 +149,7 @@ def test_a_report_gives_away_no_name_token_address_or_picture(evening):
     sight = Sight(thumbnail=b"PIXELS" * 384)
     evening.send(Surroundings(sight=sight, link="http://192.168.1.7:8037/?t=k3y5ecretk3y5ecret"))
     two_turns(evening).do("prefer", key="help:wilhelmina", value="sums").do("rename", seat=3, name="Iñaki")
-    list(evening.store.logbooks.read(1))
+    evening.store.logbooks.read(1)
     evening.do("end").store.close()
     with (evening.folder / "logbooks" / "1.log").open("a") as logbook:  # so that a saved game is brought in too
         logbook.truncate(logbook.tell() - 5)
@@ -158,6 +158,6 @@ def test_a_report_gives_away_no_name_token_address_or_picture(evening):
         cover, notes = report.read("report.json").decode(), report.read("notes.jsonl").decode()
     assert json.loads(cover)["remark"] == "Cat's 3 went to Rabbit, said Fish; banana. …, …, …"
     assert [player["name"] for player in json.loads(cover)["state"]["players"]] == ["Cat", "Rabbit", "Fish"]
-    whole = (cover + notes + str(list(evening.store.logbooks.read(1)))).lower()
+    whole = (cover + notes + str(evening.store.logbooks.read(1))).lower()
     for secret in ("mar\\u00eda", "maría", "wilhelmina", "aki", "小明", "5c0f", "k3y5", "192.168", "pixels", "garcia"):
         assert secret not in whole

@@ -248,7 +248,7 @@ def test_past_games_are_read_once_and_by_any_thread_while_moves_are_saved(tmp_pa
             store.flush()
         assert all(len(games.result()) > n for n, games in enumerate(reading))
         store.save(over := whole_game(0))
-        assert store.history(range(39, 99))[0].game == over.timeline.now.game
+        assert store.history()[0].game == over.timeline.now.game
         monkeypatch.setattr("device.saves.store.unpack", None)
         assert [past.number for past in store.history()] == list(range(40, 0, -1))
 

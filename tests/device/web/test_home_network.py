@@ -17,7 +17,7 @@ from device.app.loop import Loop
 from device.dialogue.actions import prefer
 from device.files.settings import Settings
 from device.saves.store import Store
-from device.web import serving
+from device.web.connecting import Connections
 from rules import record
 from tests.support.browsers import QUIET, key
 from tests.support.namespaces import COMPANION, connect, two_computers
@@ -200,7 +200,7 @@ def test_a_port_in_use_is_announced_and_the_game_goes_on(monkeypatch):
 
     monkeypatch.setattr("device.web.server.create_server", refuse)
     loop = Loop(companion := Companion(Store(None), camera=False))
-    serving.attach_page(loop, None, Settings(), ExitStack(), local=False)
+    Connections(loop, None, Settings(), ExitStack(), local=False, checks={})
     companion.handle(lambda flow: prefer(flow, phone=True), 0)
     loop.post(lambda _: loop.stop())
     loop.run()

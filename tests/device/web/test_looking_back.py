@@ -9,13 +9,12 @@ from playwright.sync_api import expect
 
 from device.app.loop import Loop
 from device.dialogue.inputs import Press
-from device.logbook.opening import replay_report
+from device.logbook.report_reading import replay_report
 from device.table.open_table.chart import Chart
 from device.web.guards import Guard
-from device.web.maps import Players, framed, seen_map
+from device.web.maps import framed, seen_map
 from device.web.routes import Extras, page
 from device.web.server import Server
-from device.web.words import Wording
 from rules.moves import Steal
 from rules.state import new_game
 from tests.support.browsers import key
@@ -125,7 +124,7 @@ def test_the_map_marks_what_is_covered_and_doubted_and_holds_every_name():
     chart = Chart(
         layout, ((1, (20 + 50j, 40 + 50j)), (2, (50 + 5j, 55 + 5j, 60 + 5j, 30 + 50j))), (90 + 30j,), frozenset([two])
     )
-    drawn = framed([seen_map(chart, new_game(["Ana", "Luis"]), Players(False, Wording("en")))])
+    drawn = framed([seen_map(chart, new_game(["Ana", "Luis"]), lambda seat: {})])
     pieces, (left, top, width, height) = {one["key"]: one for one in drawn["maps"][0]["pieces"]}, drawn["edges"]
     marks = [[pieces[str(card)][mark] for mark in ("covered", "doubted", "angle")] for card in (one, two)]
     assert marks == [[True, False, 5], [False, True, 0]] and "box" in pieces

@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 from device.app import health
 from device.dialogue.inputs import Command
 from device.dialogue.state import Mode
-from device.errors import DeviceFault
 from device.web.onlookers import GONE_AFTER
 from rules.cards import Face
 from tests.support.browsers import key
@@ -194,7 +193,7 @@ def test_with_no_camera_the_keys_stay_still_beside_every_row_and_undo(serve, pho
 
 
 def test_the_checks_say_what_to_do_in_the_language_just_chosen(serve, phone):
-    served = serve(checks={"screen": health.failed(DeviceFault("no screen answers"))})
+    served = serve(checks={"screen": lambda: health.unless("no screen answers")})
     served.loop.post(lambda now: served.table.companion.report("camera", True, now))
     tab = phone(f"{served.address}#settings")
     expect(tab.locator("#findings li.bad")).to_contain_text(["both ends of the ribbon", "no screen answers"])

@@ -7,10 +7,11 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from device.app import listeners
 from device.app.companion import Companion
 from device.app.feed import play_film
 from device.app.options import Options
-from device.app.recording import attach_recording
+from device.app.outputs import attach_outputs
 from device.dialogue.commands import notice_command
 from device.dialogue.inputs import Command
 from device.dialogue.screen import say
@@ -19,9 +20,10 @@ from device.errors import BadInput, DeviceFault
 from device.files.paths import data_folder, last_good_settings, load_settings, settings_file
 from device.files.presses import read_presses
 from device.files.settings import Settings
-from device.logbook.keeper import keep_logbooks
+from device.logbook.keeper import Keeper
 from device.saves.database import Newer
 from device.saves.store import Store
+from device.web.connecting import Connections
 from vision.sources.files import BadPicture, film
 
 log = logging.getLogger(__name__)
@@ -33,22 +35,18 @@ def run(
     resumes: bool,
     done: Callable[[Flow], bool] = lambda _: False,
     after_video: Command | None = None,
-    attach_page: Callable[..., None] = lambda *_, **__: None,
 ) -> Flow:
-    """Begin with `opening`, and go on until a video ends, a signal comes or a live flow is `done`.
-
-    `attach_page` serves the page of a live game. It is passed in because the page is built on this package.
-    """
+    """Begin with `opening`, and go on until a video ends, a signal comes or a live flow is `done`."""
     video = options.video
     if options.presses and not video:
         raise BadInput("--presses needs a video file as --camera")
     if options.web and video:
         raise BadInput("--web needs a live camera or none: a video is over too soon to follow")
     presses = read_presses(options.presses) if options.presses else []
-    with ExitStack() as stack, _naming(video):
+    with ExitStack() as stack, _blaming(video):
         frames = film(video) if video else None  # opened first: a bad video must not start a new game
         folder = data_folder(options.data) if options.data or not video else None
-        store, settings, mistake = _prepare(options, folder, stack)
+        store, settings, mistake = _saves_and_settings(options, folder, stack)
         settings = replace(settings, camera_device=options.camera or settings.camera_device)
         companion = Companion(
             store, settings.camera_device != "none", options.language, settings.language, options.view, settings.view
@@ -56,8 +54,8 @@ def run(
         if resumes:
             companion.resume(0)
         if folder or not video:
-            keep_logbooks(companion)
-        attach_recording(options, companion, stack)
+            Keeper(companion)
+        attach_outputs(options, companion, stack)
 
         def begin() -> None:
             companion.handle(opening, 0)
@@ -80,13 +78,15 @@ def run(
         else:
             from device.app.wiring import run_live
 
-            run_live(options, companion, settings, begin, done, mistake, attach_page)
+            run_live(options, companion, settings, begin, done, mistake, Connections)
         if store.behind and not store.flush():
             raise DeviceFault(f"moves could not be saved in {folder}: {store.trouble}")
     return companion.flow
 
 
-def _prepare(options: Options, folder: Path | None, stack: ExitStack) -> tuple[Store, Settings, BadInput | None]:
+def _saves_and_settings(
+    options: Options, folder: Path | None, stack: ExitStack
+) -> tuple[Store, Settings, BadInput | None]:
     """A service has nobody to read an error, so it says so on the screen and carries on."""
     path, text, mistake = settings_file(options.config), None, None
     try:
@@ -104,7 +104,7 @@ def _prepare(options: Options, folder: Path | None, stack: ExitStack) -> tuple[S
         log.warning("%s", error)
         store = Store(None, trouble=str(error))
     if text is None:
-        settings = last_good_settings(store)
+        settings = last_good_settings(store.memos)
     elif options.service and text != store.memos.get("settings"):
         store.remember(settings=text)
     return store, settings, mistake
@@ -117,7 +117,6 @@ def _complaint(path: Path | None) -> Command:
 
 def _show_film(options: Options, companion: Companion, settings: Settings, stack: ExitStack) -> None:
     if options.display not in (None, "none"):
-        from device.app import listeners
         from device.app.wiring import open_display
 
         display = open_display(options.display or "", settings, sys.stderr if options.json else sys.stdout, stack)
@@ -125,7 +124,7 @@ def _show_film(options: Options, companion: Companion, settings: Settings, stack
 
 
 @contextmanager
-def _naming(video: Path | None) -> Iterator[None]:
+def _blaming(video: Path | None) -> Iterator[None]:
     try:
         yield
     except BadPicture as error:

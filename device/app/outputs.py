@@ -23,35 +23,35 @@ _P = ParamSpec("_P")
 _Write = Callable[[dict[str, Any]], None]
 
 
-def attach_recording(options: Options, companion: Companion, stack: ExitStack) -> None:
-    recorders, live = [], not options.video
+def attach_outputs(options: Options, companion: Companion, stack: ExitStack) -> None:
+    writers, live = [], not options.video
     for path in (options.log, options.transcript, options.film):
         if path and options.video and path.exists() and path.samefile(options.video):
             raise BadInput(f"{path}: is the video that is being played: choose another name")
     try:
         if options.log:
-            recorders.append(_logging_moves(_json_lines(options.log, stack)))
+            writers.append(_logging_moves(_json_lines(options.log, stack)))
         if options.transcript:
-            recorders.append(listeners.transcript(_json_lines(options.transcript, stack)))
+            writers.append(listeners.transcript(_json_lines(options.transcript, stack)))
         if options.screens:
             options.screens.mkdir(parents=True, exist_ok=True)
-            recorders.append(_saving_screens(options.screens))
+            writers.append(_saving_screens(options.screens))
         if options.film:
             filming = stack.enter_context(closing(Filming(options.film)))
             companion.frame_listeners.append(_until_it_fails(lambda frame, _: filming.add(frame), stack, live))
     except OSError as error:
         raise unwritable(error.filename, error) from None
-    companion.listeners += [_until_it_fails(recorder, stack, live) for recorder in recorders]
+    companion.listeners += [_until_it_fails(writer, stack, live) for writer in writers]
 
 
-def _until_it_fails(recorder: Callable[_P, None], stack: ExitStack, live: bool) -> Callable[_P, None]:
+def _until_it_fails(writer: Callable[_P, None], stack: ExitStack, live: bool) -> Callable[_P, None]:
     fault: Exception | None = None
 
     def listener(*told: _P.args, **named: _P.kwargs) -> None:
         nonlocal fault
         try:
             if not fault:
-                recorder(*told, **named)
+                writer(*told, **named)
         except (BadInput, DeviceFault) as error:
             fault = error
             if live:

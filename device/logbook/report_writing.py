@@ -7,21 +7,20 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from device.logbook import FORMAT
+from device import VERSION
 from device.logbook.replaying import with_animals
 from device.saves.entries import entry_of
-from device.saves.logbooks import LOST, Note
+from device.saves.logbooks import FORMAT, Note
 from device.saves.store import Store
 from device.table.timeline import Timeline
 from rules.state import as_json
 
-LONGEST_REMARK = 1000  # characters
+_LONGEST_REMARK = 1000  # characters
 COVER, NOTES = "report.json", "notes.jsonl"
 _PRIVATE = re.compile(
     r"\w+://\S+"  # a link, which may hold the page's token
@@ -31,20 +30,20 @@ _PRIVATE = re.compile(
 )
 
 
-def make_report(store: Store, game: int, findings: Iterable[str], remark: str = "") -> bytes | None:
-    """None if there is no such game. `findings` are the doctor's."""
+def make_report(store: Store, game: int, checks: Iterable[str], remark: str = "") -> bytes | None:
+    """None if there is no such game. `checks` are the doctor's lines."""
     entries = store.count_entries(game)
     if not (saved := store.load(game, entries)):
         return None
-    notes = list(_bridged(store, game, entries))
+    notes = list(_notes_with_stand_ins(store, game, entries))
     cover = {
         "report": "guisantes",
         "format": FORMAT,
-        "version": version("guisantes"),
-        "remark": _discreet(remark[:LONGEST_REMARK], saved.timeline, store),
+        "version": VERSION,
+        "remark": _without_names(_without_secrets(remark[:_LONGEST_REMARK], store), saved.timeline),
         "computer": _computer(),
         **_camera_and_effort(notes),
-        "doctor": [_discreet(finding, None, store) for finding in findings],
+        "doctor": [_without_secrets(line, store) for line in checks],
         "state": as_json(with_animals(saved.timeline).now.game),
     }
     with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
@@ -53,7 +52,7 @@ def make_report(store: Store, game: int, findings: Iterable[str], remark: str = 
     return file.getvalue()
 
 
-def _bridged(store: Store, game: int, entries: int) -> Iterator[Note]:
+def _notes_with_stand_ins(store: Store, game: int, entries: int) -> Iterator[Note]:
     """The notes up to this many saves. Where some are lost, the saved game is brought in, and play goes on from it."""
 
     def resumed(now: float, entries: int) -> Note:
@@ -61,36 +60,28 @@ def _bridged(store: Store, game: int, entries: int) -> Iterator[Note]:
         assert saved
         return [now, "resumed", {"saved": entry_of(replace(saved, timeline=with_animals(saved.timeline)), 0)}]
 
-    notes = list(store.logbooks.read(game))
-    saves = [(at, note[2]["entries"]) for at, note in enumerate(notes) if note[1:2] == ["saved"]]
+    notes = store.logbooks.read(game)
+    saves = [(at, note[2]["entries"]) for at, note in enumerate(notes) if note[1] == "saved"]
     if saves and saves[-1][1] > entries:  # play has gone on meanwhile, or the disk refused the last saves
         del notes[max((at + 1 for at, count in saves if count <= entries), default=0) :]
-    reached, lost = 0, True  # the last save that the notes lead to
-    for note in notes:
-        match note:
-            case _ if note is LOST:
-                lost = True
-            case [_, "opened", said]:
-                lost = said["format"] > FORMAT
-            case _ if lost:
-                pass
-            case [_, "saved", said]:
-                reached = said["entries"]
-            case [now, "resumed", said] if said["entries"] != reached:
-                note, reached = resumed(now, said["entries"]), said["entries"]
-        if not lost:
-            yield note
+    reached = 0  # the last save that the notes lead to
+    for now, kind, details in notes:
+        lost = kind == "resumed" and details["entries"] != reached
+        yield resumed(now, details["entries"]) if lost else [now, kind, details]
+        reached = details["entries"] if kind in ("saved", "resumed") else reached
     if reached != entries:
-        yield from ([0, "opened", {"format": FORMAT}], resumed(0, entries))
+        yield from ([0, "opened", None], resumed(0, entries))
 
 
-def _discreet(text: str, timeline: Timeline | None, store: Store) -> str:
-    """Without the token, addresses and paths; and with animals for this game's names."""
+def _without_secrets(text: str, store: Store) -> str:
+    """The token, addresses and paths."""
     for secret in filter(None, (store.memos.get("token"), store.folder)):
         text = text.replace(str(secret), "…")
-    text = _PRIVATE.sub("…", text)
-    if not timeline:
-        return text
+    return _PRIVATE.sub("…", text)
+
+
+def _without_names(text: str, timeline: Timeline) -> str:
+    """With animals for this game's names."""
     pairs = zip(timeline.now.game.players, with_animals(timeline).now.game.players, strict=True)
     # Of "Ana María", each word is a name too.
     animals = {
@@ -113,8 +104,8 @@ def _computer() -> dict[str, Any]:
 
 
 def _camera_and_effort(notes: list[Note]) -> dict[str, Any]:
-    efforts = [note[2] for note in notes if note[1:2] == ["effort"]]
-    names = {name for note in notes if note[1:2] == ["surroundings"] for name in note[2]["cameras"]}
+    efforts = [details for _, kind, details in notes if kind == "effort"]
+    names = {name for _, kind, details in notes if kind == "surroundings" for name in details["cameras"]}
     seconds, cpu, frames, read = (
         sum(one[key] for one in efforts) for key in ("seconds", "cpu_seconds", "frames", "read")
     )

@@ -11,9 +11,8 @@ from device.dialogue.screen import say
 from device.dialogue.state import Flow
 from device.table.line import Line
 from device.table.photo import compare
-from device.web.board import Edition, basis
-from device.web.changes import differences
-from device.web.words import PHOTO_OLD
+from device.web.differences import differences
+from device.web.words import PHOTO_OLD, Wording
 from vision.snapshot import Snapshot
 from vision.sources.files import BadPicture
 from vision.sources.photos import PHONE, TooManyPixels, load_photo
@@ -22,31 +21,28 @@ from vision.table_photo import snapshot
 _KEPT = 4  # comparisons, since several phones may be looking at one each
 
 
-class Photos:
+class TableCheck:
     def __init__(self) -> None:
         self._reading = Lock()  # one at a time, for a Pi's memory
         self._compared: dict[str, tuple[Line, Snapshot]] = {}  # the game as it was, and what the photo showed
 
-    def check(self, photo: bytes, edition: Edition) -> dict[str, Any]:
-        """`edition` is the state as the photo arrived. May raise `Denied`."""
-        flow, words = edition.flow, edition.words
+    def compare(self, photo: bytes, flow: Flow) -> dict[str, Any]:
+        """`flow` is the one at the photo's arrival. May raise `Denied`."""
         if not flow.started:
             raise Denied(say("No games yet"))
         comparison = compare(flow.timeline.line, seen := self._read(photo))
         if len(comparison.unchecked) == len(flow.game.seats):
             raise Denied(say("No seat card of this game shows. Lay each player's below their row, and try again."))
+        missing = [say("Not in the photo: {name}", name=flow.seat(seat)) for seat in comparison.unchecked]
         name = secrets.token_hex(8)
         self._compared = dict([*self._compared.items(), (name, (flow.timeline.line, seen))][-_KEPT:])
         return {
             "photo": name,
-            "basis": basis(flow, edition.number),
             "differences": differences(flow.game, comparison.line[-1].game),
-            "unchecked": [
-                words(say("Not in the photo: {name}", name=flow.seat(seat))) for seat in comparison.unchecked
-            ],
+            "unchecked": list(map(Wording.of(flow), missing)),
         }
 
-    def taking_over(self, name: object, flow: Flow) -> Command:
+    def command_to_take_over(self, name: object, flow: Flow) -> Command:
         """May raise `Denied`."""
         was, photo = self._compared.get(str(name), ((), None))
         if not photo or was != flow.timeline.line:  # or the moves made since would be lost
