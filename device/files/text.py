@@ -1,22 +1,20 @@
 """Files that people type: read them however they were saved, and name what is wrong with them."""
 
 import logging
-import math
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
-
 from device.errors import BadInput
 from rules.notation import Unreadable
 from rules.state import INVISIBLE
 
 MOST_BYTES = 1_000_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_PADDING = b"\x1a\0"  # that DOS and some memory cards leave at a file's end
+_LEAST_BYTES = 10  # that chardet needs to tell UTF-16 without a mark
 
 
 def read_text(source: str | Path, may_be_empty: bool = False) -> str:
@@ -52,14 +50,14 @@ def on_line(source: str | Path, number: int) -> Iterator[None]:
 
 
 def _decoded(data: bytes, name: str) -> str:
-    # A record is no prose, so the library must not refuse one for looking odd, nor obey a comment that names a coding.
-    matches = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    # It ranks by looks, and would garble a Chinese name in a short file of good UTF-8.
-    found = next((m for m in matches if m.encoding == "utf_8" and b"\0" not in data.rstrip(b"\0")), matches.best())
-    if found is None or _CONTROL_CHARACTER.search(str(found).rstrip("\0")):
-        raise BadInput(f"{name}: is not a text file, or is damaged")
-    if found.encoding == "cp1252":
+    import chardet  # a companion without a settings file reads no text
+
+    meant = max(len(data.rstrip(_PADDING)), _LEAST_BYTES)
+    found = chardet.detect(data, max_bytes=meant, include_encodings=_ENCODINGS, compat_names=False)
+    if found["encoding"] == "cp1252":
         logging.getLogger(__name__).warning("%s is not Unicode: reading it as Windows-1252", name)
-    return str(found)
+        return data.decode("cp1252", errors="replace")  # it leaves five bytes undefined
+    try:
+        return data.decode(found["encoding"] or "no text")
+    except (LookupError, UnicodeDecodeError):
+        raise BadInput(f"{name}: is not a text file, or is damaged") from None

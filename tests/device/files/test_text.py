@@ -12,6 +12,8 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     [
         "players ÍÑIGO, INÉS, JÖRG\n",
         "players ÁÉÍ, ÓÚÑ\n",
+        "players ÁÉÍ, ÓÚÑ",
+        "players Ana, Zoé",
         "1 ok\n",
         "g1;12\n;;;;;;\n",
         "# coding: cp1252\nplayers Zoë, Eva",
@@ -21,6 +23,12 @@ def test_short_and_odd_files_are_read_as_typed(tmp_path, caplog, text, encoding)
     (tmp_path / "typed").write_bytes(text.encode(encoding))
     assert read_text(tmp_path / "typed") == text
     assert ("Windows-1252" in caplog.text) == (encoding == "cp1252" and not text.isascii())
+
+
+@pytest.mark.parametrize("data", [b"g1\xa012\n", b"g1 12\r\n\r\n\r\n\x1a", b"g1 12\n\n\n\n\n" + bytes(500)])
+def test_a_no_break_space_and_padding_change_nothing(tmp_path, data):
+    (tmp_path / "typed").write_bytes(data)
+    assert read_text(tmp_path / "typed").strip() == "g1 12"
 
 
 @pytest.mark.parametrize("data", [b"\xff\xd8\xff\xe0\x00\x10JFIF", "players Ana, Luis\n".encode("utf-16")[:-1]])
