@@ -86,8 +86,6 @@ def _paced(flow: Flow, news: News) -> Flow:
             flow = flow if Tune.CARD in flow.effects else flow.causing(Tune.CARD)
         case Played(Swap() | Steal() as move) if move not in pace.offered:
             pace = pace.after_trade()
-        case GameOver():
-            pace = replace(pace, winner=flow.game.over and winner_screen(flow).speech)
     return replace(flow, pace=pace)
 
 

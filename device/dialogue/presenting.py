@@ -46,6 +46,8 @@ def _speak(flow: Flow, front: view.Front) -> Flow:
     flow = replace(flow, showing=replace(flow.showing, spoken=screen.speech))
     if not screen.speech:
         return flow
+    if screen.kind == "winner":
+        flow = replace(flow, pace=replace(flow.pace, winner=screen.speech))
     if front.kind == "question" and (offer := flow.offer):
         return flow.causing(Spoken(screen.speech, "question", offer.seat))
     usual: Kind = "referee" if front.kind == "question" else "question" if len(front.prompts) > 1 else "notice"

@@ -14,7 +14,7 @@ from tests.support.mat_camera import Conditions
 @pytest.mark.parametrize("confirm", [False, True])
 @pytest.mark.parametrize("singly", [False, True])
 def test_a_careful_game_needs_no_repair(singly, confirm):
-    children = Children(2 + singly + 2 * confirm, 1, Ways(singly=singly, confirm=confirm))
+    children = Children(2 + singly + 2 * confirm, 1, Ways(singly=singly, confirm=confirm, deck=60))
     followed = follow(children)
     assert (as_json(followed.flow.game), followed.repairs) == (as_json(children.game), 0)
 

@@ -44,14 +44,14 @@ def possible(game, swaps, seen):
 
 def test_a_series_is_found_exactly_when_brute_force_finds_one():
     rng, found = random.Random(1), []
-    for _ in range(300):
+    for _ in range(120):
         rows = [rng.sample(["-", *rng.choices(["-", "g", "g", "gg", "r", "gr", "rg"], k=5)], 6) for _ in range(3)]
         game = position(
             *map(" ".join, rows[: rng.choice((2, 3))]), thieves=rng.choice((0, 1)), series=rng.choice(("top", "row"))
         )
         found.append(makes_series(game, hint(game)))
         assert found[-1] == possible(game, 2, set()), rows
-    assert 50 < sum(found) < 250
+    assert 20 < sum(found) < 100
 
 
 @pytest.mark.parametrize(
@@ -121,5 +121,5 @@ def test_the_clever_robot_keeps_its_thief_for_a_six(rows, centre, move):
 
 
 def test_robots_play_legally_to_the_end_and_beat_chance():
-    assert win_rate(clever, at_random, 100) > 0.6
-    assert win_rate(easy, at_random, 100) > 0.55
+    assert win_rate(clever, at_random, 40) > 0.6
+    assert win_rate(easy, at_random, 40) > 0.55

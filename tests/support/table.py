@@ -77,8 +77,11 @@ class Table:
         return self
 
     def wait(self, seconds):
-        for _ in range(round(seconds * 10)):
-            self.now += 0.1
+        """Ten ticks a second, but two in the middle of a long wait, which keeps the tests quick."""
+        tenths = round(seconds * 10)
+        halves = max(0, tenths - 20) // 5
+        for tick in [0.1] * min(10, tenths) + [0.5] * halves + [0.1] * (tenths - 10 - 5 * halves):
+            self.now += tick
             self.send(None)
         return self
 

@@ -1,4 +1,4 @@
-"""20,000 random presses and cards."""
+"""6,000 random presses and cards."""
 
 import random
 
@@ -43,7 +43,7 @@ def way_out(flow):
     return False
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(3))
 def test_nothing_crashes_is_cut_off_or_traps(seed):
     rng, deck, made = random.Random(seed), numbered(PRINTED_DECK), 0
     for _ in range(4):

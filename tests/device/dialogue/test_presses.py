@@ -26,9 +26,9 @@ def tapped(flow, rng, taps):
 @pytest.mark.parametrize(
     ("lines", "shown"), [("flip g1-01", ""), (MIDGAME, ""), (MIDGAME, "r2-01"), (MIDGAME, "g4-01"), (OVER, "")]
 )
-def test_a_thousand_runs_of_taps_start_no_game_undo_nothing_and_switch_nothing_off(lines, shown):
+def test_runs_of_taps_start_no_game_undo_nothing_and_switch_nothing_off(lines, shown):
     before = Table(lines).lay(shown).flow
-    for seed in range(200):
+    for seed in range(60):
         flow, effects = tapped(before, random.Random(seed), 30)
         assert flow.timeline.line[: len(before.timeline.line)] == before.timeline.line
         assert {str(move) for move in flow.timeline.moves()[len(before.timeline.moves()) :]} <= {

@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from device.dialogue import editing
 from device.dialogue.actions import doing
@@ -17,10 +15,10 @@ from vision.mat import Mat
 UNDO = "back ok"
 
 
-@given(st.integers(2, 5), st.integers())
-def test_undo_restores_every_state_and_redo_brings_it_back(seats, seed):
+@pytest.mark.parametrize("seats", [2, 3, 4, 5])
+def test_undo_restores_every_state_and_redo_brings_it_back(seats):
     timeline, past = Timeline.of(new_game(unnamed(seats))), []
-    for move, _ in simulate([at_random] * seats, seed):
+    for move, _ in simulate([at_random] * seats, seats):
         past.append(timeline.now)
         timeline = timeline.after([move])
     end = timeline

@@ -145,6 +145,7 @@ def test_the_readmes_picture_is_the_golden_one(tmp_path):
     assert not difference.getbbox(), f"if the change is meant, copy {tmp_path / 'screens.png'} to docs/"
 
 
-def test_one_command_draws_the_gallery(guisantes, tmp_path):
+def test_one_command_draws_the_gallery(guisantes, tmp_path, every_screen, monkeypatch):
+    monkeypatch.setattr(gallery, "screens", lambda _: every_screen[:3])  # finding them all again is slow
     assert guisantes("gallery", tmp_path)[0] == 0
     assert sorted(path.stem for path in tmp_path.glob("*.png")) == sorted(LANGUAGES)

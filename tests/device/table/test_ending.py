@@ -1,5 +1,7 @@
 import pytest
 
+from device.dialogue.actions import doing
+from rules.moves import FixStack
 from tests.support.table import Table
 
 FOUR, OVER = "g1-01 g2-01 mash-01 g3-01", "deck 4\nflip g1-01 g2-01 g3-01 mash-01\nend"
@@ -51,6 +53,14 @@ def test_the_last_player_may_still_act_and_the_winner_is_not_named_twice():
     table = Table("deck 5\nflip g1-01 g1-02 g1-03 mash\nend").turn("thief-01").wait(15).turn("g1-01").wait(30)
     assert (table.game.player(2).row[0], table.game.over) == ("g", True)
     assert sum("wins" in said for said in table.spoken) == 1
+
+
+def test_a_winner_whom_a_last_theft_kept_from_being_named_is_named_after_it():
+    table = Table("deck 5\nflip g1-01 g1-02 g1-03 mash\nend\nfix p2 thieves 1\nfix p2 stack 6 g")
+    table.send(doing(*(FixStack(2, value, "g") for value in (1, 2, 3, 4)))).lay("g5-01").take().wait(1.5)
+    assert (table.game.over, table.spoken) == (True, ["Mega-pea for Luis! That makes 1"])
+    table.lay("g1-01").wait(1.2).take().wait(5)
+    assert table.spoken[-2:] == ["Luis steals a 1 from Ana", "Luis wins with 1 mega-pea!"]
 
 
 def test_presses_that_were_meant_for_the_last_turn_finish_it_and_undo_its_last_move():
