@@ -121,5 +121,5 @@ def test_the_clever_robot_keeps_its_thief_for_a_six(rows, centre, move):
 
 
 def test_robots_play_legally_to_the_end_and_beat_chance():
-    assert win_rate(clever, at_random, 40) > 0.6
-    assert win_rate(easy, at_random, 40) > 0.55
+    assert win_rate(clever, at_random, 100) > 0.6
+    assert win_rate(easy, at_random, 100) > 0.55
