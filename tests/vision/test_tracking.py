@@ -116,6 +116,13 @@ def test_stickers_are_found_again_after_the_camera_is_raised():
     assert seen[-1].cards == (CARD,) and not seen[-1].fading
 
 
+@pytest.mark.parametrize(("times", "counted"), [((0, 3, 6), True), ((0, 0.2, 0.4, 3), False)])
+def test_a_slow_computer_counts_cards_and_a_camera_that_broke_off_begins_afresh(times, counted):
+    camera, reader = PretendCamera(Conditions()), MatReader()
+    mat = [reader.look(frame_of(time, camera.shoot(LYING))) for time in times][-1]
+    assert (mat.cards, mat.steady) == ((CARD,) * counted, counted)
+
+
 def test_a_forgotten_seat_card_stays_while_a_hand_lies_on_it():
     seat = Scene((Laid(SEAT_MARKS[0], 500, 360, 25),))
     assert {mat.seats for mat in mats((BARE, 0.5), (seat, 0.5), (replace(seat, hands=((530, 290),)), 5))[7:]} == {(1,)}

@@ -17,6 +17,7 @@ from vision.tracking.pace import Pace
 from vision.tracking.presence import Piece, Presence
 
 _BROKEN_OFF = 2.0  # seconds without a frame, after which nothing is taken to be known
+_ONLY_SLOW = 3  # times the gap before; a busy computer that began afresh at each look would never count a card
 _SMALLEST_FRAME = 32  # pixels; a thumbnail of less has nothing to compare
 
 
@@ -25,6 +26,7 @@ class MatReader:
         self.bounds = bounds
         self.latest: tuple[Picture, Readout] | None = None  # each code with its position and orientation
         self.time = -math.inf  # of the latest look
+        self._gap = math.inf  # between that look and the one before
         self._pace, self._watcher, self._presence = Pace(), Watcher(), Presence(0)
 
     @property
@@ -36,7 +38,9 @@ class MatReader:
         """None for a frame that was passed over."""
         if not self._pace.wants(frame) or (picture := frame.grey()) is None or min(picture.shape) < _SMALLEST_FRAME:
             return None
-        if frame.time - self.time > _BROKEN_OFF or not self.latest or self.latest[0].shape != picture.shape:
+        gap, before = frame.time - self.time, self._gap
+        self._gap, broken_off = gap, gap > max(_BROKEN_OFF, _ONLY_SLOW * before)
+        if broken_off or not self.latest or self.latest[0].shape != picture.shape:
             self._watcher, self._presence = Watcher(), Presence(frame.time)
         self.time, look = frame.time, self._watcher.look(picture, frame.time)
         self.bounds = bounds = marked_bounds(self.bounds, look.readout.codes, picture)
