@@ -9,7 +9,7 @@ import cv2
 from PIL import Image, ImageDraw, ImageFont
 
 from device.demo.children import Children
-from device.dialogue import view
+from device.dialogue import foreground
 from device.dialogue.actions import start
 from device.dialogue.state import Flow
 from device.dialogue.step import step
@@ -36,7 +36,7 @@ def pictures() -> Iterator[tuple[float, Game, Image.Image]]:
         table = cv2.resize(clean.shoot(scene), TABLE, interpolation=cv2.INTER_AREA)[..., ::-1]
         picture = Image.new("RGB", (TABLE[0] + PANEL, TABLE[1]), "#20262b")
         picture.paste(Image.fromarray(table))
-        screen = render(replace(view.screen(flow), flash=False), "en")
+        screen = render(replace(foreground.screen(flow), flash=False), "en")
         picture.paste(screen.resize((256, 128), Image.Resampling.NEAREST), (TABLE[0] + 8, 16))
         _rows(ImageDraw.Draw(picture), flow.game)
         yield time, flow.game, picture

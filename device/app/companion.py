@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from device.dialogue.actions import resume
 from device.dialogue.commands import notice_command
 from device.dialogue.effects import Began, Effect, Reopen, Request
+from device.dialogue.foreground import screen
 from device.dialogue.inputs import Fault, Surroundings
 from device.dialogue.screen import Screen, Tune, say
 from device.dialogue.state import Flow, Input
 from device.dialogue.step import step
-from device.dialogue.view import screen
 from device.preferences import Preferences
 from device.saves.store import Store
 from device.table.views import View

@@ -1,9 +1,9 @@
 """Pretend children, who play with the pretend table's cards and the buttons."""
 
 from device.demo.table import BAD_LUCK, PretendTable, Stack
+from device.dialogue.foreground import prompt
 from device.dialogue.inputs import Button
 from device.dialogue.state import Flow
-from device.dialogue.view import prompt
 from device.table.timeline import Timeline
 from rules.advice import robot_move
 from rules.moves import BadLuck, Steal, Swap, points

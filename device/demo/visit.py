@@ -6,7 +6,7 @@ from typing import Any
 from device.app.companion import Companion, Moment
 from device.demo.autoplay import Autoplay
 from device.demo.table import PretendTable
-from device.dialogue import view
+from device.dialogue import foreground
 from device.dialogue.commands import notice_command
 from device.dialogue.effects import Request
 from device.dialogue.inputs import Command, Press
@@ -79,7 +79,7 @@ class Visit:
                     self._companion.handle(Command("rematch"), flow.now)
                 self.autoplay.playing = on
             case _:
-                if wish.get("button") == "back" and view.front(flow).kind == "question":
+                if wish.get("button") == "back" and foreground.front(flow).kind == "question":
                     self._companion.handle(Press("back"), flow.now)
                     table.clear()  # or the refused cards would spoil the next swap
                     return True

@@ -8,7 +8,7 @@ from device.dialogue.pace import Cue
 from device.dialogue.referee import finding_screen
 from device.dialogue.screen import Icon, Keys, Screen, Text, Tune, say, strip
 from device.dialogue.state import Announcement, Flow, Rank
-from device.dialogue.wording import ARROW, faces, picture_of, winner_screen
+from device.dialogue.wording import ARROW, faces, move_screen, winner_screen
 from device.table.news import Belonged, Finding, MegaPeaLost, News, Noticed, Played, Repair, WentBack, Withdrawn
 from rules.advice import hint, makes_series
 from rules.cards import VALUES, Face
@@ -127,7 +127,7 @@ def _of(flow: Flow, news: News, batch: Sequence[News]) -> Iterator[Announcement]
         case Played(Swap() | Steal() as move, turn):
             yield Announcement(_trade(flow, move, turn), Tune.TRADE, _LONG)
         case Played(BadLuck(seat) as move, turn):
-            screen = replace(picture_of(move, flow.seat(turn), flow.seat(seat)), note=say("Misses a turn"))
+            screen = replace(move_screen(move, flow.seat(turn), flow.seat(seat)), note=say("Misses a turn"))
             screen = replace(screen, kind="pea", about=turn)
             yield Announcement(screen, Tune.SAD, holds=lambda game: game.player(seat).turns_to_miss > 0)
         case TurnBegan(seat):
@@ -160,7 +160,7 @@ def winner(flow: Flow) -> Announcement:
 
 def _trade(flow: Flow, move: Swap | Steal, seat: int) -> Screen:
     name, other = flow.seat(seat), flow.seat(move.seat)
-    screen = replace(picture_of(move, name, other), kind="swap" if isinstance(move, Swap) else "theft", about=seat)
+    screen = replace(move_screen(move, name, other), kind="swap" if isinstance(move, Swap) else "theft", about=seat)
     if isinstance(move, Steal):
         return screen
     if move in flow.pace.offered and any(p.assumed and p.move == move for p in flow.table.line):  # asked, then left

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from device.table.history import PastGame
+from device.table.table import PastGame
 from vision.mat import Sight
 
 Button = Literal["left", "right", "ok", "back"]

@@ -9,7 +9,7 @@ from device.dialogue.pace import Cue
 from device.dialogue.questions import bad_luck_targets
 from device.dialogue.screen import Icon, Keys, Screen, Seat, Stacks, Text, Tune, say, say_count, strip
 from device.dialogue.state import Flow, Prompt, Topic
-from device.dialogue.wording import ARROW, MENU, flip_slots, picture_of, spoken_list, spoken_sum, winner_screen
+from device.dialogue.wording import ARROW, MENU, flip_slots, move_screen, spoken_list, spoken_sum, winner_screen
 from rules.advice import hint
 from rules.cards import green
 from rules.engine import play
@@ -88,7 +88,7 @@ def _nudge(flow: Flow, cue: Cue) -> Screen:
             assert isinstance(move, Swap | Steal)
             other = flow.seat(move.seat)
             return replace(
-                picture_of(move, name, other), title=None, note=None, speech=_advice(move, other), kind="hint"
+                move_screen(move, name, other), title=None, note=None, speech=_advice(move, other), kind="hint"
             )
         case "last" if game.on_turn.thieves:
             return Screen(Icon("thief"), say("You still have a thief!"))

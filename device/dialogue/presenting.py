@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from device.dialogue import announcements, cues, leading, view
+from device.dialogue import announcements, cues, foreground, leading
 from device.dialogue.effects import Spoken
 from device.dialogue.screen import Kind, Tune
 from device.dialogue.state import Flow
@@ -14,12 +14,12 @@ _FLASH = 0.12  # seconds
 def present(flow: Flow, by_press: bool) -> Flow:
     """Number each new prompt, and sound its tune once. Whatever sounds also flashes."""
     flow = _paced(announcements.take_news(flow))
-    flow = announcements.advance(flow, view.yielding(flow))
-    front = view.front(flow)
+    flow = announcements.advance(flow, foreground.yielding(flow))
+    front = foreground.front(flow)
     cue = cues.due(flow) if front.kind == "idle" and leading.topic(flow) != "unread" else None
     if (pace := flow.pace.showing(cue, flow.now)) is not flow.pace:
         flow = replace(flow, pace=pace)
-        front = view.front(flow)
+        front = foreground.front(flow)
     showing = flow.showing
     if (front.kind, front.gist) != showing.gist:
         # A wrong total is answered by a notice, after which the same total must still be the one shown.
@@ -39,9 +39,9 @@ def present(flow: Flow, by_press: bool) -> Flow:
     return _speak(flow if showing is flow.showing else replace(flow, showing=showing), front)
 
 
-def _speak(flow: Flow, front: view.Front) -> Flow:
-    screen = view.prompt(flow, front).screen
-    if screen.speech == flow.showing.spoken or view.asleep(flow):
+def _speak(flow: Flow, front: foreground.Front) -> Flow:
+    screen = foreground.prompt(flow, front).screen
+    if screen.speech == flow.showing.spoken or foreground.asleep(flow):
         return flow
     flow = replace(flow, showing=replace(flow.showing, spoken=screen.speech))
     if not screen.speech:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from device.dialogue import leading, view
+from device.dialogue import foreground, leading
 from device.dialogue.actions import back, close, opening
 from device.dialogue.announcements import notice, winner
 from device.dialogue.inputs import Button, Press
@@ -18,9 +18,9 @@ SEEN_AFTER = 0.1  # an offer younger than this has not reached the screen, let a
 
 
 def press(flow: Flow, press: Press) -> Flow:
-    shown, was_asleep, again_at = view.front(flow), view.asleep(flow), flow.ok_again_at
+    shown, was_asleep, again_at = foreground.front(flow), foreground.asleep(flow), flow.ok_again_at
     button, held = press.button, press.held or not flow.preferences.child_lock
-    prompt = view.prompt(flow, shown)
+    prompt = foreground.prompt(flow, shown)
     topic = leading.topic(flow) if shown.kind == "idle" else None
     flow = replace(flow, active_at=flow.now, ok_again_at=flow.now + _DOUBLE_PRESS if button == "ok" else 0)
     if was_asleep or _too_late(flow, press, shown):
@@ -60,7 +60,7 @@ def _back_in_the_last_turn(flow: Flow, refuses: bool) -> Flow:
     return flow if refuses else _open(flow, "back", held=True)
 
 
-def _too_late(flow: Flow, press: Press, shown: view.Front) -> bool:
+def _too_late(flow: Flow, press: Press, shown: foreground.Front) -> bool:
     if press.prompt not in (None, flow.prompt_number):
         return True
     began = flow.now if press.at is None else press.at

@@ -5,10 +5,10 @@ from functools import partial
 
 from device.dialogue.actions import making
 from device.dialogue.announcements import notice
-from device.dialogue.menus.corrections import correcting_stack
+from device.dialogue.menus.putting_right import correcting_stack
 from device.dialogue.screen import Icon, Keys, Screen, Sides, Tune, say, strip
 from device.dialogue.state import Flow, Prompt
-from device.dialogue.wording import ARROW, CHOOSE, YES_NO, equation, faces, picture_of, spoken_sum
+from device.dialogue.wording import ARROW, CHOOSE, YES_NO, equation, faces, move_screen, spoken_sum
 from device.table.evidence import Claim, Fault, Objection, Offer
 from rules.moves import BadLuck, Steal, Swap, points
 
@@ -25,7 +25,7 @@ def of_offer(flow: Flow, offer: Offer) -> list[Prompt]:
         art, text = strip(*faces(move.cards, 4), ARROW, player), say("These are {name}'s?", name=player)
         return [Prompt(Screen(player, text, art, keys=YES_NO, speech=text), making(offer), Tune.ASK)]
     other = flow.seat(move.seat)
-    screen = replace(picture_of(move, player, other), keys=YES_NO)
+    screen = replace(move_screen(move, player, other), keys=YES_NO)
     if offer.robots:
         asks = offer.needs_ok and screen.speech
         speech = say("{text}, if you press OK", text=asks) if asks else screen.speech
@@ -49,7 +49,7 @@ def bad_luck_targets(flow: Flow, seat: int) -> list[Prompt]:
     prompts = []
     for other in map(flow.seat, replace(flow.game, turn=seat).others):
         move, speech = BadLuck(other.number), say("Who misses a turn? {name}?", name=other)
-        screen = replace(picture_of(move, flow.seat(seat), other), note=say("Who misses a turn?"), speech=speech)
+        screen = replace(move_screen(move, flow.seat(seat), other), note=say("Who misses a turn?"), speech=speech)
         prompts.append(Prompt(replace(screen, keys=CHOOSE), making(Offer(seat, move)), Tune.ASK))
     return prompts
 

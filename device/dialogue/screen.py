@@ -42,16 +42,16 @@ class Icon:
     name: str  # in screens/pictures.txt
 
 
-Piece = Icon | Seat | Face | str  # a string is drawn in large type
+Symbol = Icon | Seat | Face | str  # a string is drawn in large type
 
 
 @dataclass(frozen=True)
 class Strip:
-    pieces: tuple[Piece, ...]
+    symbols: tuple[Symbol, ...]
 
 
-def strip(*pieces: Piece) -> Strip:
-    return Strip(pieces)
+def strip(*symbols: Symbol) -> Strip:
+    return Strip(symbols)
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ Kind = Literal["turn", "swap", "theft", "pea", "series", "repair", "referee", "q
 
 @dataclass(frozen=True)
 class Screen:
-    picture: Piece | None = None
+    picture: Symbol | None = None
     title: Text | None = None
     art: Art | None = None
     note: Text | None = None

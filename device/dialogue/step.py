@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from device.dialogue import announcements, view
+from device.dialogue import announcements, foreground
 from device.dialogue.actions import close
 from device.dialogue.commands import obey
 from device.dialogue.effects import Effect
@@ -115,7 +115,7 @@ def _learn(flow: Flow, surroundings: Surroundings) -> Flow:
 def _wait(flow: Flow) -> Flow:
     """What happens because nothing else does."""
     now, idle = flow.now, flow.now - flow.active_at
-    if flow.mode and flow.started and idle >= _OPEN_FOR.get(flow.mode, view.SLEEP_AFTER):
+    if flow.mode and flow.started and idle >= _OPEN_FOR.get(flow.mode, foreground.SLEEP_AFTER):
         flow = close(flow)
     if flow.early_end and (flow.running or now - flow.early_end.last_card_at >= ending.QUIET):
         flow = replace(flow, early_end=None)

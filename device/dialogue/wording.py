@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from device.dialogue.screen import (
     Icon,
     Keys,
-    Piece,
     Scores,
     Screen,
     Seat,
     Sides,
     Strip,
+    Symbol,
     Text,
     say,
     say_count,
@@ -69,7 +69,7 @@ def spoken_list(things: Sequence[Seat | str]) -> Text:
     return say("{a} and {b}", a=first, b=rest[0]) if rest else say("{name}", name=first)
 
 
-def picture_of(move: Swap | Steal | BadLuck, player: Seat, other: Seat) -> Screen:
+def move_screen(move: Swap | Steal | BadLuck, player: Seat, other: Seat) -> Screen:
     """A move with its sentence as speech, but without a question or keys."""
     match move:
         case Swap():
@@ -91,7 +91,7 @@ def faces(cards: Sequence[Card], most: int) -> list[Face]:
 
 def flip_slots(flips: Sequence[Card], due: int) -> Strip:
     """The turn's latest cards, and a slot for each that is due."""
-    slots: list[Piece] = [Icon("flip")] * due if due <= _SLOTS - 2 else [Icon("flip"), f"×{due}"]
+    slots: list[Symbol] = [Icon("flip")] * due if due <= _SLOTS - 2 else [Icon("flip"), f"×{due}"]
     return strip(*faces(flips, _SLOTS if len(flips) + due <= _SLOTS else _SLOTS - max(3, len(slots))), *slots)
 
 
@@ -178,7 +178,7 @@ def winner_screen(flow: Flow) -> Screen:
         why = say_count("{n} mega-pea", "{n} mega-peas", n)
         speech = say("{name} wins with {text}!", name=name, text=why)
     else:
-        why, art = say("More mash decides"), strip(*art.pieces, Icon("mash"), str(best.mash))
+        why, art = say("More mash decides"), strip(*art.symbols, Icon("mash"), str(best.mash))
         no_peas = say("{name} wins! No mega-peas, and {name} has the most mash", name=name)
         speech = say("{name} wins! {n} each, and {name} has the most mash", name=name, n=n) if n else no_peas
     return Screen(Icon("cup"), title, art, why, speech=speech, kind="winner", about=name.number)

@@ -23,8 +23,7 @@ from device.saves.entries import entry_of, saved_of, step_of
 from device.saves.logbooks import Logbooks
 from device.saves.packing import Entry, pack, unpack
 from device.saves.recovery import recover
-from device.table.history import PastGame
-from device.table.table import Saved
+from device.table.table import PastGame, Saved
 
 _MEMOS = 0  # the number under which remembered choices stand; games count from 1
 _WAIT_AT_START = 3.0  # seconds that another program may hold the file before it counts as in use

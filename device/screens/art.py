@@ -5,7 +5,7 @@ from itertools import groupby
 from PIL import Image, ImageDraw, ImageOps
 
 from device.dialogue.screen import Art, Icon, Link, Pile, Scores, Seat, Sides, Stacks, Strip
-from device.screens.pieces import CARD, ICON, above, beside, drawn, point_card, slot
+from device.screens.symbols import CARD, ICON, above, beside, drawn, point_card, slot
 from device.screens.type import LARGE, SMALL, lettering
 from vision.mat import THUMBNAIL, Sight
 
@@ -14,10 +14,10 @@ _NARROW = (13, 18)  # a card in a swap or a pile
 _LINK_QUIET = 2  # modules; all that the screen's height allows
 
 
-def picture_of(art: Art) -> Image.Image:
+def drawn_art(art: Art) -> Image.Image:
     match art:
-        case Strip(pieces):
-            parts = [drawn(piece) for piece in pieces]
+        case Strip(symbols):
+            parts = [drawn(symbol) for symbol in symbols]
             return beside(parts, min(4, (WIDTH - sum(part.width for part in parts)) // max(1, len(parts) - 1)))
         case Stacks(row, marked):
             return beside([_stack(value, stack, value in marked) for value, stack in enumerate(row, 1)], 1)

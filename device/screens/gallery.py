@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from device.dialogue import view
+from device.dialogue import foreground
 from device.dialogue.inputs import Button, Press
 from device.dialogue.screen import Screen, Strip, Text
 from device.dialogue.state import Flow
@@ -54,14 +54,17 @@ def _reachable(flow: Flow, explored: set[object]) -> Iterator[Screen]:
     waiting = [flow]
     for _ in range(24):
         waiting.append(after(waiting[-1], None, 1))
-    yield from (option.screen for option in view.front(flow).prompts)
-    yield from (view.screen(after(after(flow, Press("back")), Press("back"))), view.screen(after(flow, Press("back"))))
+    yield from (option.screen for option in foreground.front(flow).prompts)
+    yield from (
+        foreground.screen(after(after(flow, Press("back")), Press("back"))),
+        foreground.screen(after(flow, Press("back"))),
+    )
     game = flow.game
     cards = sum(len(stack) for player in game.players for stack in player.row)
     situation = (min(cards, 1) + (cards > 30), game.flips_due > 0, game.over, game.on_turn.thieves > 0, flow.started)
     while waiting:
         flow = waiting.pop(0)
-        yield (screen := view.screen(flow))
+        yield (screen := foreground.screen(flow))
         place = (situation, _kind(screen), len(flow.dialogs))
         if place not in explored and len(flow.dialogs) < 7:
             explored.add(place)
@@ -82,7 +85,7 @@ def _kind(screen: Screen) -> object:
         return text and (text.message, dict(text.values).get("n") == 1 and text.plural, screen.language)
 
     art = screen.art
-    size = len(art.pieces) > 5 if isinstance(art, Strip) else ("g" * 9 in repr(art), len(repr(art)) > 250)
+    size = len(art.symbols) > 5 if isinstance(art, Strip) else ("g" * 9 in repr(art), len(repr(art)) > 250)
     texts = (screen.title, screen.note, screen.speech)
     keys = screen.keys and (isinstance(screen.keys.ok, Text) and screen.keys.ok.message)
     return *map(message, texts), type(art), size, bool(screen.badges), keys

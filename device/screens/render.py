@@ -7,9 +7,9 @@ from functools import lru_cache
 from PIL import Image, ImageChops, ImageDraw
 
 from device.dialogue.screen import Keys, Link, Screen, Seat, Strip, Text, say
-from device.screens.art import HEIGHT, WIDTH, picture_of
+from device.screens.art import HEIGHT, WIDTH, drawn_art
 from device.screens.language import Naming, translate
-from device.screens.pieces import ICON, above, beside, drawn
+from device.screens.symbols import ICON, above, beside, drawn
 from device.screens.type import HUGE, LARGE, SMALL, DoesNotFit, block, drawable, lettering
 
 Words = Callable[[Text], str]
@@ -34,7 +34,7 @@ def _laid_out(screen: Screen, language: str, naming: Naming) -> Image.Image:
     canvas = Image.new("1", (WIDTH, HEIGHT))
     if isinstance(screen.art, Link):
         keys = _key_labels(screen.keys or Keys(), words, 3)
-        _centre(canvas, beside([picture_of(screen.art), above(keys, 6)], 4), 0, HEIGHT)
+        _centre(canvas, beside([drawn_art(screen.art), above(keys, 6)], 4), 0, HEIGHT)
         return canvas
     bottom = HEIGHT
     if screen.keys:
@@ -48,7 +48,7 @@ def _laid_out(screen: Screen, language: str, naming: Naming) -> Image.Image:
         headed = bool(screen.title)
         if headed:
             canvas.paste(_head(screen, words), (0, 0))
-        art = picture_of(screen.art)
+        art = drawn_art(screen.art)
         if isinstance(screen.art, Strip) and art.width * 2 <= WIDTH and art.height * 2 <= bottom - ICON * headed:
             art = _doubled(art)
         _centre(canvas, art, ICON * headed, bottom)

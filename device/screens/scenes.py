@@ -14,8 +14,7 @@ from device.dialogue.state import Flow, Input
 from device.dialogue.step import step
 from device.preferences import Preferences
 from device.table import news
-from device.table.history import PastGame
-from device.table.table import Saved
+from device.table.table import PastGame, Saved
 from device.table.views import View
 from rules import record
 from rules.advice import Level

@@ -31,6 +31,15 @@ class Saved:
 
 
 @dataclass(frozen=True)
+class PastGame:
+    """A saved game, as lists of past games show it."""
+
+    number: int
+    game: Game
+    robot: bool
+
+
+@dataclass(frozen=True)
 class Table(ABC):
     timeline: Timeline
     news: tuple[News, ...] = ()  # until the dialogue takes it

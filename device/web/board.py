@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from typing import Any
 
-from device.dialogue import findings, view
+from device.dialogue import findings, foreground
 from device.dialogue.corrections import CORRECTIONS, on_their_way
 from device.dialogue.menus.hints import hint_possible
 from device.dialogue.menus.items import settings_of
@@ -12,8 +12,8 @@ from device.dialogue.screen import Icon, Screen, Seat, Sides, say, say_count
 from device.dialogue.state import Flow, Mode
 from device.dialogue.wording import face_name, winner_screen
 from device.preferences import Setting
-from device.screens.pieces import picture_name
 from device.screens.render import render
+from device.screens.symbols import picture_name
 from device.web.move_list import listed_moves
 from device.web.words import Wording, labels
 from rules.cards import VALUES, Face
@@ -126,7 +126,7 @@ def _picture(screen: Screen) -> str:
 
 def _answers(flow: Flow, screen: Screen, words: Wording) -> dict[str, Any]:
     """What ok and back would do, where that is not something that the page has a better way to do."""
-    keys, asking = screen.keys, view.front(flow).kind in ("dialog", "question")
+    keys, asking = screen.keys, foreground.front(flow).kind in ("dialog", "question")
     if not keys or not (asking or flow.running):
         return {}
     ok = words.seat(keys.ok) if isinstance(keys.ok, Seat) else keys.ok and {"name": words(keys.ok)}

@@ -13,7 +13,7 @@ from typing import Any
 
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Flow
-from device.dialogue.wording import move_name, picture_of
+from device.dialogue.wording import move_name, move_screen
 from device.logbook.notes import INPUTS, Notation
 from device.saves.logbooks import Note
 from device.saves.packing import value_of
@@ -112,7 +112,7 @@ def _cards(position: Position) -> set[Card]:
 def _what(before: Position, after: Position, flow: Flow) -> Text | None:
     move, game = after.move, before.game
     if isinstance(move, Swap | Steal | BadLuck):
-        return picture_of(move, flow.seat(game.turn), flow.seat(move.seat)).speech
+        return move_screen(move, flow.seat(game.turn), flow.seat(move.seat)).speech
     return move_name(move, game, flow.seat)
 
 

@@ -9,7 +9,7 @@ from device.dialogue.screen import Text, say, say_count
 from device.dialogue.state import Flow, seat_in
 from device.dialogue.wording import winner_screen
 from device.screens.language import name_of
-from device.table.history import PastGame
+from device.table.table import PastGame
 from device.table.timeline import Timeline
 from device.table.views import table_for
 from device.web.move_list import listed_moves

@@ -9,9 +9,9 @@ from threading import Condition
 from typing import Any
 
 from device.app.companion import Companion, Moment
+from device.dialogue.foreground import asleep, prompt
 from device.dialogue.screen import Screen
 from device.dialogue.state import Flow
-from device.dialogue.view import asleep, prompt
 from device.hardware.sound import NOTES
 from device.web.board import board
 

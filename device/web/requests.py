@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, get_args
 
 from device.app.loop import Loop
-from device.dialogue import view
+from device.dialogue import foreground
 from device.dialogue.commands import BadCommand, Denied, action_for
 from device.dialogue.inputs import Button, Command, Press
 from device.dialogue.menus.items import settings_of
@@ -67,7 +67,7 @@ class Requests:
         elif do == "press" and asked.get("button") in get_args(Button):
             if "game" in differs or (differs and asked["button"] in ("ok", "back")):
                 raise Stale
-            if view.asleep(flow):  # the page was not, so this press is not merely to wake it
+            if foreground.asleep(flow):  # the page was not, so this press is not merely to wake it
                 handle(Command("wake"), now)
             # If cards have changed the question since the page showed it, the press belongs to the old one.
             late = asked.get("asked", flow.prompt_number) != flow.prompt_number

@@ -22,7 +22,7 @@ from device.dialogue.state import Flow
 from device.errors import BadInput
 from device.logbook.report_writing import make_report
 from device.printing import Order, named_stickers, pdf_of
-from device.screens.pieces import icons
+from device.screens.symbols import icons
 from device.table.open_table.chart import chart
 from device.table.views import table_for
 from device.web.board import basis

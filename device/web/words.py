@@ -10,7 +10,7 @@ from device.dialogue.screen import Seat, Text, say
 from device.dialogue.state import Flow
 from device.dialogue.wording import COUNTS, face_name
 from device.screens.language import name_of, translate
-from device.screens.pieces import picture_name
+from device.screens.symbols import picture_name
 from rules.cards import Face
 
 PHOTO_OLD = say("The game has gone on since this photo. Take another.")

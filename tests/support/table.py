@@ -2,7 +2,7 @@
 
 from device.app.companion import Companion
 from device.app.listeners import transcript
-from device.dialogue import view
+from device.dialogue import foreground
 from device.dialogue.actions import do, start
 from device.dialogue.inputs import Press
 from device.saves.store import Store
@@ -88,7 +88,7 @@ class Table:
     def settle(self):
         """Let the announcements pass, and return what they said."""
         said = []
-        while view.announcing(self.flow):
+        while foreground.announcing(self.flow):
             said += [self.says] if [self.says] != said[-1:] else []
             self.wait(0.1)
         return said

@@ -8,7 +8,7 @@ from device.dialogue.actions import do, making, opening
 from device.dialogue.menus.items import item, seat_page
 from device.dialogue.screen import Keys, Screen, Sides, say
 from device.dialogue.state import Action, Flow, Prompt
-from device.dialogue.wording import CHOOSE, MORE, face_name, flip_slots, picture_of
+from device.dialogue.wording import CHOOSE, MORE, face_name, flip_slots, move_screen
 from device.table.evidence import Offer
 from device.table.turns import last_round
 from rules.advice import useful_swaps
@@ -54,7 +54,7 @@ def _partners(game: Game) -> list[int]:
 
 
 def _suggested(flow: Flow, game: Game, move: Swap | Steal) -> Prompt:
-    screen = replace(picture_of(move, flow.seat(game.turn), flow.seat(move.seat)), keys=CHOOSE, speech=None)
+    screen = replace(move_screen(move, flow.seat(game.turn), flow.seat(move.seat)), keys=CHOOSE, speech=None)
     return Prompt(replace(screen, title=say("Steal?")) if screen.title else screen, making(Offer(game.turn, move)))
 
 

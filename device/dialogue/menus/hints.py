@@ -5,7 +5,7 @@ from dataclasses import replace
 from device.dialogue.actions import close, opening
 from device.dialogue.screen import Icon, Keys, Screen, say, strip, verbatim
 from device.dialogue.state import Flow, Mode, Prompt
-from device.dialogue.wording import BROWSE, MORE, PEEKING, picture_of
+from device.dialogue.wording import BROWSE, MORE, PEEKING, move_screen
 from rules.advice import hint, makes_series
 from rules.cards import green
 from rules.moves import BadLuck, Steal, Swap
@@ -39,5 +39,5 @@ def _missing_page(flow: Flow) -> list[Prompt]:
 def _moves_page(flow: Flow) -> list[Prompt]:
     moves = [move for move in hint(flow.game) if isinstance(move, Swap | Steal | BadLuck)]
     keys = replace(BROWSE, ok=say("done"), more=MORE if len(moves) > 1 else None)
-    screens = [picture_of(move, flow.player, flow.seat(move.seat)) for move in moves]
+    screens = [move_screen(move, flow.player, flow.seat(move.seat)) for move in moves]
     return [Prompt(replace(screen, keys=keys), close) for screen in screens] or hint_page(flow)

@@ -8,7 +8,7 @@ from device.dialogue.effects import Reopen
 from device.dialogue.screen import Icon, Keys, Screen, Seat, say, say_count, strip
 from device.dialogue.state import Flow, Prompt, seat_in
 from device.dialogue.wording import BROWSE, MORE, scores
-from device.table.history import PastGame
+from device.table.table import PastGame
 
 _MOST_LISTED = 30  # more than anyone will press through
 

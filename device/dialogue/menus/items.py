@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from device.dialogue.actions import back, opening, then
-from device.dialogue.screen import Icon, Piece, Screen, Text, say, strip
+from device.dialogue.screen import Icon, Screen, Symbol, Text, say, strip
 from device.dialogue.state import Action, Flow, Page, Prompt
 from device.dialogue.wording import CHOOSE, YES_NO
 from device.preferences import Setting, offered
@@ -36,7 +36,7 @@ def choosing_seat(title: Text, seats: Iterable[int], ok: Callable[[int], Action]
     return opening(seat_page(title, seats, ok))
 
 
-def picking_number(picture: Piece, title: Text, numbers: range, first: int, ok: Callable[[int], Action]) -> Action:
+def picking_number(picture: Symbol, title: Text, numbers: range, first: int, ok: Callable[[int], Action]) -> Action:
     """Left and right count down and up, from `first`."""
 
     @cache  # there may be a thousand, so they are made once, and only if the picker is opened

@@ -6,11 +6,11 @@ from functools import partial
 from device.dialogue.actions import back, close, opening, redo, then, undo
 from device.dialogue.effects import Request
 from device.dialogue.menus.by_hand import card_page, swap_item, theft_item
-from device.dialogue.menus.corrections import correction_items, corrections_page, last_turn_item
 from device.dialogue.menus.hints import hint_page, hint_possible
 from device.dialogue.menus.history import history_page
 from device.dialogue.menus.items import confirming, item
 from device.dialogue.menus.options import PHONE, options_page
+from device.dialogue.menus.putting_right import correction_items, corrections_page, last_turn_item
 from device.dialogue.menus.setup import NEW_GAME, new_game_page
 from device.dialogue.questions import bad_luck_targets
 from device.dialogue.screen import Icon, Keys, Screen, Stacks, say

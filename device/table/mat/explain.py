@@ -42,14 +42,14 @@ class Reading:
         return self.line[-1].game
 
 
-class Option(NamedTuple):
+class Meaning(NamedTuple):
     """A reading that is worked out only if this added cost leaves it a chance. `make` may raise `Refused`."""
 
     cost: float
     make: Callable[[], Reading]
 
 
-Meanings = Callable[[Reading, Evidence], Iterable[Option]]
+Meanings = Callable[[Reading, Evidence], Iterable[Meaning]]
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ def review(table: MatState) -> MatState:
     if offer := two_goes.swap(table, _shown(table, pieces)):
         return replace(table, shown=replace(offer, needs_ok=offer.needs_ok or not table.silence_consents))
     if waiting and waiting.pieces and waiting.consented:
-        readings = explain(table.stages, [Made(waiting.offer, False, waiting.since)], meanings.options)[-1].readings
+        readings = explain(table.stages, [Made(waiting.offer, False, waiting.since)], meanings.of)[-1].readings
     for some in dict.fromkeys((pieces, tuple(piece for piece in pieces if piece not in stayed))):
         if offer := proposals.offer(readings, _shown(table, some), guessing=table.handful.firm):
             # What is left of a swap that was being cleared away may look like a theft.
@@ -182,7 +182,7 @@ def _report_leaving(table: MatState) -> MatState:
     ):
         kept -= 1
     later = [stage.evidence for stage in stages[kept:]]
-    return believe(replace(table, leaving=()), revised(stages, kept, [[left], *later], meanings.options))
+    return believe(replace(table, leaving=()), revised(stages, kept, [[left], *later], meanings.of))
 
 
 def _arrive(table: MatState, arrived: list[Piece], now: float) -> MatState:
@@ -229,4 +229,4 @@ def _tidying(table: MatState) -> MatState:
 
     kept = next((n for n, stage in enumerate(stages) if not all(map(meant, stage.evidence))), len(stages))
     later = [list(filter(meant, stage.evidence)) for stage in stages[kept:]]
-    return replace(believe(table, revised(stages, kept, later, meanings.options)), handful=Handful(), shown=None)
+    return replace(believe(table, revised(stages, kept, later, meanings.of)), handful=Handful(), shown=None)

@@ -1,7 +1,7 @@
 """What each thing that happens on the mat may mean for one reading. `slips` says how likely each meaning is.
 
 A new card that comes when Ana has flipped four may be Luis's first flip, her fifth, the first of three for a bonus
-that was never shown, or a card that she will put back. `options` offers all four. Their costs depend on what the
+that was never shown, or a card that she will put back. `of` offers all four. Their costs depend on what the
 reading remembers: whether her cards still lie there, and how long the pause was.
 """
 
@@ -15,7 +15,7 @@ from device.table.evidence import Arrived, Evidence, Left, Made, Passed, Piece, 
 from device.table.holders import Located, unaccounted
 from device.table.line import Line, extend, remove, this_turn
 from device.table.mat import offers, slips
-from device.table.mat.explain import Option, Reading
+from device.table.mat.explain import Meaning, Reading
 from rules.cards import Card, Face
 from rules.moves import Flip
 
@@ -24,7 +24,7 @@ _NO_PAUSE, _PAUSE = 1.5, 3.5
 _INSTANT = 0.25
 
 
-class Memory(NamedTuple):
+class MatMemory(NamedTuple):
     """What a reading remembers of the mat. Each set holds only cards that still lie there."""
 
     counted: frozenset[Card] = frozenset()  # as flips, when they last came
@@ -44,11 +44,11 @@ class Memory(NamedTuple):
     flipped_at: float = -_PAUSE
 
 
-def memory_of(reading: Reading) -> Memory:
-    return reading.memory if isinstance(reading.memory, Memory) else Memory()
+def memory_of(reading: Reading) -> MatMemory:
+    return reading.memory if isinstance(reading.memory, MatMemory) else MatMemory()
 
 
-def options(reading: Reading, evidence: Evidence) -> Iterator[Option]:
+def of(reading: Reading, evidence: Evidence) -> Iterator[Meaning]:
     memory = memory_of(reading)
     match evidence:
         case Arrived(SeatCard(seat), at):
@@ -64,23 +64,23 @@ def options(reading: Reading, evidence: Evidence) -> Iterator[Option]:
             yield _taken(reading, memory, pieces, at)
         case Made(offer, silent):
             made = partial(offers.carried_out, reading, offer, assumed=silent)
-            yield Option(0, lambda: replace(made(), memory=memory._replace(unexplained=False, unmade=False)))
+            yield Meaning(0, lambda: replace(made(), memory=memory._replace(unexplained=False, unmade=False)))
             if silent and not memory.unmade:
                 unmade = memory._replace(unmade=True)
-                yield Option(slips.NOT_MADE, lambda: replace(made(), line=reading.line, memory=unmade))
+                yield Meaning(slips.NOT_MADE, lambda: replace(made(), line=reading.line, memory=unmade))
         case Passed():
             yield _keep(0, reading, memory._replace(passed=True))
         case Told() if not this_turn(reading.line).flips:
-            yield _keep(0, reading, Memory(memory.counted, stirred_at=memory.stirred_at))
+            yield _keep(0, reading, MatMemory(memory.counted, stirred_at=memory.stirred_at))
         case _:
             yield _keep(0, reading, memory)
 
 
-def _keep(cost: float, reading: Reading, memory: Memory) -> Option:
-    return Option(cost, partial(Reading, reading.line, reading.cost, memory, reading.rival_since))
+def _keep(cost: float, reading: Reading, memory: MatMemory) -> Meaning:
+    return Meaning(cost, partial(Reading, reading.line, reading.cost, memory, reading.rival_since))
 
 
-def _flip(reading: Reading, memory: Memory, card: Card, at: float) -> Iterator[Option]:
+def _flip(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iterator[Meaning]:
     """The card belongs to the turn under way, or opens the next."""
     line, game, turn = reading.line, reading.game, this_turn(reading.line)
     pause = min(1, max(0, (at - memory.stirred_at - _NO_PAUSE) / (_PAUSE - _NO_PAUSE)))
@@ -88,7 +88,7 @@ def _flip(reading: Reading, memory: Memory, card: Card, at: float) -> Iterator[O
     base = slips.SHOWN_FOR_NOTHING * memory.unexplained + slips.BEYOND_CENTRE * (not game.centre)
     base += slips.PUT_BACK_LATER * (memory.put_back is not None)
 
-    def option(cost: float, grow: Callable[[Line, Card], Line], opens: bool = False) -> Option:
+    def option(cost: float, grow: Callable[[Line, Card], Line], opens: bool = False) -> Meaning:
         def make() -> Reading:
             now = memory._replace(
                 counted=memory.counted | {card},
@@ -105,7 +105,7 @@ def _flip(reading: Reading, memory: Memory, card: Card, at: float) -> Iterator[O
             )
             return _seated(Reading(grow(line, card), reading.cost, now, reading.rival_since))
 
-        return Option(base + cost, make)
+        return Meaning(base + cost, make)
 
     if not turn.flips:
         yield option(0, turns.flipped)
@@ -131,7 +131,7 @@ def _flip(reading: Reading, memory: Memory, card: Card, at: float) -> Iterator[O
     yield option(opens, lambda line, card: extend(turns.next_turn(line), Flip(card)), opens=True)
 
 
-def _no_flip(reading: Reading, memory: Memory, card: Card, at: float) -> Iterator[Option]:
+def _no_flip(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iterator[Meaning]:
     """The card goes back to the centre, or was entered by buttons, or was never shown and is now traded."""
     line, game = reading.line, reading.game
     if not memory.put_back and (memory.shown or not game.flips_due or not memory.counted):
@@ -140,17 +140,17 @@ def _no_flip(reading: Reading, memory: Memory, card: Card, at: float) -> Iterato
     for seat in unaccounted(line[-1].holders, game, card.face)[:2] if line[-1].by_hand else ():
         now = seat == game.turn and Card(card.face) in this_turn(line).flips and not memory.parted
         after = memory._replace(stirred_at=at)
-        yield Option(
+        yield Meaning(
             slips.ENTERED_NOW if now else slips.ENTERED_BEFORE,
             partial(_located, reading, after, Located(card, seat)),
         )
 
 
-def _located(reading: Reading, memory: Memory, located: Located) -> Reading:
+def _located(reading: Reading, memory: MatMemory, located: Located) -> Reading:
     return replace(reading, line=extend(reading.line, located), memory=memory)
 
 
-def _shown_again(reading: Reading, memory: Memory, card: Card, at: float) -> Iterator[Option]:
+def _shown_again(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iterator[Meaning]:
     """Offers are not made here. But a card of a turn with one too many may be flipped a second time."""
     doubt = turns.doubtful(reading.line, card)
     # A seat card beside earlier cards is a claim's, and says nothing of flips that happen to lie there.
@@ -164,7 +164,7 @@ def _shown_again(reading: Reading, memory: Memory, card: Card, at: float) -> Ite
         slips.SHOWN_FOR_NOTHING * among_flips, reading, after._replace(unexplained=not (among_flips or memory.shown))
     )
     if card not in memory.counted and not memory.shown and (without := _without(reading, doubt)):
-        yield from (Option(cost + slips.FLIPPED_AGAIN, make) for cost, make in _flip(without, memory, card, at))
+        yield from (Meaning(cost + slips.FLIPPED_AGAIN, make) for cost, make in _flip(without, memory, card, at))
 
 
 def _without(reading: Reading, doubt: tuple[int, int]) -> Reading | None:
@@ -172,13 +172,13 @@ def _without(reading: Reading, doubt: tuple[int, int]) -> Reading | None:
     return replace(reading, line=line) if line else None
 
 
-def _seat_card(reading: Reading, memory: Memory, seat: int) -> Iterator[Option]:
+def _seat_card(reading: Reading, memory: MatMemory, seat: int) -> Iterator[Meaning]:
     if memory.shown or seat not in reading.game.seats:
         yield _keep(0, reading, memory)
     elif not memory.turn or memory.parted:  # its flips are still to come
         yield _keep(0, reading, memory._replace(seat=seat, seat_used=False))
     else:
-        yield Option(0, partial(_seated, replace(reading, memory=memory._replace(seat=seat, seat_used=False))))
+        yield Meaning(0, partial(_seated, replace(reading, memory=memory._replace(seat=seat, seat_used=False))))
         yield _keep(slips.SEAT_IGNORED, reading, memory._replace(seat=0, seat_used=False, seat_ignored=True))
 
 
@@ -196,7 +196,7 @@ def _seated(reading: Reading) -> Reading:
     return replace(reading, line=line, cost=reading.cost + cost, memory=memory._replace(seat_used=True))
 
 
-def _taken(reading: Reading, memory: Memory, pieces: tuple[Piece, ...], at: float) -> Option:
+def _taken(reading: Reading, memory: MatMemory, pieces: tuple[Piece, ...], at: float) -> Meaning:
     cards = frozenset(piece for piece in pieces if isinstance(piece, Card))
     cost, game, own = 0.0, reading.game, cards & memory.turn
     if memory.put_back in cards:
@@ -207,7 +207,7 @@ def _taken(reading: Reading, memory: Memory, pieces: tuple[Piece, ...], at: floa
     elif own and memory.joined and cards.isdisjoint(memory.joined) and len(this_turn(reading.line).flips) == 1:
         cost += slips.TAKEN_FIRST * (len(memory.joined) > 1)
     cost += slips.SHOWN_FOR_NOTHING * (memory.unexplained and not game.on_turn.thieves and not own)
-    after = Memory(
+    after = MatMemory(
         counted=memory.counted - cards,
         turn=memory.turn - cards,
         joined=memory.joined if cards.isdisjoint(memory.joined) else frozenset(),

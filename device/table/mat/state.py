@@ -96,7 +96,7 @@ def to_save(table: MatState) -> SavedMat:
 
 def observe(table: MatState, *evidence: Evidence) -> MatState:
     """Weigh evidence that came at one moment."""
-    return believe(table, explain(table.stages, evidence, meanings.options))
+    return believe(table, explain(table.stages, evidence, meanings.of))
 
 
 def believe(table: MatState, stages: Stages) -> MatState:
@@ -171,7 +171,7 @@ def resume(table: MatState, saved: SavedMat, now: float) -> MatState:
     for turn in last_round(line)[::-1]:
         if first := next((card for card in turn.flips if card in came), None):
             start = next(at for at in range(turn.start, turn.stop) if line[at].move == Flip(first))
-            stages = revised(undoubted(line[:start]), 1, evidence[came[first] :], meanings.options)
+            stages = revised(undoubted(line[:start]), 1, evidence[came[first] :], meanings.of)
             if common(again := stages[-1].readings[0].line, line) == len(line) == len(again):
                 return replace(table, stages=stages)
     return table

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from device.dialogue import view
+from device.dialogue import foreground
 from device.dialogue.actions import start
 from device.dialogue.inputs import Press, Surroundings
 from device.dialogue.state import Flow
@@ -37,7 +37,7 @@ def happening(rng, flow, deck):
 def way_out(flow):
     """`back` alone must lead to the game."""
     for _ in range(len(flow.dialogs) + len(flow.announcements) + 12):  # an offer that is made meanwhile adds some
-        if view.front(flow).kind == "idle" and not view.asleep(flow):
+        if foreground.front(flow).kind == "idle" and not foreground.asleep(flow):
             return True
         flow, _ = step(flow, Press("back"), flow.now + 0.1)
     return False
@@ -53,8 +53,8 @@ def test_nothing_crashes_is_cut_off_or_traps(seed):
             flow, _ = step(
                 flow, happening(rng, flow, deck), flow.now + rng.choices((0.1, 0.8, 6, 400), (30, 60, 9, 1))[0]
             )
-            render(view.screen(flow), rng.choice(list(LANGUAGES)))
-            assert way_out(flow), view.screen(flow)
+            render(foreground.screen(flow), rng.choice(list(LANGUAGES)))
+            assert way_out(flow), foreground.screen(flow)
         moves = flow.timeline.moves()
         assert record.read(record.write(flow.timeline.steps[0].game, moves)).end == flow.game
         made += len(moves)

@@ -14,7 +14,7 @@ FOUR = "g1-01 g2-01 g3-01 g4-01"
 def test_a_card_beeps_flashes_and_fills_a_slot():
     table = Table().send(Mat(cards("g3-07")))
     assert (table.log, table.tunes, table.screen.flash) == (["flip g3-07"], [Tune.CARD], True)
-    assert table.screen.art.pieces == (Face.G3, *[Icon("flip")] * 3)
+    assert table.screen.art.symbols == (Face.G3, *[Icon("flip")] * 3)
     assert not table.wait(0.2).screen.flash
 
 
@@ -119,7 +119,7 @@ def test_the_next_player_is_named_even_if_nobody_clears_the_mat():
 
 
 def test_a_thief_in_hand_is_shown_beside_the_next_player():
-    assert Icon("thief") in Table().turn("g1-01 g2-01 g3-01 thief-01").wait(2).screen.art.pieces
+    assert Icon("thief") in Table().turn("g1-01 g2-01 g3-01 thief-01").wait(2).screen.art.symbols
 
 
 @pytest.mark.parametrize(("presses", "lines"), [("", []), ("back", []), ("right ok", ["badluck p3"])])

@@ -55,7 +55,7 @@ def test_volume_and_switching_off():
 def test_a_hint_comes_in_steps_and_makes_no_move():
     table = Table(MIDGAME + "fix p1 stack 4 g\nfix p1 stack 5 g").choose("Hint")
     assert [table.says, table.press("ok").says] == ["You can make a series!", "You need"]
-    assert table.screen.art.pieces == ("g6",)
+    assert table.screen.art.symbols == ("g6",)
     assert (table.press("ok").says, table.log) == ("Theft! / From Eva", [])
 
 

@@ -114,7 +114,7 @@ def test_a_turn_goes_to_any_other_player_within_six_presses(flips, way, seat):
 
 def test_a_double_press_enters_one_card_and_the_picker_shows_the_turn():
     table = Table(camera=False).choose("Enter a card").press("right right right right").press("ok ok", 0.1)
-    assert (table.log, table.screen.art.pieces) == (["flip g5"], (Face.G5, *[Icon("flip")] * 3))
+    assert (table.log, table.screen.art.symbols) == (["flip g5"], (Face.G5, *[Icon("flip")] * 3))
 
 
 def test_the_list_of_moves_says_who_and_what_was_assumed():

@@ -14,8 +14,8 @@ from device.hardware.terminal import as_text
 from device.preferences import LANGUAGES
 from device.screens import gallery
 from device.screens.language import LOCALE, translate
-from device.screens.pieces import CARD, point_card
 from device.screens.render import render
+from device.screens.symbols import CARD, point_card
 from device.screens.type import DoesNotFit, drawable, has_glyph
 from tests.support.table import MIDGAME, Table
 from vision.reading.photo import read_photo

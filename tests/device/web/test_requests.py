@@ -7,9 +7,9 @@ import pypdfium2
 import pytest
 
 from device.dialogue.actions import doing, prefer
+from device.dialogue.foreground import SLEEP_AFTER
 from device.dialogue.menus.setup import starting
 from device.dialogue.screen import say
-from device.dialogue.view import SLEEP_AFTER
 from device.errors import DeviceFault
 from rules import record
 from rules.moves import FixStack

@@ -7,7 +7,7 @@ from device.dialogue import corrections, editing
 from device.dialogue.actions import close, doing, opening, rewriting, then
 from device.dialogue.corrections import CORRECTIONS
 from device.dialogue.menus.items import choosing_seat, confirming, item, picking_number
-from device.dialogue.screen import Icon, Piece, Pile, Screen, Stacks, say, strip
+from device.dialogue.screen import Icon, Pile, Screen, Stacks, Symbol, say, strip
 from device.dialogue.state import Action, Flow, Prompt
 from device.dialogue.wording import ARROW, CHOOSE, COUNTS, faces
 from device.table import turns
@@ -53,7 +53,7 @@ def last_turn_item(flow: Flow) -> list[Prompt]:
 
 def _whose_turn_page(flow: Flow) -> list[Prompt]:
     """Flips that would go with the turn are shown going."""
-    going: tuple[Piece, ...] = (*faces(flow.flips, 3), ARROW) if flow.flips and flow.game.flips_due else ()
+    going: tuple[Symbol, ...] = (*faces(flow.flips, 3), ARROW) if flow.flips and flow.game.flips_due else ()
     return [
         Prompt(
             Screen(None, CORRECTIONS["turn"].title, strip(*going, seat), say("{name}", name=seat), CHOOSE),

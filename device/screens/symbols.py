@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from device.dialogue.screen import Icon, Piece, Seat
+from device.dialogue.screen import Icon, Seat, Symbol
 from device.screens.type import LARGE, lettering
 from rules.cards import Face
 
@@ -30,20 +30,20 @@ def picture_name(seat: Seat) -> str:
     return "robot" if seat.robot else _SEAT_PICTURES[seat.number - 1]
 
 
-def drawn(piece: Piece, small: bool = False) -> Image.Image:
+def drawn(symbol: Symbol, small: bool = False) -> Image.Image:
     """`small` keeps a card to an icon's height."""
-    match piece:
+    match symbol:
         case Icon("flip"):
             return _face_down((ICON, ICON) if small else CARD)
         case Icon(name):
             return icons()[name]
         case Seat():
-            return icons()[picture_name(piece)]
-        case Face() if piece.points:
-            return point_card(piece.points, piece.red, (ICON, ICON) if small else CARD)
+            return icons()[picture_name(symbol)]
+        case Face() if symbol.points:
+            return point_card(symbol.points, symbol.red, (ICON, ICON) if small else CARD)
         case Face():
-            return icons()[piece.value]
-    return lettering(piece, LARGE)
+            return icons()[symbol.value]
+    return lettering(symbol, LARGE)
 
 
 @cache
