@@ -15,7 +15,7 @@ from device.preferences import Setting
 from device.screens.render import render
 from device.screens.symbols import picture_name
 from device.web.move_list import listed_moves
-from device.web.words import Wording, labels
+from device.web.words import Wording, page_words
 from rules.cards import VALUES, Face
 from rules.row import free
 from rules.state import Game, as_json
@@ -40,7 +40,7 @@ def board(flow: Flow, screen: Screen, number: int) -> dict[str, Any]:
         "basis": basis(flow, number),
         "asked": flow.prompt_number,
         "language": words.language,
-        "words": labels(words),
+        "words": page_words(words),
         "game": _game(flow, words) if flow.started else None,
         "first_evening": not flow.started or (number == 1 and len(timeline.steps) == 1 and unnamed),
         "under_way": flow.running and bool(timeline.head),

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
 from io import BytesIO
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -35,14 +34,13 @@ from device.web.move_list import listed_moves
 from device.web.past_games import as_record, past_games, recap
 from device.web.publisher import Publisher
 from device.web.requests import Requests, Stale
-from device.web.words import Wording
+from device.web.words import PAGE, Wording
 from vision import aiming
 from vision.sheets.art import ART
 from vision.sheets.page import PAPERS
 from vision.sheets.stickers import LABELS
 from vision.sources.photos import PHONE
 
-_PAGE = Path(__file__).parent / "page"
 _NO_GAME = "There is no such game."
 _kept_pdf_of = lru_cache(maxsize=4)(pdf_of)  # a phone often fetches a PDF twice: to show it, and to print it
 
@@ -57,7 +55,7 @@ class Extras:
 
 
 def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> Flask:
-    companion, store, app = loop.companion, loop.companion.store, Flask(__name__, "/page", _PAGE)
+    companion, store, app = loop.companion, loop.companion.store, Flask(__name__, "/page", PAGE)
     publisher, requests = Publisher(companion, extras.table), Requests(loop, extras.grant)
     printer = Lock()  # one sheet at a time, for a Pi's memory
     app.config["ROOM"] = lambda path, peer, cookies: PHONE.bytes * (path == "/photo" and guard.knows(peer, cookies))
@@ -226,5 +224,5 @@ def _one_of(key: str, *values: str) -> str | None:
 @cache
 def _index() -> str:
     """With the pictures in it, so that none is missing when the network is."""
-    pictures = ART.read_text() + (_PAGE / "icons.svg").read_text()
-    return (_PAGE / "index.html").read_text(encoding="utf-8").replace("<!-- pictures -->", pictures)
+    pictures = ART.read_text() + (PAGE / "icons.svg").read_text()
+    return (PAGE / "index.html").read_text(encoding="utf-8").replace("<!-- pictures -->", pictures)

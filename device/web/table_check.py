@@ -12,7 +12,7 @@ from device.dialogue.state import Flow
 from device.table.line import Line
 from device.table.photo import compare
 from device.web.differences import differences
-from device.web.words import PHOTO_OLD, Wording
+from device.web.words import Wording
 from vision.snapshot import Snapshot
 from vision.sources.files import BadPicture
 from vision.sources.photos import PHONE, TooManyPixels, load_photo
@@ -46,7 +46,7 @@ class TableCheck:
         """May raise `Denied`."""
         was, photo = self._compared.get(str(name), ((), None))
         if not photo or was != flow.timeline.line:  # or the moves made since would be lost
-            raise Denied(PHOTO_OLD)
+            raise Denied(say("The game has gone on since this photo. Take another."))
         return photo_command(photo)
 
     def _read(self, photo: bytes) -> Snapshot:

@@ -1,7 +1,7 @@
 // What opens when something on the scoreboard is tapped. The companion judges every change.
 import { COUNTS, playerAt } from "./differences.js";
 import { commit, edit, editor } from "./editor.js";
-import { state } from "./line.js";
+import { _, state } from "./line.js";
 import { button, card, element, fill, gap, named, picture, setting, text, times } from "./parts.js";
 
 const playing = () => state.game.players.map((who, n) => ({ ...who, seat: n + 1 })).filter((who) => !who.left);
@@ -17,7 +17,6 @@ export const confirm = (title, about, label, command, done) =>
   edit(() => ({ title, body: () => element("p", {}, about), save: label, command: () => command, watches: () => null, done }));
 
 export const editStack = editor("stack", (draft, show) => {
-  const { words } = state;
   const { seat, value } = draft;
   const who = playerAt(seat);
   if (!who) return null;
@@ -25,7 +24,7 @@ export const editStack = editor("stack", (draft, show) => {
   draft.stack ??= [...who.row[value - 1]];
   const making = (key, stack, more, ...face) => button({ "data-key": key, onclick: () => ((draft.stack = stack), show()), ...more }, ...face);
   const lying = (colour, n) => {
-    const label = `${words.remove_card}: ${words[colour + value]}`;
+    const label = `${_("Take away")}: ${_(colour + value)}`;
     return making(`card-${n}`, draft.stack.filter((_, other) => other !== n), { class: "lying", "aria-label": label }, card(colour + value), picture("cross"));
   };
   // A flip that is on its way to this stack is pale, until a card that is added turns out to be that one.
@@ -37,11 +36,11 @@ export const editStack = editor("stack", (draft, show) => {
   return {
     title: named(who),
     body: () => [
-      element("p", {}, words.stack_text, coming().length && ` ${words.coming_text}`),
+      element("p", {}, _("The top card is on the right. Tap a card to take it away."), coming().length && ` ${_("A pale card has just been flipped, and is counted already.")}`),
       element("div", { id: "editor-stack" }, draft.stack.map(lying), coming().map(paleCard), !draft.stack.length && !coming().length && gap(String(value))),
       tools(
-        making("green", [...draft.stack, "g"], {}, card(`g${value}`), text(words.add_green)),
-        making("red", [...draft.stack, "r"], {}, card(`r${value}`), text(words.add_red)),
+        making("green", [...draft.stack, "g"], {}, card(`g${value}`), text(_("Add a green"))),
+        making("red", [...draft.stack, "r"], {}, card(`r${value}`), text(_("Add a red"))),
       ),
     ],
     command: () => ({ do: "fix", seat, value, stack: draft.stack.join("") }),
@@ -59,17 +58,16 @@ export function paleCard(face) {
 
 // Without a seat, a count of the table's.
 export const editCount = editor("count", (draft, show) => {
-  const { words } = state;
   const { count, seat } = draft;
   const watches = () => (seat ? playerAt(seat) : state.game)?.[count];
   if (watches() === undefined) return null;
   draft.number ??= watches();
   const oninput = ({ target }) => (draft.number = Number(target.value));
-  const field = () => element("input", { type: "number", inputmode: "numeric", min: 0, required: true, value: draft.number, "aria-label": words[count], oninput });
-  const step = (by, icon) => button({ "data-key": icon, "aria-label": words[icon], onclick: () => ((draft.number = Math.max(0, draft.number + by)), show()) }, picture(icon));
+  const field = () => element("input", { type: "number", inputmode: "numeric", min: 0, required: true, value: draft.number, "aria-label": _(count), oninput });
+  const step = (by, icon, label) => button({ "data-key": icon, "aria-label": label, onclick: () => ((draft.number = Math.max(0, draft.number + by)), show()) }, picture(icon));
   return {
-    title: seat ? [named(playerAt(seat)), text(`· ${words[count]}`)] : words[count],
-    body: () => element("div", { class: "stepper" }, picture(COUNTS[count] ?? "deck"), step(-1, "minus"), field(), step(1, "plus")),
+    title: seat ? [named(playerAt(seat)), text(`· ${_(count)}`)] : _(count),
+    body: () => element("div", { class: "stepper" }, picture(COUNTS[count] ?? "deck"), step(-1, "minus", _("One less")), field(), step(1, "plus", _("One more"))),
     command: () => ({ do: "count", count, number: draft.number, ...(seat && { seat }) }),
     previews: (change) => change.what !== count,
     watches,
@@ -77,7 +75,7 @@ export const editCount = editor("count", (draft, show) => {
 });
 
 export const editPlayer = editor("player", (draft, show) => {
-  const { words, game } = state;
+  const { game } = state;
   const { seat } = draft;
   const who = playerAt(seat);
   if (!who) return null;
@@ -92,11 +90,11 @@ export const editPlayer = editor("player", (draft, show) => {
   return {
     title: named(who),
     body: () => [
-      person && element("label", { class: "field" }, text(words.name), field()),
+      person && element("label", { class: "field" }, text(_("Name")), field()),
       help() && setting(help(), helping),
       tools(
-        Object.entries(COUNTS).map(([count, icon]) => tool(icon, `${words[count]}: ${who[count]}`, () => afterRenaming(() => editCount({ count, seat })))),
-        !who.left && game.may.leave && tool("door", fill(words.leaves, who.name), () => afterRenaming(() => commit({ do: "leave", seat }))),
+        Object.entries(COUNTS).map(([count, icon]) => tool(icon, `${_(count)}: ${who[count]}`, () => afterRenaming(() => editCount({ count, seat })))),
+        !who.left && game.may.leave && tool("door", fill(_("{name} leaves the game"), who.name), () => afterRenaming(() => commit({ do: "leave", seat }))),
       ),
     ],
     command: renaming,
@@ -105,19 +103,19 @@ export const editPlayer = editor("player", (draft, show) => {
 });
 
 export const editTurn = editor("turn", (draft, show) => {
-  const { words, game } = state;
+  const { game } = state;
   if (!game || game.over) return null;
-  const finish = () => confirm(words.finish_now, words.finish_text, words.finish, { do: "finish" });
+  const finish = () => confirm(_("End the game now?"), _("The scores count as they stand."), _("finish"), { do: "finish" });
   const movesFlips = game.flips_due > 0 && game.flipped.length > 0; // which is shown before it is done
   const choose = (seat) => (movesFlips ? ((draft.seat = seat), show()) : commit({ do: "turn", seat }));
   return {
-    title: words.turn,
+    title: _("turn"),
     body: () => [
       seatButtons(playing(), draft.seat ?? game.turn, choose),
       tools(
-        tool("next", words.end, () => commit({ do: "end" })),
-        game.may.flips_due && tool("deck", `${words.flips_due}: ${game.flips_due}`, () => editCount({ count: "flips_due" })),
-        tool("flag", words.finish, finish),
+        tool("next", _("end"), () => commit({ do: "end" })),
+        game.may.flips_due && tool("deck", `${_("flips_due")}: ${game.flips_due}`, () => editCount({ count: "flips_due" })),
+        tool("flag", _("finish"), finish),
       ),
     ],
     command: () => draft.seat && draft.seat !== game.turn && { do: "turn", seat: draft.seat },
@@ -127,10 +125,10 @@ export const editTurn = editor("turn", (draft, show) => {
 });
 
 export const editBadLuck = editor("badluck", () => {
-  const { words, game } = state;
+  const { game } = state;
   const others = () => playing().filter((who) => who.seat !== game.turn);
   return game?.may.badluck && {
-    title: words.who_misses,
+    title: _("Who misses a turn?"),
     body: () => seatButtons(others(), null, (seat) => commit({ do: "badluck", seat })),
     watches: () => state.game?.turn,
   };
@@ -138,17 +136,16 @@ export const editBadLuck = editor("badluck", () => {
 
 // It removes the move, unless another player is chosen for its turn.
 const editListedMove = editor("move", (draft, show) => {
-  const { words } = state;
   const { move } = draft;
   const giving = () => draft.seat && draft.seat !== move.player;
   return state.basis.state === draft.listedAt && {
     title: [named(move), text(`· ${move.text}`)],
     body: () => [
-      move.assumed && element("p", {}, words.assumed_text),
-      element("h3", {}, words.give),
+      move.assumed && element("p", {}, _("Nobody confirmed this: the companion worked it out.")),
+      element("h3", {}, _("give")),
       seatButtons(playing(), draft.seat ?? move.player, (seat) => ((draft.seat = seat), show())),
     ],
-    save: () => (giving() ? fill(words.give_turn, playerAt(draft.seat).name) : words.remove_move),
+    save: () => (giving() ? fill(_("Give this whole turn to {name}"), playerAt(draft.seat).name) : _("Remove this move")),
     command: () => (giving() ? { do: "give", step: move.step, seat: draft.seat } : { do: "remove", step: move.step }),
     previews: () => true,
     saysIfNothing: true,
@@ -159,7 +156,7 @@ const editListedMove = editor("move", (draft, show) => {
 export const editMove = (move) => editListedMove({ move, listedAt: state.basis.state });
 
 export const editTrade = editor("trade", (draft, show) => {
-  const { words, game } = state;
+  const { game } = state;
   if (!game?.turn) return null;
   draft.chosen ??= []; // { key, seat, value }
   const values = (own) => draft.chosen.filter(({ seat }) => (seat === game.turn) === own).map(({ value }) => value);
@@ -171,7 +168,7 @@ export const editTrade = editor("trade", (draft, show) => {
       draft.chosen = [...draft.chosen.filter(stays), ...(was ? [] : [{ key, seat: who.seat, value }])];
       show();
     };
-    return button({ class: "lying", "data-key": key, "aria-pressed": was, "aria-label": `${who.name}: ${words[`g${value}`]}`, onclick }, card(`g${value}`));
+    return button({ class: "lying", "data-key": key, "aria-pressed": was, "aria-label": `${who.name}: ${_(`g${value}`)}`, onclick }, card(`g${value}`));
   };
   const side = (who) => [
     element("h3", {}, named(who)),
@@ -180,8 +177,8 @@ export const editTrade = editor("trade", (draft, show) => {
   const seats = playing().sort((a, b) => (b.seat === game.turn) - (a.seat === game.turn));
   const partner = () => (draft.chosen.find(({ seat }) => seat !== game.turn) ?? seats[1]).seat;
   return {
-    title: words.trade,
-    body: () => [element("p", {}, words.trade_text), ...seats.map(side)],
+    title: _("Swap or steal"),
+    body: () => [element("p", {}, _("For a swap, tap the cards of both sides. For a theft, tap only the stolen card.")), ...seats.map(side)],
     command: () => ({ do: "trade", seat: partner(), give: values(true), take: values(false) }),
     watches: () => [state.game.turn, state.game.players.map((who) => who.row)],
   };

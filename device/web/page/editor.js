@@ -1,6 +1,6 @@
 // The one dialog in which things are changed. It closes only once the companion has made the change.
 import { listDifferences } from "./differences.js";
-import { complain, deliver, mention, onState, preview, request, state } from "./line.js";
+import { _, complain, deliver, mention, onState, preview, request, state } from "./line.js";
 import { $, drafted, element, replace, same, say } from "./parts.js";
 
 const HOLD_EVERY = 2000; // milliseconds
@@ -61,7 +61,7 @@ function begin(why) {
 function show() {
   const { made } = open;
   replace($("editor-body"), made.body());
-  say($("editor-save"), (made.save?.call ? made.save() : made.save) ?? state.words.save);
+  say($("editor-save"), (made.save?.call ? made.save() : made.save) ?? _("save"));
   say($("editor-error"), "");
   $("editor-save").hidden = !made.command?.();
   keepDraft();
@@ -74,8 +74,8 @@ async function showPreview() {
   const found = command && (await preview(command));
   if (open?.made !== made || (command && !same(command, made.command()))) return;
   const changes = found?.differences?.filter(made.previews) ?? [];
-  const nothing = found && made.saysIfNothing && element("p", {}, state.words.no_change);
-  const told = changes.length ? [element("h3", {}, state.words.will_change), listDifferences(changes)] : nothing;
+  const nothing = found && made.saysIfNothing && element("p", {}, _("No row or count changes."));
+  const told = changes.length ? [element("h3", {}, _("This will change:")), listDifferences(changes)] : nothing;
   replace($("editor-preview"), found?.why ? element("p", { class: "error" }, found.why) : told);
 }
 

@@ -1,5 +1,5 @@
 // Cards that travel, and the cheer for a mega-pea or a win.
-import { state } from "./line.js";
+import { _, state } from "./line.js";
 import { $, card, element, named, picture, times } from "./parts.js";
 
 const FLIGHT = 750; // milliseconds
@@ -12,10 +12,10 @@ export function animate(before) {
   const newest = Math.max(0, ...before.moves.map((move) => move.step));
   const flights = state.moves.slice(0, LATEST).filter((move) => move.step > newest).flatMap((move) => move.flights);
   if (!calm) flights.forEach(fly);
-  const { game, words } = state;
+  const { game } = state;
   const richer = game.players.filter((who, n) => who.mega_peas > before.game.players[n]?.mega_peas);
   if (game.over && !before.game.over) cheer(game.winners.map((seat) => picture(game.players[seat - 1].picture)), game.whose, game.why, calm);
-  else if (richer.length) setTimeout(cheer, flights.length && FLIGHT, picture("mega"), words.mega_pea, richer.flatMap(named), calm);
+  else if (richer.length) setTimeout(cheer, flights.length && FLIGHT, picture("mega"), _("Mega-pea!"), richer.flatMap(named), calm);
 }
 
 function fly({ face, from, to }, n) {

@@ -1,10 +1,10 @@
 // Starting a new game, and going back to a past one.
 import { confirm } from "./corrections.js";
-import { ask, deliver, request, state } from "./line.js";
+import { _, ask, deliver, request, state } from "./line.js";
 import { lookBackButton } from "./looking-back.js";
 import { $, button, drafted, element, named, picture, redraw, replace, same, say, setting, text, times } from "./parts.js";
 
-const ANIMALS = ["cat", "rabbit", "fish", "frog", "owl"];
+const animals = () => ({ cat: _("Cat"), rabbit: _("Rabbit"), fish: _("Fish"), frog: _("Frog"), owl: _("Owl") });
 const PAGE = 20; // past games
 
 let count;
@@ -25,21 +25,20 @@ export function fillNames() {
   [count, robot, unsure] = [Math.max(2, players.length), people.length < players.length ? game.robot : null, null];
   const draft = drafted("new game");
   if (draft) ({ count, robot } = draft);
-  const field = (animal, n) => {
-    const attributes = { value: draft ? draft.names[n] : people[n]?.typed, placeholder: state.words[animal], maxlength: 60, dir: "auto", autocomplete: "off", enterkeyhint: "next" };
-    return element("label", { class: "field" }, picture(animal), element("input", { ...attributes, "aria-label": state.words[animal], onkeydown: nextField }));
+  const field = ([animal, unnamed], n) => {
+    const attributes = { value: draft ? draft.names[n] : people[n]?.typed, placeholder: unnamed, maxlength: 60, dir: "auto", autocomplete: "off", enterkeyhint: "next" };
+    return element("label", { class: "field" }, picture(animal), element("input", { ...attributes, "aria-label": unnamed, onkeydown: nextField }));
   };
-  replace($("seats"), ANIMALS.map(field));
+  replace($("seats"), Object.entries(animals()).map(field));
   say($("names-error"), "");
   drawCompany();
 }
 
 function drawCompany() {
-  const { words } = state;
   fields().forEach((field, n) => (field.parentNode.hidden = n >= count - Boolean(robot)));
-  const levels = [[null, words.no_robot], ["easy", words.easy], ["clever", words.clever]];
-  replace($("how-many"), setting({ key: "count", title: words.players, value: count, options: times(4, (n) => [n + 2, String(n + 2)]) }, (value) => ((count = value), keepNames(), drawCompany())));
-  replace($("company"), setting({ key: "robot", title: words.with_robot, value: robot, options: levels }, (value) => ((robot = value), keepNames(), drawCompany())));
+  const levels = [[null, _("No robot")], ["easy", _("Easy")], ["clever", _("Clever")]];
+  replace($("how-many"), setting({ key: "count", title: _("Players"), value: count, options: times(4, (n) => [n + 2, String(n + 2)]) }, (value) => ((count = value), keepNames(), drawCompany())));
+  replace($("company"), setting({ key: "robot", title: _("With a robot"), value: robot, options: levels }, (value) => ((robot = value), keepNames(), drawCompany())));
 }
 
 function nextField(event) {
@@ -52,9 +51,8 @@ function nextField(event) {
 $("names").oninput = keepNames;
 $("names").onsubmit = async (event) => {
   event.preventDefault();
-  const { words } = state;
   const command = { do: "start", names: fields().slice(0, count - Boolean(robot)).map((field) => field.value), robot };
-  if (state.under_way && !unsure) return confirm(words.replace_game, words.replace_text, words.start, command, started);
+  if (state.under_way && !unsure) return confirm(_("Leave the game that is being played?"), _("Nothing is lost: every game stays under Past games."), _("start"), command, started);
   const sent = same(unsure?.command, command) ? unsure : request(command);
   $("start").disabled = true;
   const outcome = await deliver(sent);
@@ -66,7 +64,7 @@ $("names").onsubmit = async (event) => {
 
 // Fetched again only when the game in hand would be listed differently.
 export async function drawHistory(afresh) {
-  const { game, basis, language, words } = state;
+  const { game, basis, language } = state;
   if (afresh) listed = PAGE;
   const wanted = [listed, language, basis.game, game?.over, game?.players.map((who) => [who.name, who.left, who.mega_peas, who.mash])];
   if (!afresh && same(wanted, listedFor)) return;
@@ -74,15 +72,14 @@ export async function drawHistory(afresh) {
   const { json: past } = await ask(`/history?most=${listed}`, {}, 60000);
   if (listedFor !== wanted) return;
   if (!past) return (listedFor = null);
-  const more = past.more && element("li", {}, button({ "data-key": "more", onclick: () => ((listed += PAGE), drawHistory()) }, words.more_games));
+  const more = past.more && element("li", {}, button({ "data-key": "more", onclick: () => ((listed += PAGE), drawHistory()) }, _("Earlier games")));
   redraw("wins", past.wins, () => past.wins.map((seat) => element("li", { class: "panel" }, named(seat), element("b", {}, seat.text))));
-  redraw("games", [past.games, past.more, basis.game], () => [past.games.map(pastGame), more, !past.games.length && element("li", { class: "panel" }, words.no_games)]);
+  redraw("games", [past.games, past.more, basis.game], () => [past.games.map(pastGame), more, !past.games.length && element("li", { class: "panel" }, _("No games yet"))]);
 }
 
 function pastGame(game) {
-  const { words } = state;
-  const score = (icon, name, number) => element("span", { role: "img", "aria-label": `${words[name]}: ${number}` }, picture(icon), String(number));
-  const reopen = () => confirm(`${words.reopen}: ${game.title}`, words.replace_text, words.reopen, { do: "reopen", number: game.number }, toTheGame);
+  const score = (icon, name, number) => element("span", { role: "img", "aria-label": `${_(name)}: ${number}` }, picture(icon), String(number));
+  const reopen = () => confirm(`${_("Reopen")}: ${game.title}`, _("Nothing is lost: every game stays under Past games."), _("Reopen"), { do: "reopen", number: game.number }, toTheGame);
   return element(
     "li",
     { class: `panel past${game.over ? " over" : ""}` },
@@ -93,8 +90,8 @@ function pastGame(game) {
     element(
       "div",
       { class: "tools" },
-      game.number === state.basis.game ? element("a", { class: "button", href: "#play" }, words.this_game) : button({ "data-key": `reopen-${game.number}`, onclick: reopen }, words.reopen),
-      element("a", { class: "button", href: `/record.txt?game=${game.number}`, download: "" }, picture("download"), text(words.record)),
+      game.number === state.basis.game ? element("a", { class: "button", href: "#play" }, _("Open now")) : button({ "data-key": `reopen-${game.number}`, onclick: reopen }, _("Reopen")),
+      element("a", { class: "button", href: `/record.txt?game=${game.number}`, download: "" }, picture("download"), text(_("The game's record"))),
       lookBackButton(game.number),
     ),
   );

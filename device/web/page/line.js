@@ -13,6 +13,8 @@ let queue = Promise.resolve();
 let waiting = 0;
 let failed = []; // requests that may not have arrived, which stay on the screen
 
+// Gettext: the companion finds each English message of the page by this call, and sends its translation.
+export const _ = (message) => state.words[message];
 export const onState = (follower) => followers.push(follower);
 
 export async function ask(path, options = {}, patience = PATIENCE) {
@@ -38,7 +40,7 @@ function learn(fresh) {
 
 function whyOffline() {
   if (!state) return "…";
-  return state.phones_off ? state.words.phones_off : `${state.words.offline} ${state.words.offline_about}`;
+  return state.phones_off ? _("Phones have been turned off on the companion.") : `${_("Looking for the companion…")} ${_("Is it switched on, with phones turned on in its settings?")}`;
 }
 
 export async function follow() {
@@ -75,7 +77,7 @@ export function deliver(sent) {
     const { status, json } = behind && last.lost ? { status: 0 } : await ask("/wish", options);
     waiting--;
     if (json) learn(json.state);
-    const why = json?.why ?? state.words[status === 400 ? "refused" : "not_sent"];
+    const why = json?.why ?? (status === 400 ? _("The rules do not allow that now") : _("This did not reach the companion."));
     return { done: status === 200, why, lost: !json && status !== 400, stale: status === 409, basis: json?.state.basis };
   });
   return queue;
@@ -97,7 +99,7 @@ async function report(sent) {
 
 export function complain(why) {
   const labels = failed.map((sent) => sent.label).filter(Boolean).join(", ");
-  const unsent = failed.length ? `${labels && `${labels}: `}${state.words.not_sent}` : "";
+  const unsent = failed.length ? `${labels && `${labels}: `}${_("This did not reach the companion.")}` : "";
   say($("trouble-text"), `${why} ${unsent}`.trim());
   $("trouble").hidden = !why && !unsent;
   $("retry").hidden = !unsent;

@@ -1,7 +1,7 @@
 // Looking back at a game: its recap, its moves to watch again, and a report of what went wrong.
 import { editMove } from "./corrections.js";
 import { close, edit } from "./editor.js";
-import { ask, onState, state } from "./line.js";
+import { _, ask, onState, state } from "./line.js";
 import { replayOf } from "./map.js";
 import { $, button, card, element, named, picture, replace, same, say, text } from "./parts.js";
 
@@ -9,33 +9,33 @@ const LONGEST_REMARK = 1000; // characters; the report keeps no more
 
 const fetchRecap = async (game) => (await ask(`/recap?game=${game}`, {}, 30000)).json;
 
-export const lookBackButton = (game) => button({ "data-key": `look-back-${game}`, onclick: () => lookBack(game) }, picture("right"), text(state.words.look_back));
-const reportButton = (game) => button({ "data-key": "wrong", onclick: () => report(game) }, picture("flag"), text(state.words.wrong));
+export const lookBackButton = (game) => button({ "data-key": `look-back-${game}`, onclick: () => lookBack(game) }, picture("right"), text(_("Look back")));
+const reportButton = (game) => button({ "data-key": "wrong", onclick: () => report(game) }, picture("flag"), text(_("Something was wrong")));
 
 // A move of the game in hand.
 export function watchOrCorrect(move) {
-  const correct = () => button({ class: "button wide", "data-key": "correct-move", onclick: () => editMove(move) }, picture("pencil"), text(state.words.correct_move));
+  const correct = () => button({ class: "button wide", "data-key": "correct-move", onclick: () => editMove(move) }, picture("pencil"), text(_("Correct this move")));
   edit(() => ({ title: [named(move), text(`· ${move.text}`)], body: () => [replayOf(move.step), correct()] }));
 }
 
 async function lookBack(game) {
   const recap = await fetchRecap(game);
-  const back = () => button({ class: "button wide", "data-key": "recap", onclick: () => lookBack(game) }, picture("left"), text(state.words.look_back));
-  const watch = (step) => edit(() => ({ title: state.words.again, body: () => [replayOf(step, game), back()] }));
+  const back = () => button({ class: "button wide", "data-key": "recap", onclick: () => lookBack(game) }, picture("left"), text(_("Look back")));
+  const watch = (step) => edit(() => ({ title: _("Watch again"), body: () => [replayOf(step, game), back()] }));
   const body = () => [
     ...summary(recap, watch),
-    ...listOf(state.words.swaps, recap.moves.filter(({ icon }) => icon === "swap"), watch),
-    element("details", {}, element("summary", {}, state.words.all_moves), moveList(recap.moves, watch)),
+    ...listOf(_("Swaps"), recap.moves.filter(({ icon }) => icon === "swap"), watch),
+    element("details", {}, element("summary", {}, _("All moves")), moveList(recap.moves, watch)),
     reportButton(game),
   ];
-  edit(() => ({ title: state.words.look_back, body: recap ? body : () => element("p", { class: "error" }, state.words.not_sent) }));
+  edit(() => ({ title: _("Look back"), body: recap ? body : () => element("p", { class: "error" }, _("This did not reach the companion.")) }));
 }
 
 // What decided the game, each player's mega-peas from its start to its end, and the thefts.
 function summary(recap, watch) {
   const lane = (who) => {
     const peas = who.peas.map(({ step, at }, n) => {
-      const pea = button({ class: "", "aria-label": `${who.name}, ${state.words.mega_peas}: ${n + 1}`, onclick: () => watch(step) }, picture("mega"));
+      const pea = button({ class: "", "aria-label": `${who.name}, ${_("mega_peas")}: ${n + 1}`, onclick: () => watch(step) }, picture("mega"));
       pea.style.left = `${100 * at}%`;
       return pea;
     });
@@ -43,10 +43,10 @@ function summary(recap, watch) {
   };
   return [
     recap.decided && element("p", { class: "decided" }, recap.decided),
-    element("p", { class: "hint" }, state.words.tap),
-    element("h3", {}, state.words.mega_peas),
+    element("p", { class: "hint" }, _("Tap a move to watch it again.")),
+    element("h3", {}, _("mega_peas")),
     element("ul", { class: "lanes" }, recap.players.map(lane)),
-    ...listOf(state.words.thefts, recap.moves.filter(({ icon }) => icon === "thief"), watch),
+    ...listOf(_("Thefts"), recap.moves.filter(({ icon }) => icon === "thief"), watch),
   ];
 }
 
@@ -58,18 +58,18 @@ function moveList(moves, watch) {
 }
 
 function report(game) {
-  const remark = element("textarea", { rows: 4, maxlength: LONGEST_REMARK, placeholder: state.words.remark, "aria-label": state.words.remark, dir: "auto" });
+  const remark = element("textarea", { rows: 4, maxlength: LONGEST_REMARK, placeholder: _("What happened?"), "aria-label": _("What happened?"), dir: "auto" });
   const save = async ({ currentTarget }) => {
     currentTarget.disabled = true;
     const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ game, remark: remark.value }) };
     const file = await fetch("/report.zip", options).then((response) => response.ok && response.blob()).catch(() => null);
     currentTarget.disabled = false;
-    if (!file) return say($("editor-error"), state.words.not_sent);
+    if (!file) return say($("editor-error"), _("This did not reach the companion."));
     element("a", { href: URL.createObjectURL(file), download: `guisantes-report-${game}.zip` }).click();
     close();
   };
-  const saving = () => button({ class: "button main wide", "data-key": "save-report", onclick: save }, picture("download"), text(state.words.save_report));
-  edit(() => ({ title: state.words.wrong, body: () => [element("p", {}, state.words.report_text), remark, saving()] }));
+  const saving = () => button({ class: "button main wide", "data-key": "save-report", onclick: save }, picture("download"), text(_("Save the report")));
+  edit(() => ({ title: _("Something was wrong"), body: () => [element("p", {}, _("This saves the game as a file for the developers, without names or pictures. Nothing is sent.")), remark, saving()] }));
 }
 
 let drawnFor;
@@ -79,13 +79,13 @@ async function draw() {
   const wanted = [state.language, game && basis.game, game?.over && basis.state];
   if (same(wanted, drawnFor)) return;
   drawnFor = wanted;
-  say($("tap-a-move"), state.words.tap);
+  say($("tap-a-move"), _("Tap a move to watch it again."));
   replace($("report-here"), game && [lookBackButton(basis.game), reportButton(basis.game)]);
   replace($("report"), game && reportButton(basis.game));
   const recap = game?.over && (await fetchRecap(basis.game));
   if (drawnFor !== wanted) return;
   $("recap").hidden = !recap;
-  if (recap) replace($("recap"), summary(recap, (step) => edit(() => ({ title: state.words.again, body: () => replayOf(step, basis.game) }))));
+  if (recap) replace($("recap"), summary(recap, (step) => edit(() => ({ title: _("Watch again"), body: () => replayOf(step, basis.game) }))));
 }
 
 onState(draw);

@@ -4,7 +4,7 @@ import { editBadLuck, editTrade } from "./corrections.js";
 import { close, resumeEditor } from "./editor.js";
 import { animate } from "./effects.js";
 import { drawHistory, fillNames } from "./games.js";
-import { follow, online, onState, send, state } from "./line.js";
+import { _, follow, online, onState, send, state } from "./line.js";
 import { $, drafted, element, pause, picture, redraw, remembered, say, text } from "./parts.js";
 import "./photo.js";
 import { drawSheets } from "./printing.js";
@@ -13,7 +13,7 @@ import { LOOKING, PHONE, drawFindings, drawSettings, look } from "./setup.js";
 import { sound } from "./sound.js";
 
 const VIEWS = ["play", "history", "print", "settings", "new", "aim", "deck", "welcome"];
-const STEPS = { print: "print", aim: "aim", deck: "check_deck", new: "players" }; // of the first evening, with their words
+const firstEvening = () => ({ print: _("Print"), aim: _("Aim the camera"), deck: _("Check the deck"), new: _("Players") }); // its steps
 const KEYS = { ArrowLeft: "left", ArrowRight: "right", Backspace: "back", Enter: "ok" };
 const FRAME_EVERY = 200; // milliseconds
 const all = (selector) => document.querySelectorAll(selector);
@@ -43,26 +43,25 @@ function enter() {
 }
 
 function drawSteps() {
-  const { words } = state;
-  const steps = location.hash.startsWith("#first-") ? Object.keys(STEPS).filter((step) => state.has_camera || !LOOKING[step]) : [];
+  const steps = location.hash.startsWith("#first-") ? Object.keys(firstEvening()).filter((step) => state.has_camera || !LOOKING[step]) : [];
   const at = steps.indexOf(view);
   if (steps.length && at < 0) return location.replace(`#first-${steps[0]}`);
   const link = (hash, kind, label) => element("a", { href: `#${hash}`, class: `button ${kind}` }, text(label));
   redraw("steps", [steps, at], () =>
-    steps.map((step, n) => element("li", {}, element("a", { href: `#first-${step}`, "aria-current": n === at && "step" }, element("b", {}, String(n + 1)), text(words[STEPS[step]])))),
+    steps.map((step, n) => element("li", {}, element("a", { href: `#first-${step}`, "aria-current": n === at && "step" }, element("b", {}, String(n + 1)), text(firstEvening()[step])))),
   );
   redraw("onward", [steps, view], () => {
-    if (at < 0) return LOOKING[view] && link("settings", "main", words.done);
-    return steps[at + 1] && [link(at ? `first-${steps[at - 1]}` : "welcome", "", words.back), link(`first-${steps[at + 1]}`, "main", words.next)];
+    if (at < 0) return LOOKING[view] && link("settings", "main", _("done"));
+    return steps[at + 1] && [link(at ? `first-${steps[at - 1]}` : "welcome", "", _("back")), link(`first-${steps[at + 1]}`, "main", _("Next"))];
   });
 }
 
 function draw(before) {
-  const { words, table } = state;
+  const { table } = state;
   if (before?.language !== state.language) {
     document.documentElement.lang = state.language;
-    for (const part of all("[data-say]")) say(part.lastChild, words[part.dataset.say]);
-    for (const part of all("[data-label]")) part.setAttribute("aria-label", words[part.dataset.label]);
+    for (const part of all("[data-say]")) say(part.lastChild, _(part.dataset.say));
+    for (const part of all("[data-label]")) part.setAttribute("aria-label", _(part.dataset.label));
   }
   const mapped = state.settings.some(({ key, value }) => key === "view" && value === "table");
   document.body.className = [(mapped || !state.camera) && "compact", table && "demo", table?.open && "open-table", !state.camera && "blind"].filter(Boolean).join(" ");
@@ -114,14 +113,14 @@ const toggle = (id) => $(id).setAttribute("aria-pressed", !pressed(id));
 for (const part of all("[data-say]")) part.append(text(" "));
 for (const part of all("[data-icon]")) part.prepend(picture(part.dataset.icon));
 for (const key of all("[data-press]")) key.onclick = () => press(key.dataset.press);
-for (const id of ["undo", "redo", "clear", "hint"]) $(id).onclick = () => send({ do: id }, state.words[id]);
-$("pile").onclick = () => send({ do: "flip" }, state.words.flip);
+for (const id of ["undo", "redo", "clear", "hint"]) $(id).onclick = () => send({ do: id }, $(id).textContent);
+$("pile").onclick = () => send({ do: "flip" }, _("Flip a card"));
 $("auto").onclick = () => send({ do: "auto", on: !pressed("auto") });
 $("correcting").onclick = () => toggle("correcting");
 $("all-moves").onclick = () => (toggle("all-moves"), drawMoves());
 $("trade").onclick = () => editTrade();
 $("bad-luck").onclick = () => editBadLuck();
-$("play-on").onclick = () => send({ do: "play_on" }, state.words.play_on);
+$("play-on").onclick = () => send({ do: "play_on" }, _("play on"));
 // A phone that is locked or put away does not look, and the companion counts cards again until it is back.
 const leave = () => LOOKING[view] && navigator.sendBeacon("/wish", new Blob([JSON.stringify({ do: "stop_looking", phone: PHONE })], { type: "application/json" }));
 window.onpagehide = leave;

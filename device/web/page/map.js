@@ -1,5 +1,5 @@
 // Draw maps of the table: the live one, and one move as a short film. The companion says where everything lies.
-import { ask, online, onState, state } from "./line.js";
+import { _, ask, online, onState, state } from "./line.js";
 import { $, button, card, element, named, pause, picture, say, text } from "./parts.js";
 
 const LIVE_EVERY = 330; // milliseconds
@@ -10,7 +10,7 @@ const MARKS = ["covered", "doubted", "lit", "on_turn", "narrow", "flat"];
 
 // A drawing that can be given one map after another. A piece whose key stays slides to its new spot.
 function chart() {
-  const part = element("div", { class: "chart", role: "img", "aria-label": state.words.map });
+  const part = element("div", { class: "chart", role: "img", "aria-label": _("The table, as the camera sees it") });
   const drawn = new Map();
   const show = ({ pieces }, [left, top, width, height]) => {
     part.style.setProperty("--shape", width / height);
@@ -19,7 +19,7 @@ function chart() {
     pieces.forEach((piece, n) => {
       if (!drawn.has(piece.key)) drawn.set(piece.key, part.appendChild(element("div", { "data-piece": piece.key })));
       const it = drawn.get(piece.key);
-      const looks = [piece.kind, piece.face, piece.name, piece.picture, piece.mega_peas, state.words.box].join();
+      const looks = [piece.kind, piece.face, piece.name, piece.picture, piece.mega_peas, _("Box")].join();
       if (it.looks !== looks) it.replaceChildren(...inside(piece));
       it.looks = looks;
       it.className = [`a-${piece.kind}`, `of-${piece.seat}`, ...MARKS.filter((mark) => piece[mark])].join(" ");
@@ -39,7 +39,7 @@ function chart() {
 function inside(piece) {
   if (piece.kind === "card") return [card(piece.face)];
   if (piece.kind === "name") return [...named(piece), element("b", {}, picture("mega"), String(piece.mega_peas))];
-  return piece.kind === "box" ? [text(state.words.box)] : [];
+  return piece.kind === "box" ? [text(_("Box"))] : [];
 }
 
 // Plays as soon as it has arrived, and again at a tap.
@@ -50,7 +50,7 @@ export function replayOf(step, game = state.basis.game) {
   let run = 0;
   const play = async () => {
     film ??= (await ask(`/replay?game=${game}&step=${step}`, {}, 30000)).json;
-    if (!film) return say(why, state.words.not_sent);
+    if (!film) return say(why, _("This did not reach the companion."));
     const mine = ++run;
     say(what, film.what);
     say(why, film.why);
@@ -63,7 +63,7 @@ export function replayOf(step, game = state.basis.game) {
     if (mine === run) part.dataset.playing = "done";
   };
   play();
-  const again = button({ "data-key": "again", "aria-label": state.words.again, title: state.words.again, onclick: play }, picture("right"));
+  const again = button({ "data-key": "again", "aria-label": _("Watch again"), title: _("Watch again"), onclick: play }, picture("right"));
   return element("div", { class: "replay" }, part, element("p", { role: "status" }, what, why), again);
 }
 
@@ -79,9 +79,9 @@ async function followTheTable() {
     if (!json) await pause(3 * LIVE_EVERY);
     else {
       show(json.maps[0], json.edges);
-      part.setAttribute("aria-label", state.words.map);
-      say(caption, state.table?.watching ?? state.words.map);
-      ["covered", "doubted"].forEach((mark, n) => say(keys[n], json.maps[0].pieces.some((piece) => piece[mark]) ? state.words[mark] : ""));
+      part.setAttribute("aria-label", _("The table, as the camera sees it"));
+      say(caption, state.table?.watching ?? _("The table, as the camera sees it"));
+      Object.entries({ covered: _("covered"), doubted: _("in doubt") }).forEach(([mark, label], n) => say(keys[n], json.maps[0].pieces.some((piece) => piece[mark]) ? label : ""));
     }
   }
 }

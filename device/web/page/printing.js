@@ -1,5 +1,5 @@
 // The sheets to print.
-import { state } from "./line.js";
+import { _ } from "./line.js";
 import { card, element, picture, redraw, remembered, setting, text } from "./parts.js";
 
 const LETTER_LANDS = /-(US|CA|MX|PH|CL|CO|VE|CR|GT|PA|DO|PR|SV|NI|BZ)$/i;
@@ -18,32 +18,30 @@ export function sheetAddress(name, more = {}) {
 }
 
 export function drawSheets() {
-  const { words } = state;
   const now = chosen();
-  const option = (key, options, about) =>
-    setting({ key, title: words[key], value: now[key], options, about }, (value) => {
+  const option = (key, title, options, about) =>
+    setting({ key, title, value: now[key], options, about }, (value) => {
       remembered("printing", { ...now, [key]: value });
       drawSheets();
     });
-  const sheet = (name, drawn, ...options) =>
+  const sheet = (name, title, about, drawn, ...options) =>
     element(
       "article",
       { class: "sheet" },
       drawn,
-      element("div", {}, element("h3", {}, words[name]), element("p", {}, words[`${name}_about`])),
+      element("div", {}, element("h3", {}, title), element("p", {}, about)),
       ...options,
-      element("a", { class: "button main", href: sheetAddress(name), download: `guisantes-${name}.pdf`, "aria-label": `PDF: ${words[name]}` }, picture("download"), text("PDF")),
+      element("a", { class: "button main", href: sheetAddress(name), download: `guisantes-${name}.pdf`, "aria-label": `PDF: ${title}` }, picture("download"), text("PDF")),
     );
   redraw("sheets", now, () => [
-    option("paper", [["a4", "A4"], ["letter", "Letter"]]),
+    option("paper", _("Paper"), [["a4", "A4"], ["letter", "Letter"]]),
     sheet(
-      "stickers",
-      picture("code"),
-      option("labels", [[false, words.plain_paper], [true, LABELS[now.paper][1]]]),
-      option("size", [["normal", "20 mm"], ["small", "16 mm"]], words.size_about),
+      "stickers", _("Stickers"), _("One for each card of the boxed game, with spares."), picture("code"),
+      option("labels", _("Print on"), [[false, _("Plain paper")], [true, LABELS[now.paper][1]]]),
+      option("size", _("Size"), [["normal", "20 mm"], ["small", "16 mm"]], _("Small ones hide less of a card, but are too small for the whole table.")),
     ),
-    sheet("deck", card("g3"), option("backs")),
-    sheet("mat", picture("sheet")),
-    sheet("seats", picture("cat")),
+    sheet("deck", _("A deck to print"), _("All the cards with their codes, the seat cards and the mega-peas."), card("g3"), option("backs", _("With backs, for printing on both sides"))),
+    sheet("mat", _("Mat"), _("It shows the children, and the camera, where to lay cards."), picture("sheet")),
+    sheet("seats", _("Seat cards"), _("Lay yours with some cards to say that they are yours."), picture("cat")),
   ]);
 }

@@ -1,6 +1,6 @@
 // Settings, the check of the parts, aiming the camera and checking the deck.
 import { confirm } from "./corrections.js";
-import { ask, send, state } from "./line.js";
+import { _, ask, send, state } from "./line.js";
 import { $, button, card, choices, element, picture, randomName, redraw, setting, text } from "./parts.js";
 import { sheetAddress } from "./printing.js";
 
@@ -12,7 +12,7 @@ export const look = (view, more) => send({ do: LOOKING[view], phone: PHONE, ...m
 function choose({ key, title, about, question, value: old }, value, command, done = () => null) {
   if (!question || value === old) return send(command, title).then((outcome) => outcome.done && done());
   for (const field of document.querySelectorAll(`input[data-key="${key}"]`)) field.value = old;
-  return confirm(question.replace("{n}", value), about, state.words.yes, command, done);
+  return confirm(question.replace("{n}", value), about, _("yes"), command, done);
 }
 
 const preferring = (chosen) => (value) => choose(chosen, value, { do: "prefer", key: chosen.key, value });
@@ -43,21 +43,21 @@ export async function drawFindings() {
 }
 
 function looking() {
-  const { aim, census, words } = state;
+  const { aim, census } = state;
   if (!state.camera) return verdict(false, state.no_camera);
   if (aim) {
-    const forget = button({ onclick: () => send({ do: "forget_corners" }) }, words.forget_corners);
-    return [verdict(aim.good, aim.verdict), aim.bounded && [verdict(true, words.corners_found), forget]];
+    const forget = button({ onclick: () => send({ do: "forget_corners" }) }, _("Forget the mat's corners"));
+    return [verdict(aim.good, aim.verdict), aim.bounded && [verdict(true, _("The mat's corners are found")), forget]];
   }
-  if (!census) return button({ onclick: () => look(document.body.dataset.view) }, picture("camera"), text(words.begin));
+  if (!census) return button({ onclick: () => look(document.body.dataset.view) }, picture("camera"), text(_("Begin")));
   const weak = census.weak.map((sticker) => sticker.card);
-  const reprint = element("a", { class: "button", download: "", href: sheetAddress("stickers", { only: weak.join(",") }) }, picture("printer"), text(words.reprint));
+  const reprint = element("a", { class: "button", download: "", href: sheetAddress("stickers", { only: weak.join(",") }) }, picture("printer"), text(_("Print these again")));
   return [
-    verdict(!census.unread, census.unread ? words.unread : census.total),
-    element("div", { class: "hand" }, Object.entries(census.counts).map(([face, count]) => element("span", { title: words[face] }, card(face), String(count)))),
-    weak.length && [element("p", { class: "error" }, `${words.weak}: ${census.weak.map((sticker) => sticker.name).join(", ")}`), reprint],
-    census.size && button({ id: "keep-deck", class: "button main", onclick: keepDeck }, words.keep_deck),
-    census.size && button({ onclick: () => look("deck", { afresh: true }) }, words.count_afresh),
+    verdict(!census.unread, census.unread ? _("Can't read that one") : census.total),
+    element("div", { class: "hand" }, Object.entries(census.counts).map(([face, count]) => element("span", { title: _(face) }, card(face), String(count)))),
+    weak.length && [element("p", { class: "error" }, `${_("Reads badly")}: ${census.weak.map((sticker) => sticker.name).join(", ")}`), reprint],
+    census.size && button({ id: "keep-deck", class: "button main", onclick: keepDeck }, _("That is the whole deck")),
+    census.size && button({ onclick: () => look("deck", { afresh: true }) }, _("Count from the start")),
   ];
 }
 

@@ -1,6 +1,6 @@
 // The companion's tunes and voice, from this browser. Both are off until they are switched on here.
 import { keptAwake, stayAwake } from "./awake.js";
-import { state } from "./line.js";
+import { _, state } from "./line.js";
 import { $, picture, redraw, remembered, setting } from "./parts.js";
 
 const KINDS = ["tunes", "voice"];
@@ -57,13 +57,12 @@ function choose(kinds, on) {
 }
 
 function drawSound() {
-  const { words } = state;
   const on = KINDS.map((kind) => Boolean(remembered(kind)));
   $("sound").setAttribute("aria-pressed", on.includes(true));
   redraw("sound", on, () => picture(on.includes(true) ? "speaker" : "mute"));
   redraw("own-settings", [on, !voice(), keptAwake()], () => [
-    KINDS.map((key, n) => setting({ key, title: words[key], value: on[n], about: key === "voice" && !voice() && words.no_voice }, (value) => choose([key], value))),
-    setting({ key: "awake", title: words.awake, value: keptAwake() }, (value) => (remembered("awake", value), stayAwake())),
+    KINDS.map((key, n) => setting({ key, title: key === "voice" ? _("Speak here") : _("Play the tunes here"), value: on[n], about: key === "voice" && !voice() && _("This browser has no voice of its own for this language.") }, (value) => choose([key], value))),
+    setting({ key: "awake", title: _("Keep the screen on"), value: keptAwake() }, (value) => (remembered("awake", value), stayAwake())),
   ]);
   $("tap-for-sound").hidden = tapped || !on.includes(true);
 }

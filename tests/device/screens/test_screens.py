@@ -17,6 +17,7 @@ from device.screens.language import LOCALE, translate
 from device.screens.render import render
 from device.screens.symbols import CARD, point_card
 from device.screens.type import DoesNotFit, drawable, has_glyph
+from device.web.words import page_messages
 from tests.support.table import MIDGAME, Table
 from vision.reading.photo import read_photo
 
@@ -26,7 +27,7 @@ ROOT = Path(__file__).parents[3]
 @pytest.fixture(scope="module")
 def messages():
     found = extract_from_dir(ROOT / "device", keywords={"say": (1,), "say_count": (1, 2)})
-    return [(file, message) for file, _, message, *_ in found]
+    return [(file, message) for file, _, message, *_ in found] + [("web/page", each) for each in page_messages()]
 
 
 @pytest.fixture(scope="module")
