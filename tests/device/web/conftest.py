@@ -88,13 +88,13 @@ def serve(samples, running):
         yield start
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def playwright():
     with sync_playwright() as started:
         yield started
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def chromium(playwright, program):
     with closing(playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)) as browser:
         yield browser
