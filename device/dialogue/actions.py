@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from device.dialogue.announcements import notice, whose_turn
+from device.dialogue.announcements import notice
+from device.dialogue.commentary import whose_turn
 from device.dialogue.effects import Began
+from device.dialogue.pace import Pace
 from device.dialogue.screen import Icon, Screen, Text, Tune, say
-from device.dialogue.state import Action, Announcement, Dialog, Flow, Mode, Page, Rank, Topic
+from device.dialogue.state import Action, Announcement, Dialog, Flow, Mode, Page, Rank
 from device.dialogue.wording import refusal_screen, step_art
 from device.table.ending import Gathering
 from device.table.evidence import Offer
@@ -44,7 +46,7 @@ def _change(flow: Flow, change: Callable[[Table], Table]) -> Flow:
     try:
         return replace(flow, table=change(flow.table))
     except Refused as refused:
-        refusal = Announcement(refusal_screen(flow, refused), Tune.NO, 2, rank=Rank.URGENT)
+        refusal = Announcement(refusal_screen(flow, refused), Tune.NO, rank=Rank.URGENT)
         return replace(flow, announcements=(refusal,))
 
 
@@ -62,10 +64,9 @@ def redo(flow: Flow) -> Flow:
 
 def _travel(flow: Flow, timeline: Timeline, step: int, icon: str, title: Text) -> Flow:
     told = Announcement(replace(step_art(flow, step), picture=Icon(icon), title=title), Tune.UNDO, 1)
-    # Or the robot would make its move again by itself.
-    declined: frozenset[Topic] = frozenset(["robot"])
-    flow = replace(close(flow), pace=replace(flow.pace, winner=None))
-    return replace(flow, table=flow.table.travelled(timeline), announcements=(told,), declined=declined)
+    # Unless it is declined, the robot makes its move again by itself.
+    flow = replace(close(flow), pace=replace(flow.pace, winner=None), declined=frozenset(["robot"]))
+    return replace(flow, table=flow.table.travelled(timeline), announcements=(told,))
 
 
 def start(flow: Flow, game: Game, robot: Level | None = None) -> Flow:
@@ -77,12 +78,12 @@ def start(flow: Flow, game: Game, robot: Level | None = None) -> Flow:
 def resume(flow: Flow, saved: Saved) -> Flow:
     flow = _take_up(flow, flow.viewing().table.resumed(saved, flow.now))
     how = Screen(Icon("pea"), say("We play on. New game: see the menu"))
-    return replace(flow, announcements=() if flow.game.over else (Announcement(how, Tune.TURN, 2),))
+    return replace(flow, announcements=() if flow.game.over else (Announcement(how, Tune.TURN),))
 
 
 def _take_up(flow: Flow, table: Table) -> Flow:
     flow = replace(close(flow), table=table, started=True, gathering=Gathering(), declined=frozenset())
-    return replace(flow, active_at=flow.now, stirred_at=flow.now, pace=flow.pace.for_next_game(flow.now))
+    return replace(flow, active_at=flow.now, stirred_at=flow.now, pace=Pace(flow.pace.thoughts, flow.now))
 
 
 def prefer(flow: Flow, **changes: Any) -> Flow:

@@ -173,10 +173,10 @@ def _about_this_game(asked: dict[str, Any], flow: Flow) -> Action | None:
             return doing(_trade(flow, seat, give, take))
         case {"do": "rename", "seat": _, "name": str(name)}:
             return _renaming(flow, seat, name)
-        case {"do": "remove", "step": int(step)} if step in flow.timeline.path():
-            return _edit(flow, partial(editing.without_move, at=editing.index_of(flow, step)))
-        case {"do": "give", "step": int(step), "seat": _} if step in flow.timeline.path():
-            return _edit(flow, partial(editing.with_turn_given, at=editing.index_of(flow, step), seat=seat))
+        case {"do": "remove", "step": int(step)} if step in (path := flow.timeline.path()):
+            return _edit(flow, partial(editing.without_move, at=path.index(step) + 1))
+        case {"do": "give", "step": int(step), "seat": _} if step in (path := flow.timeline.path()):
+            return _edit(flow, partial(editing.with_turn_given, at=path.index(step) + 1, seat=seat))
         case {"do": "take_over", "places": _}:
             return rewriting(lambda line: compare(line, _photo(asked)).line)
         case {"do": "locate", "cards": dict(seats)}:  # these stickers lie with these players

@@ -60,7 +60,7 @@ def naming_turn(flow: Flow, seat: int) -> Action:
         return unchanged
     if not game.flips_due and game.centre:
         return doing(End()) if play(game, End()).turn == seat else doing(End(), FixTable("turn", seat))
-    return editing.giving_turn(flow.timeline.head, seat) if flow.flips else doing(FixTable("turn", seat))
+    return editing.giving_turn(len(flow.table.line) - 1, seat) if flow.flips else doing(FixTable("turn", seat))
 
 
 def setting_centre(game: Game, cards: int) -> Action:

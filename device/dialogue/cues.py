@@ -19,6 +19,7 @@ from rules.moves import End, Steal, Swap
 
 # Seconds of a still table.
 _AT_ONCE = 1.0
+_UNREAD_AFTER = 1.0  # so that a card that has just been counted is seen first
 _TO_ANSWER = 5.0  # at least; a family that thinks long gets half its usual time
 _REMINDER_AFTER = 30.0  # on top of the wait for the call
 _GIVEN_UP = 45.0  # a move that has been half made for this long will stay so
@@ -30,6 +31,8 @@ def due(flow: Flow) -> Cue | None:
     if not flow.running:
         return None
     game, still = flow.game, flow.now - flow.pace.still_since
+    if flow.table.unread and "unread" not in flow.declined and flow.now - flow.active_at >= _UNREAD_AFTER:
+        return Cue("unread", 0, 0)
     long_quiet = flow.now - flow.stirred_at >= ending.QUIET
     if long_quiet and game.centre and "centre" not in flow.declined and flow.table.may_be_over:
         return Cue("centre", 0, game.centre)

@@ -58,17 +58,8 @@ def listed(flow: Flow) -> list[Listed]:
     return moves
 
 
-def index_of(flow: Flow, step: int) -> int:
-    """Where in the game's line a step of its timeline is."""
-    return flow.timeline.path().index(step) + 1
-
-
-def removing(step: int) -> Action:
-    return lambda flow: rewriting(partial(without_move, at=index_of(flow, step)))(flow)
-
-
-def giving_turn(step: int, seat: int) -> Action:
-    return lambda flow: rewriting(partial(with_turn_given, at=index_of(flow, step), seat=seat))(flow)
+def giving_turn(at: int, seat: int) -> Action:
+    return rewriting(partial(with_turn_given, at=at, seat=seat))
 
 
 def without_move(line: Line, at: int) -> Line:

@@ -1,10 +1,17 @@
-"""Which prompt has the screen."""
+"""Which prompt has the screen. The first of these that there is:
+
+1. an announcement, unless its `Rank` makes it wait for the next two;
+2. the open menu;
+3. a question about cards: an offer, or else an objection;
+4. whose turn it is, with any cue that is due.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from device.dialogue import leading, questions
+from device.dialogue import cues, leading, questions
+from device.dialogue.pace import Cue
 from device.dialogue.screen import ASLEEP, Screen
 from device.dialogue.state import Flow, Prompt, Rank
 from device.table.evidence import Objection
@@ -21,6 +28,7 @@ class Front(NamedTuple):
     kind: Literal["announcement", "dialog", "question", "idle"]
     gist: object
     prompts: Sequence[Prompt]
+    cue: Cue | None = None
 
 
 def screen(flow: Flow) -> Screen:
@@ -36,7 +44,7 @@ def asleep(flow: Flow) -> bool:
 
 def prompt(flow: Flow, shown: Front | None = None) -> Prompt:
     """Outside the menus, whatever has a tune or is one answer of several is spoken too."""
-    kind, _, prompts = shown or front(flow)
+    kind, _, prompts, _ = shown or front(flow)
     if kind == "dialog":
         return prompts[flow.dialogs[-1].index % len(prompts)]
     chosen = prompts[flow.showing.choice % len(prompts)]
@@ -57,9 +65,9 @@ def front(flow: Flow) -> Front:
         return Front("question", (offer.seat, offer.move), questions.of_offer(flow, offer))
     if objection := _objection(flow):
         return Front("question", objection, questions.of_objection(flow, objection))
-    prompts = leading.prompts(flow)
+    prompts = leading.prompts(flow, cue := cues.due(flow))
     keys = prompts[0].screen.keys
-    return Front("idle", keys and keys.ok, prompts)
+    return Front("idle", keys and keys.ok, prompts, cue)
 
 
 def announcing(flow: Flow) -> bool:

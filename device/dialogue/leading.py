@@ -2,62 +2,44 @@
 
 from dataclasses import replace
 
-from device.dialogue import cues
 from device.dialogue.actions import doing, opening
+from device.dialogue.corrections import finish
+from device.dialogue.menus import hints
 from device.dialogue.menus.setup import new_game_page
 from device.dialogue.pace import Cue
 from device.dialogue.questions import bad_luck_targets
-from device.dialogue.screen import Icon, Keys, Screen, Seat, Stacks, Text, Tune, say, say_count, strip
-from device.dialogue.state import Flow, Prompt, Topic
-from device.dialogue.wording import ARROW, MENU, flip_slots, move_screen, spoken_list, spoken_sum, winner_screen
-from rules.advice import hint
-from rules.cards import green
+from device.dialogue.screen import Icon, Keys, Screen, Seat, Stacks, Tune, say, say_count, strip
+from device.dialogue.state import Flow, Prompt
+from device.dialogue.wording import ARROW, MENU, flip_slots, named, winner_screen
 from rules.engine import play
-from rules.moves import End, FixTable, Steal, Swap, points
-from rules.row import missing
-
-_UNREAD_AFTER = 1.0  # seconds, so that a card that has just been counted is seen first
+from rules.moves import End
 
 
-def topic(flow: Flow) -> Topic | None:
-    """What the companion is asking about by itself, which `back` declines."""
-    if _unread(flow):
-        return "unread"
-    match cues.due(flow):
-        case Cue("centre" | "pea" as name):
-            return name
-    return None
-
-
-def prompts(flow: Flow) -> list[Prompt]:
-    idle = _idle(flow)
-    if _unread(flow):
-        keys = replace(idle.screen.keys or Keys(), back=say("back"))
-        return [Prompt(Screen(Icon("hand"), say("I can't read a card: move it"), keys=keys), idle.ok, Tune.NO)]
-    first, *rest = _of_cue(flow, cue, idle) if (cue := cues.due(flow)) else [idle]
+def prompts(flow: Flow, cue: Cue | None) -> list[Prompt]:
+    """A cue is spoken only the first time that it has the screen."""
+    first, *rest = _of_cue(flow, cue, _idle(flow)) if cue else [_idle(flow)]
     if cue:
         first = replace(first, screen=replace(first.screen, about=cue.seat or None))
         first = first if cue == flow.pace.saying else replace(first, tune=None, mute=True)
-    if (faults := flow.surroundings.faults) and not topic(flow):
+    if (faults := flow.surroundings.faults) and not (cue and cue.declinable):
         worst = Icon("disk" if "disk" in faults else "button" if faults == {"button"} else "camera")
         first = replace(first, screen=replace(first.screen, badges=(*first.screen.badges, worst)))
     return [first, *rest]
 
 
-def _unread(flow: Flow) -> bool:
-    heeded = flow.running and "unread" not in flow.declined
-    return heeded and flow.table.unread and flow.now - flow.active_at >= _UNREAD_AFTER
-
-
 def _of_cue(flow: Flow, cue: Cue, idle: Prompt) -> list[Prompt]:
-    """Only the questions about the centre and a pea change what the buttons do."""
-    if cue.name == "centre":
-        screen = Screen(Icon("deck"), say("Any cards left?"), keys=Keys(say("finish"), say("play on")), kind="question")
-        return [Prompt(screen, doing(FixTable("centre", 0), End()), Tune.ASK)]
-    if cue.name == "pea":
-        return [_play_pea(flow, target) for target in bad_luck_targets(flow, flow.game.turn)]
-    if cue.name in ("call", "reminder"):
-        return [Prompt(replace(_call(flow, flow.seat(cue.seat)), keys=idle.screen.keys), idle.ok, Tune.TURN)]
+    """Only the questions about the centre and a pea change what ok does."""
+    match cue.name:
+        case "centre":
+            keys = Keys(say("finish"), say("play on"))
+            return [Prompt(Screen(Icon("deck"), say("Any cards left?"), keys=keys, kind="question"), finish, Tune.ASK)]
+        case "pea":
+            return [_play_pea(flow, target) for target in bad_luck_targets(flow, flow.game.turn)]
+        case "unread":
+            keys = replace(idle.screen.keys or Keys(), back=say("back"))
+            return [Prompt(Screen(Icon("hand"), say("I can't read a card: move it"), keys=keys), idle.ok, Tune.NO)]
+        case "call" | "reminder":
+            return [Prompt(replace(_call(flow, flow.seat(cue.seat)), keys=idle.screen.keys), idle.ok, Tune.TURN)]
     return [Prompt(replace(_nudge(flow, cue), keys=idle.screen.keys), idle.ok, Tune.ASK)]
 
 
@@ -78,18 +60,9 @@ def _nudge(flow: Flow, cue: Cue) -> Screen:
             text = say("{name}: {text}", name=name, text=say_count("{n} more!", "{n} more!", game.flips_due))
             return Screen(name, text, flip_slots(flow.flips, game.flips_due))
         case "needs":
-            values = missing(game.on_turn.row)
-            speech = say("{name}, you need {text}", name=name, text=spoken_list(tuple(map(str, values))))
-            return Screen(
-                Icon("bulb"), say("You need"), strip(*(green(v).face for v in values)), speech=speech, kind="hint"
-            )
+            return hints.needs_screen(flow)
         case "how":
-            move = hint(game)[0]
-            assert isinstance(move, Swap | Steal)
-            other = flow.seat(move.seat)
-            return replace(
-                move_screen(move, name, other), title=None, note=None, speech=_advice(move, other), kind="hint"
-            )
+            return replace(hints.advice_screens(flow)[0], title=None, note=None)
         case "last" if game.on_turn.thieves:
             return Screen(Icon("thief"), say("You still have a thief!"))
         case "last":
@@ -97,13 +70,6 @@ def _nudge(flow: Flow, cue: Cue) -> Screen:
             return Screen(Icon("flag"), say("Last swap?"), strip(name, Icon("swap")), speech=speech, kind="question")
     speech = say("Any swaps, {name}?", name=name)
     return Screen(name, say("Any swaps?"), Stacks(game.on_turn.row), speech=speech, kind="question")
-
-
-def _advice(move: Swap | Steal, other: Seat) -> Text:
-    if isinstance(move, Steal):
-        return say("You could steal a {n} from {name}", n=move.card.face.points, name=other)
-    give, take = spoken_sum(points(move.give)), spoken_sum(points(move.take))
-    return say("You could give {name} {give} for {take}", name=other, give=give, take=take)
 
 
 def _play_pea(flow: Flow, target: Prompt) -> Prompt:
@@ -131,7 +97,7 @@ def _flipping(flow: Flow) -> Prompt:
     due, flips = flow.game.flips_due, flow.flips
     art, keys = flip_slots(flips, due), Keys(back=say("undo") if flow.timeline.head else None, more=MENU)
     note = say_count("Flip {n} card", "Flip {n} cards", due)
-    return Prompt(Screen(flow.player, say("{name}", name=flow.player), art, note, keys, _held(flow)), _pass)
+    return Prompt(Screen(flow.player, named(flow.player), art, note, keys, _held(flow)), _pass)
 
 
 def _pass(flow: Flow) -> Flow:
@@ -140,6 +106,6 @@ def _pass(flow: Flow) -> Flow:
 
 
 def _flips_done(flow: Flow) -> Prompt:
-    game, name = flow.game, say("{name}", name=flow.player)
+    game, name = flow.game, named(flow.player)
     keys = Keys(flow.seat(play(game, End()).turn) if game.centre else say("finish"), say("undo"), MENU)
     return Prompt(Screen(flow.player, name, Stacks(game.on_turn.row), None, keys, _held(flow)), doing(End()))

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import Literal, NamedTuple
 
-from rules.moves import Move
+from device.table.news import News, Noticed, Played
+from rules.moves import Flip, Move, Steal, Swap
 from rules.state import FLIPS
 
 # Seconds.
@@ -23,7 +24,7 @@ _NUDGE_AFTER, _NUDGE_LATER, _NUDGE_LATEST = 5.0, 3.0, 14.0
 
 _ENOUGH, _REMEMBERED = 3, 10  # thoughts
 
-CueName = Literal["more", "pea", "swaps", "needs", "how", "call", "reminder", "last", "centre"]
+CueName = Literal["unread", "more", "pea", "swaps", "needs", "how", "call", "reminder", "last", "centre"]
 
 
 class Cue(NamedTuple):
@@ -32,6 +33,11 @@ class Cue(NamedTuple):
     name: CueName
     seat: int
     centre: int  # as that turn began, which tells it from the same seat's other turns
+
+    @property
+    def declinable(self) -> bool:
+        """Whether back says no to it. For any other cue the buttons keep their usual meaning."""
+        return self.name in ("unread", "pea", "centre")
 
 
 @dataclass(frozen=True)
@@ -65,32 +71,34 @@ class Pace:
         asked = self.saying and self.saying.name in ("swaps", "needs", "how") and now - self.saying_since <= _ANSWER
         return replace(self, still_since=now, longest=max(self.longest, 0 if asked else now - self.still_since))
 
-    def after_flip(self) -> "Pace":
-        return replace(self, longest=0)
+    def after(self, news: News) -> "Pace":
+        """A flip starts the measuring afresh. A trade ends a thought, unless its offer has done so."""
+        match news:
+            case Noticed():
+                return replace(self, longest=0, beeped=self.beeped + 1)
+            case Played(Flip()):
+                return replace(self, longest=0, beeped=max(0, self.beeped - 1))
+            case Played(Swap() | Steal() as move) if move not in self.offered:
+                return self._after_trade()
+        return self
 
-    def after_trade(self) -> "Pace":
+    def _after_trade(self) -> "Pace":
         thoughts = (*self.thoughts, self.longest) if 0 < self.longest <= _MOST else self.thoughts
         return replace(self, thoughts=thoughts[-_REMEMBERED:], longest=0)
 
     def after_offer(self, move: Move) -> "Pace":
-        return self if move in self.offered[-1:] else replace(self.after_trade(), offered=(*self.offered[-5:], move))
+        return self if move in self.offered[-1:] else replace(self._after_trade(), offered=(*self.offered[-5:], move))
 
     def has_said(self, cue: Cue) -> bool:
         """A card too many, or a repair, changes the centre a little and makes no new turn."""
         centre = self.said.get((cue.name, cue.seat))
-        return centre is not None and abs(centre - cue.centre) < FLIPS
-
-    def having_said(self, cue: Cue) -> "Pace":
-        said = {**self.said, (cue.name, cue.seat): cue.centre}
-        return replace(self, said=said, nudges=self.nudges + (cue.name == "more"))
+        return cue.name != "unread" and centre is not None and abs(centre - cue.centre) < FLIPS
 
     def showing(self, cue: Cue | None, now: float) -> "Pace":
         """A cue is spoken while it is first on the screen. If it comes back, it is only shown."""
         if cue == self.saying:
             return self
         if cue and not self.has_said(cue):
-            return replace(self.having_said(cue), saying=cue, saying_since=now)
+            said, nudges = {**self.said, (cue.name, cue.seat): cue.centre}, self.nudges + (cue.name == "more")
+            return replace(self, said=said, nudges=nudges, saying=cue, saying_since=now)
         return replace(self, saying=None) if self.saying else self
-
-    def for_next_game(self, now: float) -> "Pace":
-        return Pace(self.thoughts, now)

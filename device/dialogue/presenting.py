@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 
-from device.dialogue import announcements, cues, foreground, leading
+from device.dialogue import announcements, foreground
 from device.dialogue.effects import Spoken
 from device.dialogue.screen import Kind, Tune
 from device.dialogue.state import Flow
-from rules.moves import Steal, Swap
+from device.table.news import Noticed, Played
+from rules.moves import Flip, Steal, Swap
 
 _FLASH = 0.12  # seconds
 
 
 def present(flow: Flow, by_press: bool) -> Flow:
     """Number each new prompt, and sound its tune once. Whatever sounds also flashes."""
-    flow = _paced(announcements.take_news(flow))
+    flow = announcements.take_news(_paced(flow))
     flow = announcements.advance(flow, foreground.yielding(flow))
     front = foreground.front(flow)
-    cue = cues.due(flow) if front.kind == "idle" and leading.topic(flow) != "unread" else None
-    if (pace := flow.pace.showing(cue, flow.now)) is not flow.pace:
+    if (pace := flow.pace.showing(front.cue, flow.now)) is not flow.pace:
         flow = replace(flow, pace=pace)
         front = foreground.front(flow)
     showing = flow.showing
@@ -55,7 +55,12 @@ def _speak(flow: Flow, front: foreground.Front) -> Flow:
 
 
 def _paced(flow: Flow) -> Flow:
+    """Beep once for each flip, and learn how long the family thinks."""
     pace, offer = flow.pace, flow.offer
+    for news in flow.table.news:
+        unheard = news == Noticed() or (isinstance(news, Played) and isinstance(news.move, Flip) and not pace.beeped)
+        flow = flow.causing(Tune.CARD) if unheard and Tune.CARD not in flow.effects else flow
+        pace = pace.after(news)
     if offer and isinstance(offer.move, Swap | Steal) and not offer.robots:
         pace = pace.after_offer(offer.move)
     if flow.table.busy:

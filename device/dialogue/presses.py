@@ -1,10 +1,15 @@
-"""What a button does. A tap may answer and look; only a held button opens the menu or undo."""
+"""What a button does. A tap may answer and look; only a held button opens the menu or undo.
+
+A press belongs to the prompt that was showing when it began. If a child presses ok for a swap, and the next player's
+card replaces that question while the finger is down, the press does nothing.
+"""
 
 from dataclasses import replace
 
-from device.dialogue import foreground, leading
+from device.dialogue import foreground
 from device.dialogue.actions import back, close, opening
-from device.dialogue.announcements import notice, winner
+from device.dialogue.announcements import notice
+from device.dialogue.commentary import winner
 from device.dialogue.inputs import Button, Press
 from device.dialogue.menus.hints import hint_page, hint_possible
 from device.dialogue.menus.main import main_menu, scores_page, undo_page
@@ -21,7 +26,6 @@ def press(flow: Flow, press: Press) -> Flow:
     shown, was_asleep, again_at = foreground.front(flow), foreground.asleep(flow), flow.ok_again_at
     button, held = press.button, press.held or not flow.preferences.child_lock
     prompt = foreground.prompt(flow, shown)
-    topic = leading.topic(flow) if shown.kind == "idle" else None
     flow = replace(flow, active_at=flow.now, ok_again_at=flow.now + _DOUBLE_PRESS if button == "ok" else 0)
     if was_asleep or _too_late(flow, press, shown):
         return flow
@@ -45,8 +49,8 @@ def press(flow: Flow, press: Press) -> Flow:
         if flow.offer and flow.offer.robots:
             flow = replace(flow, declined=flow.declined | {"robot"})
         return replace(flow, table=flow.table.refused())
-    if button == "back" and topic:
-        return replace(flow, declined=flow.declined | {topic})
+    if button == "back" and shown.cue and shown.cue.declinable:
+        return replace(flow, declined=flow.declined | {shown.cue.name})
     if len(shown.prompts) > 1:
         return replace(flow, showing=replace(flow.showing, choice=flow.showing.choice + _step(button)))
     return flow if shown.kind == "question" and not held else _open(flow, button, held)
@@ -86,12 +90,16 @@ def _ok(flow: Flow, prompt: Prompt, held: bool, second: bool) -> Flow:
     if not prompt.ok:
         return flow.causing(Tune.NO)
     after = prompt.ok(flow)
-    return after if held or not after.dialogs else notice(flow, "button", say("Hold the button down"), Tune.ASK, 1.5)
+    return after if held or not after.dialogs else _hold_it(flow)
+
+
+def _hold_it(flow: Flow) -> Flow:
+    return notice(flow, "button", say("Hold the button down"), Tune.ASK, 1.5)
 
 
 def _open(flow: Flow, button: Button, held: bool) -> Flow:
     if held:
         return opening(undo_page if button == "back" else main_menu, Mode.MENU)(flow)
     if button == "back" or not flow.started:
-        return notice(flow, "button", say("Hold the button down"), Tune.ASK, 1.5)
+        return _hold_it(flow)
     return opening(hint_page if button == "right" and hint_possible(flow) else scores_page, Mode.PEEK)(flow)

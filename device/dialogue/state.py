@@ -1,4 +1,8 @@
-"""The flow's state: the table, and what is being said about it."""
+"""The flow's state: the table, and what is being said about it.
+
+Whatever is on the screen is a `Prompt`: a `Screen`, and the `Action` that ok would run. An action takes a flow and
+returns the next. A menu is a `Page`, which lists the prompts that left and right go through.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,7 +11,7 @@ from typing import Literal
 
 from device.dialogue.effects import Effect
 from device.dialogue.inputs import Command, Press, Surroundings
-from device.dialogue.pace import Pace
+from device.dialogue.pace import CueName, Pace
 from device.dialogue.screen import Screen, Seat, Text, Tune
 from device.preferences import Help, Preferences
 from device.table.ending import Gathering
@@ -20,7 +24,6 @@ from rules.cards import Card
 from rules.state import Game, new_game, unnamed
 
 Action = Callable[["Flow"], "Flow"]
-Topic = Literal["unread", "pea", "robot", "centre"]  # what the companion raises by itself
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Rank(Enum):
 class Announcement:
     screen: Screen
     tune: Tune | None
-    seconds: float = 1.5
+    seconds: float = 2
     holds: Callable[[Game], bool] = lambda _: True
     rank: Rank = Rank.PLAIN
     mute: bool = False
@@ -117,7 +120,7 @@ class Flow:
     dialogs: tuple[Dialog, ...] = ()
     announcements: tuple[Announcement, ...] = ()
     showing: Showing = Showing()
-    declined: frozenset[Topic] = frozenset()  # until another card comes
+    declined: frozenset[CueName | Literal["robot"]] = frozenset()  # by back, until another card comes
 
     now: float = 0
     active_at: float = 0  # the last card or press

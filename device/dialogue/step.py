@@ -1,4 +1,13 @@
-"""The flow's one entry: an input and the time go in; the next flow and its effects come out."""
+"""The flow's one entry: an input and the time go in; the next flow and its effects come out.
+
+A step does three things. It hands the input to whoever deals with it: a sighting to the table, a press to `presses`,
+and a command to `commands`. It lets time pass, which may make an offer or end the game. Then `presenting` turns the
+table's news into announcements, and picks what is shown and said. A card that comes to the mat thus gives:
+
+    flow, effects = step(flow, Mat(cards), 12.3)  # the flip is in `flow.timeline`, and `effects` holds a beep
+
+Nothing here reads a clock or touches a device, so the same inputs always give the same game.
+"""
 
 from dataclasses import replace
 

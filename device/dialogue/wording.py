@@ -42,6 +42,10 @@ COUNTS: dict[PlayerCount, tuple[str, Text]] = {
 }
 
 
+def named(seat: Seat) -> Text:
+    return say("{name}", name=seat)
+
+
 def face_name(face: Face) -> Text:
     if face.points:
         return say("Green {n}", n=face.points) if face.green else say("Red {n}", n=face.points)
@@ -82,7 +86,7 @@ def move_screen(move: Swap | Steal | BadLuck, player: Seat, other: Seat) -> Scre
             return Screen(Icon("thief"), say("Theft!"), art, say("From {name}", name=other), speech=speech)
         case BadLuck():
             speech = say("{name} will miss a turn", name=other)
-            return Screen(other, say("{name}", name=other), strip(Face.BAD_LUCK, ARROW, other), speech=speech)
+            return Screen(other, named(other), strip(Face.BAD_LUCK, ARROW, other), speech=speech)
 
 
 def faces(cards: Sequence[Card], most: int) -> list[Face]:

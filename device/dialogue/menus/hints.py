@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from device.dialogue.actions import close, opening
-from device.dialogue.screen import Icon, Keys, Screen, say, strip, verbatim
+from device.dialogue.screen import Icon, Keys, Screen, say, strip
 from device.dialogue.state import Flow, Mode, Prompt
-from device.dialogue.wording import BROWSE, MORE, PEEKING, move_screen
+from device.dialogue.wording import BROWSE, MORE, PEEKING, move_screen, spoken_list, spoken_sum
 from rules.advice import hint, makes_series
 from rules.cards import green
-from rules.moves import BadLuck, Steal, Swap
+from rules.moves import BadLuck, Steal, Swap, points
 from rules.row import missing
 
 _NEXT = Keys(MORE, say("back"))
@@ -25,19 +25,38 @@ def hint_page(flow: Flow) -> list[Prompt]:
         text = say("No good move just now")
         return [Prompt(Screen(Icon("bulb"), text, None, note, Keys(say("done")), speech=text), close)]
     text = say("You can make a series!") if makes_series(flow.game, moves) else say("There is a useful move")
-    page = _moves_page if isinstance(moves[0], BadLuck) else _missing_page
+    page = _moves_page if isinstance(moves[0], BadLuck) else _needs_page
     return [Prompt(Screen(Icon("bulb"), text, None, note, _NEXT, speech=text), opening(page))]
 
 
-def _missing_page(flow: Flow) -> list[Prompt]:
+def needs_screen(flow: Flow) -> Screen:
     values = missing(flow.game.on_turn.row)
-    speech = say("{name}: {text}", name=say("You need"), text=verbatim(", ".join(map(str, values))))
+    speech = say("{name}, you need {text}", name=flow.player, text=spoken_list(tuple(map(str, values))))
     art = strip(*(green(value).face for value in values))
-    return [Prompt(Screen(Icon("bulb"), say("You need"), art, keys=_NEXT, speech=speech), opening(_moves_page))]
+    return Screen(Icon("bulb"), say("You need"), art, speech=speech, kind="hint")
+
+
+def advice_screens(flow: Flow) -> list[Screen]:
+    """A swap or theft is worded as a suggestion, so that nobody takes it for one that has been made."""
+    screens = []
+    for move in hint(flow.game):
+        assert isinstance(move, Swap | Steal | BadLuck)
+        screen = move_screen(move, flow.player, other := flow.seat(move.seat))
+        speech = say("Bad luck for {name}?", name=other)
+        if isinstance(move, Steal):
+            speech = say("You could steal a {n} from {name}", n=move.card.face.points, name=other)
+        elif isinstance(move, Swap):
+            give, take = spoken_sum(points(move.give)), spoken_sum(points(move.take))
+            speech = say("You could give {name} {give} for {take}", name=other, give=give, take=take)
+        screens.append(replace(screen, speech=speech, kind="hint"))
+    return screens
+
+
+def _needs_page(flow: Flow) -> list[Prompt]:
+    return [Prompt(replace(needs_screen(flow), keys=_NEXT), opening(_moves_page))]
 
 
 def _moves_page(flow: Flow) -> list[Prompt]:
-    moves = [move for move in hint(flow.game) if isinstance(move, Swap | Steal | BadLuck)]
-    keys = replace(BROWSE, ok=say("done"), more=MORE if len(moves) > 1 else None)
-    screens = [move_screen(move, flow.player, flow.seat(move.seat)) for move in moves]
+    screens = advice_screens(flow)
+    keys = replace(BROWSE, ok=say("done"), more=MORE if len(screens) > 1 else None)
     return [Prompt(replace(screen, keys=keys), close) for screen in screens] or hint_page(flow)

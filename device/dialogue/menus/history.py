@@ -7,7 +7,7 @@ from functools import partial
 from device.dialogue.effects import Reopen
 from device.dialogue.screen import Icon, Keys, Screen, Seat, say, say_count, strip
 from device.dialogue.state import Flow, Prompt, seat_in
-from device.dialogue.wording import BROWSE, MORE, scores
+from device.dialogue.wording import BROWSE, MORE, named, scores
 from device.table.table import PastGame
 
 _MOST_LISTED = 30  # more than anyone will press through
@@ -30,7 +30,7 @@ def history_page(flow: Flow) -> list[Prompt]:
     history, prompts = flow.surroundings.history, []
     for seat, count in wins(history)[:_MOST_LISTED]:
         note = say_count("{n} win", "{n} wins", count)
-        prompts.append(Prompt(Screen(seat, say("{name}", name=seat), strip(Icon("cup"), f"×{count}"), note, BROWSE)))
+        prompts.append(Prompt(Screen(seat, named(seat), strip(Icon("cup"), f"×{count}"), note, BROWSE)))
     for past in history[:_MOST_LISTED]:
         keys = Keys(say("open"), say("back"), MORE)
         screen = Screen(None, say("Game {n}", n=past.number), scores(past.game, past.robot), keys=keys)

@@ -8,7 +8,7 @@ from typing import Any
 from device.dialogue.actions import back, opening, then
 from device.dialogue.screen import Icon, Screen, Symbol, Text, say, strip
 from device.dialogue.state import Action, Flow, Page, Prompt
-from device.dialogue.wording import CHOOSE, YES_NO
+from device.dialogue.wording import CHOOSE, YES_NO, named
 from device.preferences import Setting, offered
 
 
@@ -25,7 +25,7 @@ def seat_page(title: Text, seats: Iterable[int], ok: Callable[[int], Action]) ->
 
     def page(flow: Flow) -> list[Prompt]:
         return [
-            Prompt(Screen(None, title, strip(seat), say("{name}", name=seat), CHOOSE), ok(seat.number))
+            Prompt(Screen(None, title, strip(seat), named(seat), CHOOSE), ok(seat.number))
             for seat in map(flow.seat, numbers)
         ]
 

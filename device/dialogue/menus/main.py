@@ -15,7 +15,7 @@ from device.dialogue.menus.setup import NEW_GAME, new_game_page
 from device.dialogue.questions import bad_luck_targets
 from device.dialogue.screen import Icon, Keys, Screen, Stacks, say
 from device.dialogue.state import Flow, Mode, Prompt
-from device.dialogue.wording import BROWSE, CHOOSE, PEEKING, YES_NO, scores, step_art
+from device.dialogue.wording import BROWSE, CHOOSE, PEEKING, YES_NO, named, scores, step_art
 
 
 def main_menu(flow: Flow) -> list[Prompt]:
@@ -76,5 +76,5 @@ def scores_page(flow: Flow) -> list[Prompt]:
         player = game.player(seat.number)
         held = (("thief", player.thieves), ("badluck", player.bad_luck), ("clock", player.turns_to_miss))
         badges = tuple(Icon(name) for name, count in held if count)
-        prompts.append(Prompt(Screen(seat, say("{name}", name=seat), Stacks(player.row), None, keys, badges)))
+        prompts.append(Prompt(Screen(seat, named(seat), Stacks(player.row), None, keys, badges)))
     return prompts

@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from device.dialogue import corrections, editing
-from device.dialogue.actions import close, doing, opening, rewriting, then
+from device.dialogue.actions import close, doing, opening, then
 from device.dialogue.corrections import CORRECTIONS
 from device.dialogue.menus.items import choosing_seat, confirming, item, picking_number
 from device.dialogue.screen import Icon, Pile, Screen, Stacks, Symbol, say, strip
 from device.dialogue.state import Action, Flow, Prompt
-from device.dialogue.wording import ARROW, CHOOSE, COUNTS, faces
+from device.dialogue.wording import ARROW, CHOOSE, COUNTS, faces, named
 from device.table import turns
 from rules.cards import VALUES
 from rules.moves import FixPlayer, FixTable, Leave, PlayerCount
@@ -43,11 +43,7 @@ def last_turn_item(flow: Flow) -> list[Prompt]:
     """Give the latest turn that has flips to another player."""
     if not (turn := next((turn for turn in turns.last_round(flow.timeline.line) if turn.flips), None)):
         return []
-
-    def giving(seat: int) -> Action:
-        return rewriting(partial(editing.with_turn_given, at=turn.start, seat=seat))
-
-    others = replace(flow.game, turn=turn.seat).others
+    others, giving = replace(flow.game, turn=turn.seat).others, partial(editing.giving_turn, turn.start)
     return correction_items(flow, give=choosing_seat(CORRECTIONS["give"].title, others, giving))
 
 
@@ -56,7 +52,7 @@ def _whose_turn_page(flow: Flow) -> list[Prompt]:
     going: tuple[Symbol, ...] = (*faces(flow.flips, 3), ARROW) if flow.flips and flow.game.flips_due else ()
     return [
         Prompt(
-            Screen(None, CORRECTIONS["turn"].title, strip(*going, seat), say("{name}", name=seat), CHOOSE),
+            Screen(None, CORRECTIONS["turn"].title, strip(*going, seat), named(seat), CHOOSE),
             corrections.naming_turn(flow, seat.number),
         )
         for seat in map(flow.seat, flow.game.others)
@@ -86,7 +82,7 @@ def _stack(flow: Flow, seat: int, value: int, stack: str) -> list[Prompt]:
     if stack != flow.game.player(seat).row[value - 1]:
         save = then(close, corrections.setting_stack(flow.game, seat, value, stack))
         offers.insert(0, (say("Save it like this"), stack, save))
-    name = say("{name}", name=flow.seat(seat))
+    name = named(flow.seat(seat))
     return [Prompt(Screen(flow.seat(seat), name, Pile(value, new), note, CHOOSE), ok) for note, new, ok in offers]
 
 

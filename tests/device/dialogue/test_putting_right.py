@@ -2,6 +2,7 @@ import pytest
 
 from device.dialogue import editing
 from device.dialogue.actions import doing
+from device.dialogue.inputs import Command
 from device.dialogue.screen import Icon
 from device.screens.language import translate
 from device.table.timeline import Timeline
@@ -128,10 +129,15 @@ def test_a_move_is_removed_and_a_turn_given_away_by_pointing_at_them():
     table = Table("flip g1-01 g2-01 mash-01 g3-01\nend\nflip mash-02")
     moves = editing.listed(table.flow)
     assert (
-        table.send(editing.removing(moves[2].step)).game == Table("flip g1 g2 g3\nfix flips_due 0\nend\nflip mash").game
+        table.send(Command("remove", {"step": moves[2].step})).game
+        == Table("flip g1 g2 g3\nfix flips_due 0\nend\nflip mash").game
     )
     last = editing.listed(table.flow)[-1]
-    assert [player.mash for player in table.send(editing.giving_turn(last.step, 3)).game.players] == [0, 0, 1]
+    assert [player.mash for player in table.send(Command("give", {"step": last.step, "seat": 3})).game.players] == [
+        0,
+        0,
+        1,
+    ]
 
 
 def test_a_new_name_is_saved_with_the_whole_game(tmp_path):
