@@ -84,7 +84,7 @@ def _flip(game: Game, face: Face) -> Game:
         raise Refused(Reason.NO_FLIP_DUE if game.centre else Reason.CENTRE_EMPTY)
     game = replace(game, centre=game.centre - 1, flips_due=game.flips_due - 1)
     if face is Face.BONUS:
-        return _owe(replace(game, boxed=game.boxed + 1), game.flips_due + BONUS_FLIPS)
+        return _owe(game, game.flips_due + BONUS_FLIPS)
     if face in _KEPT:
         return game.with_player(game.turn, **{_KEPT[face]: getattr(game.on_turn, _KEPT[face]) + 1})
     return replace(game, unplaced=(*game.unplaced, face))
@@ -99,7 +99,7 @@ def _use_held(game: Game, count: str, reason: Reason) -> Game:
     held = getattr(game.on_turn, count)
     if not held:
         raise Refused(reason, game.turn)
-    return replace(game, boxed=game.boxed + 1).with_player(game.turn, **{count: held - 1})
+    return game.with_player(game.turn, **{count: held - 1})
 
 
 def _trade(game: Game, other: int, give: tuple[Card, ...], take: tuple[Card, ...]) -> Game:
@@ -157,7 +157,6 @@ def _place_and_box(game: Game, events: list[Event]) -> Game:
             rest = without_series(row, game.series == "row")
             boxed = tuple(stack[len(kept) :] for stack, kept in zip(row, rest, strict=True))
             events.append(Series(seat, boxed, sum(player.mega_peas for player in game.players) < TOKENS))
-            game = replace(game, boxed=game.boxed + len("".join(boxed)))
             game = game.with_player(seat, row=rest, mega_peas=game.player(seat).mega_peas + 1)
     return game
 

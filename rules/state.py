@@ -46,7 +46,6 @@ class Game:
     over: bool = False
     unplaced: tuple[Face, ...] = ()  # this turn's point cards, until its last flip
     flips_short: int = 0  # flips of this turn that the centre had no cards for
-    boxed: int = 0
 
     def player(self, seat: int) -> Player:
         return self.players[seat - 1]

@@ -9,7 +9,7 @@ from device.dialogue.menus.putting_right import correcting_stack
 from device.dialogue.screen import Icon, Keys, Screen, Sides, Tune, say, strip
 from device.dialogue.state import Flow, Prompt
 from device.dialogue.wording import ARROW, CHOOSE, YES_NO, equation, faces, move_screen, spoken_sum
-from device.table.evidence import Claim, Fault, Objection, Offer
+from device.table.evidence import Claim, Objection, Offer
 from rules.moves import BadLuck, Steal, Swap, points
 
 _NEXT_CARD_WITHIN = 2.0  # seconds
@@ -56,28 +56,28 @@ def bad_luck_targets(flow: Flow, seat: int) -> list[Prompt]:
 
 def of_objection(flow: Flow, objection: Objection) -> list[Prompt]:
     card, seat = objection.card, flow.seat(objection.seat or flow.game.turn)
-    match objection.fault:
-        case Fault.COUNTED:
+    match objection.why:
+        case "counted":
             return [
                 Prompt(Screen(None, say("Counted already"), strip(card.face, Icon("tick")), keys=_BACK), tune=Tune.NO)
             ]
-        case Fault.OWNED:
+        case "owned":
             screen = Screen(None, say("Yes, that is right"), strip(card.face, Icon("tick"), seat), keys=_BACK)
             return [Prompt(screen, tune=Tune.CARD)]
-        case Fault.FLIPS_DUE:
+        case "flips due":
             return [
                 Prompt(Screen(Icon("flip"), say("Finish flipping first"), keys=_BACK), tune=Tune.NO, mute=_laying(flow))
             ]
-        case Fault.NO_BAD_LUCK:
+        case "no pea":
             screen = Screen(Icon("badluck"), say("{name} has no bad-luck pea", name=seat), keys=_BACK)
             return [Prompt(screen, tune=Tune.NO)]
-        case Fault.NOBODY_HAS_IT:
+        case "nobody's":
             why = Screen(card.face, say("Whose is this? Add your seat card"))
-        case Fault.PROTECTED:
+        case "protected":
             why = Screen(Icon("lock"), say("That {n} is protected", n=card.face.points))
-        case Fault.THIRD_PLAYER:
+        case "third player":
             why = Screen(Icon("cross"), say("Swap with one player at a time"))
-        case Fault.SUMS:
+        case "sums":
             assert objection.swap
             why = _sums(flow, objection.swap)
     # A swap is laid out card by card, so sums that differ for now are no reason for a scolding sound.

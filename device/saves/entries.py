@@ -7,9 +7,9 @@ from typing import Any
 
 from device.saves.database import Damaged
 from device.saves.packing import Entry, plain_of, value_of
-from device.table.evidence import Evidence
 from device.table.holders import ELSEWHERE, Change, Holder, Holders, Located, held
 from device.table.line import Position
+from device.table.mat.evidence import Evidence
 from device.table.mat.state import SavedMat
 from device.table.table import Saved
 from device.table.timeline import Step, Timeline
@@ -64,7 +64,7 @@ def _saved_mat(present: Any = None, moments: Any = (), *rest: Any) -> SavedMat |
 
 
 def step_of(step: Entry) -> Step:
-    state = step["state"]
+    state: Any = {key: value for key, value in step["state"].items() if key != "boxed"}  # older saves count those
     players = tuple(Player(**player | {"row": tuple(player["row"])}) for player in state["players"])
     game = Game(**state | {"players": players, "unplaced": tuple(map(Face, state["unplaced"]))})
     holders = _holders_of(step["places"]) if "places" in step else _holders_of_format_1(step["holders"], game)

@@ -1,10 +1,10 @@
-"""What happened at the table, as plain data. Times are in seconds."""
+"""What cards that are shown amount to: an offer of a move, or an objection."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from typing import Literal
 
 from rules.cards import Card
-from rules.moves import BadLuck, Move, Steal, Swap
+from rules.moves import BadLuck, Steal, Swap
 
 
 @dataclass(frozen=True, order=True)
@@ -34,60 +34,11 @@ class Offer:
     pea: Card | None = None  # the bad-luck pea that was shown with its victim's seat card
 
 
-class Fault(Enum):
-    COUNTED = auto()
-    FLIPS_DUE = auto()
-    PROTECTED = auto()
-    NO_BAD_LUCK = auto()
-    THIRD_PLAYER = auto()
-    SUMS = auto()
-    NOBODY_HAS_IT = auto()
-    OWNED = auto()  # a claim that changes nothing
-
-
 @dataclass(frozen=True)
 class Objection:
     """Why cards that are shown are no offer."""
 
-    fault: Fault
+    why: Literal["counted", "owned", "flips due", "no pea", "nobody's", "protected", "third player", "sums"]
     card: Card
     seat: int = 0  # that card's holder
     swap: Swap | None = None
-
-
-@dataclass(frozen=True)
-class Arrived:
-    piece: Piece
-    at: float
-
-
-@dataclass(frozen=True)
-class Left:
-    pieces: tuple[Piece, ...]  # taken away together
-    at: float
-
-
-@dataclass(frozen=True)
-class Told:
-    """By the buttons or the page, on this seat's turn."""
-
-    moves: tuple[Move, ...]
-    seat: int
-    at: float
-
-
-@dataclass(frozen=True)
-class Passed:
-    """`ok` was pressed while flips seemed due: perhaps the turn is over, perhaps a toddler was near."""
-
-    at: float
-
-
-@dataclass(frozen=True)
-class Made:
-    offer: Offer
-    silent: bool
-    at: float
-
-
-Evidence = Arrived | Left | Told | Passed | Made

@@ -1,4 +1,9 @@
-"""Where each sticker is. The game knows only faces, so it has the last word on how many a player holds."""
+"""Where each sticker is. The game knows only faces, so it has the last word on how many a player holds.
+
+A move that names its stickers just passes them on. One from the buttons does not: if Luis holds g4-01 and g4-02, and
+"steal p2 4" is entered for Ana, either may have gone. The top one is taken to be Ana's, and each keeps the other seat
+as a second guess, so that whichever she shows next is accepted as hers.
+"""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -1,4 +1,10 @@
-"""A line: one way in which the game may have gone, from its start."""
+"""A line: one way in which the game may have gone, from its start.
+
+It is a tuple of positions: the start, and then the game and each sticker's holder after every move. A line never
+changes, so rival lines share their beginnings. To put a forgotten swap into an earlier turn:
+
+    mended = insert(line, turn.stop, swap, assumed=True)  # the later moves are made again, and may be `Refused`
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +15,7 @@ from device.table.holders import Change, Holders, Located
 from rules.cards import Card
 from rules.engine import apply
 from rules.events import Event
-from rules.moves import End, FixPlayer, FixStack, FixTable, Flip, Leave
+from rules.moves import End, FixTable, Flip, Leave
 from rules.state import Game
 
 
@@ -20,8 +26,6 @@ class Position:
     holders: Holders
     assumed: bool = False  # the move was neither seen nor confirmed
     events: tuple[Event, ...] = field(default=(), compare=False)  # not saved
-
-    by_hand: bool = field(default=True, compare=False)  # False while every card has come with its sticker
 
     def __hash__(self) -> int:
         return id(self)  # only a cache asks, and it may miss an equal position
@@ -96,5 +100,4 @@ def _begins_turn(before: Game, position: Position) -> bool:
 def _after(before: Position, move: Change, assumed: bool) -> Position:
     game, events = (before.game, []) if isinstance(move, Located) else apply(before.game, move)
     after = holders.after(before.holders, move, before.game.turn, game, events)
-    unseen = isinstance(move, FixStack | FixPlayer) or (isinstance(move, Flip) and not move.card.copy)
-    return Position(move, game, after, assumed, tuple(events), bool(before.move and before.by_hand) or unseen)
+    return Position(move, game, after, assumed, tuple(events))

@@ -1,4 +1,9 @@
-"""What changed between two lines, for whoever has to tell the players."""
+"""What changed between two lines, for whoever has to tell the players.
+
+Usually the new line only adds moves, and the news is those with their events. After a change of mind most moves are
+in both lines, and only the difference is news: if `flip a b c d` becomes `flip a b c, end, flip d e`, that is "d
+belonged to the next player" and the flip of e. The referee's findings are news too, but come from the open table.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

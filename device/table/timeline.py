@@ -1,4 +1,13 @@
-"""Every step that a game has taken. Steps are only added; undo and redo move a pointer."""
+"""Every step that a game has taken. Steps are only added; undo and redo move a pointer.
+
+The steps form a tree, and the game's line is the path from the start to `head`. A repair is a new branch:
+
+    start - flip a - flip b - flip c           the old line
+                          \\- end - flip c      the new one: c was the next player's
+
+Both new steps lead `back` to the old "flip c", so one undo takes back the whole repair. Since nothing is ever
+changed, a save only has to append the steps that are new.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,15 @@
-"""Turns that did not go by the book, written as ordinary moves."""
+"""Turns that did not go by the book, written as ordinary moves.
+
+The rules know only turns of four flips, so any other turn needs a correction at the right point. Cards are placed
+with a turn's last flip. A fifth card must therefore be allowed for before the fourth is flipped:
+
+    flip a b c, fix flips_due 2, flip d e      a card too many
+    flip a b c, flip bonus, flip d e           a bonus that was never shown
+    flip a b c, fix flips_due 0, end           a short turn
+
+Each function takes a line and returns another, or raises `Refused`. Those corrections are marked as assumed, which is
+how they are found again when a later card shows better.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -3,6 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules import record
+from rules.engine import apply
+from rules.events import Series
+from rules.moves import BadLuck, Flip, Steal
 from rules.notation import Unreadable, parse_moves
 from rules.state import new_game, unnamed
 from tests.support.policies import at_random, simulate
@@ -16,9 +19,13 @@ games = st.builds(lambda seats, seed: list(simulate([at_random] * seats, seed)),
 
 @given(games)
 def test_no_card_appears_or_vanishes(played):
-    for _, game in played:
+    boxed, before = 0, new_game(unnamed(len(played[0][1].players)))
+    for move, game in played:
+        series = [event for event in apply(before, move)[1] if isinstance(event, Series)]
+        used = isinstance(move, Steal | BadLuck) or (isinstance(move, Flip) and move.card.face == "bonus")
+        boxed, before = boxed + used + sum(len("".join(event.boxed)) for event in series), game
         held = sum(len("".join(p.row)) + p.mash + p.thieves + p.bad_luck for p in game.players)
-        assert game.centre + len(game.unplaced) + held + game.boxed == 123
+        assert game.centre + len(game.unplaced) + held + boxed == 123
         assert 0 <= game.flips_due <= game.centre
         assert not any(all(player.row) for player in game.players)
 

@@ -1,4 +1,9 @@
-"""Bring cards to where the table has them, by the one untold move that explains it or else by corrections."""
+"""Bring cards to where the table has them, by the one untold move that explains it or else by corrections.
+
+Ana lays her seat card with a 4 that the game has with Luis. If she held a thief in her last turn, she stole it. If
+not, and her 1 and 3 are all that she could have given for it, she swapped them, so Luis gets those too. If she could
+also have given 2+2, nothing is guessed: only the 4 moves, and the other side waits until Luis claims it.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -11,10 +11,11 @@ from functools import partial
 from typing import NamedTuple
 
 from device.table import turns
-from device.table.evidence import Arrived, Evidence, Left, Made, Passed, Piece, SeatCard, Told
+from device.table.evidence import Piece, SeatCard
 from device.table.holders import Located, unaccounted
 from device.table.line import Line, extend, remove, this_turn
-from device.table.mat import offers, slips
+from device.table.mat import making, slips
+from device.table.mat.evidence import Arrived, Evidence, Left, Made, Passed, Told
 from device.table.mat.explain import Meaning, Reading
 from rules.cards import Card, Face
 from rules.moves import Flip
@@ -63,7 +64,7 @@ def of(reading: Reading, evidence: Evidence) -> Iterator[Meaning]:
         case Left(pieces, at):
             yield _taken(reading, memory, pieces, at)
         case Made(offer, silent):
-            made = partial(offers.carried_out, reading, offer, assumed=silent)
+            made = partial(making.carried_out, reading, offer, assumed=silent)
             yield Meaning(0, lambda: replace(made(), memory=memory._replace(unexplained=False, unmade=False)))
             if silent and not memory.unmade:
                 unmade = memory._replace(unmade=True)
@@ -127,7 +128,7 @@ def _flip(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iterato
     opens = slips.NO_PAUSE_BETWEEN * (1 - pause) + slips.LEFT_ON_MAT * beside
     opens += slips.AT_ONCE * (at - memory.flipped_at < _INSTANT) + slips.AFTER_SEAT * memory.seat_used
     opens += slips.AFTER_SPLIT * (beside and memory.resumed > 1)
-    opens += offers.short_by(game, turn) - slips.OK_PRESSED * memory.passed * bool(game.flips_due)
+    opens += making.short_by(game, turn) - slips.OK_PRESSED * memory.passed * bool(game.flips_due)
     yield option(opens, lambda line, card: extend(turns.next_turn(line), Flip(card)), opens=True)
 
 
@@ -137,7 +138,7 @@ def _no_flip(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iter
     if not memory.put_back and (memory.shown or not game.flips_due or not memory.counted):
         pause = slips.PAUSE_IN_TURN * (at - memory.stirred_at > _PAUSE and not memory.shown and bool(memory.turn))
         yield _keep(slips.PUT_BACK + pause, reading, memory._replace(put_back=card, stirred_at=at))
-    for seat in unaccounted(line[-1].holders, game, card.face)[:2] if line[-1].by_hand else ():
+    for seat in unaccounted(line[-1].holders, game, card.face)[:2]:
         now = seat == game.turn and Card(card.face) in this_turn(line).flips and not memory.parted
         after = memory._replace(stirred_at=at)
         yield Meaning(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from device.table.evidence import Fault, Objection
+from device.table.evidence import Objection
 from device.table.line import this_turn
 from device.table.mat import claims
 from device.table.mat.explain import Reading
@@ -21,25 +21,25 @@ def objection(reading: Reading, shown: Shown) -> Objection | None:
     if not (cards := tuple(card for card in cards if card in position.holders)):
         return None
     if shown_off(reading, shown):
-        return Objection(Fault.OWNED, cards[-1], position.holders[cards[-1]].seats[0])
+        return Objection("owned", cards[-1], position.holders[cards[-1]].seats[0])
     if shown.seat:
-        return Objection(Fault.OWNED, cards[-1], shown.seat)
+        return Objection("owned", cards[-1], shown.seat)
     if not held and cards[-1].face is Face.BAD_LUCK:
-        return Objection(Fault.NO_BAD_LUCK, cards[-1], game.turn)
+        return Objection("no pea", cards[-1], game.turn)
     if lost := next((card for card, seat in held.items() if not seat), None):
-        return Objection(Fault.NOBODY_HAS_IT, lost)
+        return Objection("nobody's", lost)
     for card, seat in held.items() if theirs else ():
         side = tuple(twin for twin in held if held[twin] == seat and twin.face is card.face)
         table = replace(game, turn=next(other for other in game.seats if other != seat), flips_due=0, unplaced=())
         refused = refusal(table, Swap(seat, side, side)) if card.face.green else None
         if card.face.red or (refused and (refused.reason, refused.seat) == (Reason.PROTECTED, seat)):
-            return Objection(Fault.PROTECTED, card, seat)
+            return Objection("protected", card, seat)
     if game.flips_due:
         again = not held or set(held) <= set(this_turn(reading.line).flips)
-        return Objection(Fault.COUNTED if again else Fault.FLIPS_DUE, cards[-1], game.turn)
+        return Objection("counted" if again else "flips due", cards[-1], game.turn)
     if not theirs:
         return None
     if len({held[card] for card in theirs}) > 1:
-        return Objection(Fault.THIRD_PLAYER, theirs[-1], held[theirs[-1]])
+        return Objection("third player", theirs[-1], held[theirs[-1]])
     mine = (*(card for card in held if card not in theirs), *own_flips(reading, shown.cards))
-    return Objection(Fault.SUMS, theirs[0], held[theirs[0]], Swap(held[theirs[0]], mine, theirs))
+    return Objection("sums", theirs[0], held[theirs[0]], Swap(held[theirs[0]], mine, theirs))

@@ -15,7 +15,7 @@ from device.table import turns
 from device.table.evidence import Claim, Offer
 from device.table.holders import possible_holders, unaccounted
 from device.table.line import Line, this_turn
-from device.table.mat import claims, offers, slips
+from device.table.mat import claims, making, slips
 from device.table.mat.explain import CLEARLY, Reading
 from device.table.mat.meanings import memory_of
 from rules.cards import VALUES, Card, Face
@@ -46,13 +46,8 @@ def offer(readings: Sequence[Reading], shown: Shown, guessing: bool) -> Offer | 
     if shown_off(believed, shown):
         return None
     found = _cheapest(readings, partial(_plain, shown=shown))
-    if not found and shown.seat and any(card.face is Face.THIEF for card in shown.cards):  # with its victim's seat card
-        thefts = partial(_plain, shown=replace(shown, seat=0))
-        found = _cheapest(
-            readings, lambda r: (o for o in thefts(r) if isinstance(o.move, Steal) and o.move.seat == shown.seat)
-        )
-    if not found and shown.seat:  # the other side of a swap may show it too
-        found = _cheapest(readings, partial(_partners_swaps, shown=shown))
+    if not found and shown.seat:
+        found = _cheapest(readings, partial(_with_the_other_player, shown=shown))
     if not found and shown.seat and (cards := earlier(believed, shown)):
         claim = Offer(shown.seat, Claim(cards), doubts=_doubted(believed.line, cards))
         found = _cheapest(readings, lambda _: [claim])
@@ -114,7 +109,7 @@ def _cheapest(readings: Sequence[Reading], offers_of: Callable[[Reading], Iterab
                 continue
             limit = min(least, _MOST_FOR_THEFT) if isinstance(offer.move, Steal | BadLuck) else least
             with suppress(Refused):
-                after = offers.carried_out(reading, offer) if dearer < limit else reading
+                after = making.carried_out(reading, offer) if dearer < limit else reading
                 if (cost := dearer + after.cost - reading.cost) < limit:
                     idle = after.game == believed.game and (reading is not believed or isinstance(offer.move, Claim))
                     best, least = None if idle else replace(offer, needs_ok=offer.needs_ok or flip), cost
@@ -123,13 +118,13 @@ def _cheapest(readings: Sequence[Reading], offers_of: Callable[[Reading], Iterab
 
 def _is_flip(offer: Offer, believed: Reading) -> bool:
     """Whether all its cards have just been counted as flips. That is not overruled in silence."""
-    cards = offers.cards_of(offer)
+    cards = making.cards_of(offer)
     return bool(cards) and memory_of(believed).counted.issuperset(cards)
 
 
 def _may_be_entered(offer: Offer, believed: Reading) -> bool:
     """Whether a card of its face was entered by buttons, so that this may be its sticker."""
-    return any(unaccounted(believed.line[-1].holders, believed.game, card.face) for card in offers.cards_of(offer))
+    return any(unaccounted(believed.line[-1].holders, believed.game, card.face) for card in making.cards_of(offer))
 
 
 def _plain(reading: Reading, shown: Shown) -> Iterator[Offer]:
@@ -173,10 +168,13 @@ def _plain(reading: Reading, shown: Shown) -> Iterator[Offer]:
                 yield Offer(actor, Swap(other, give, theirs), needs_ok=_alike(give, theirs))
 
 
-def _partners_swaps(reading: Reading, shown: Shown) -> Iterator[Offer]:
-    for seat in reading.game.seats:
+def _with_the_other_player(reading: Reading, shown: Shown) -> Iterator[Offer]:
+    """The seat card is not that of the player who acts: it is a partner's in a swap, or a victim's beside a thief."""
+    thief = any(card.face is Face.THIEF for card in shown.cards)
+    wanted: type[Steal | Swap] = Steal if thief else Swap
+    for seat in (0,) if thief else reading.game.seats:
         offers = _plain(reading, replace(shown, seat=seat))
-        yield from (offer for offer in offers if isinstance(offer.move, Swap) and offer.move.seat == shown.seat)
+        yield from (offer for offer in offers if isinstance(offer.move, wanted) and offer.move.seat == shown.seat)
 
 
 def _balanced(give: tuple[Card, ...], take: tuple[Card, ...]) -> bool:

@@ -1,4 +1,10 @@
-"""What is known of the mat: the game so far, the evidence for its last round, and what lies there."""
+"""What is known of the mat: the game so far, the evidence for its last round, and what lies there.
+
+`observe` weighs new evidence, and `believe` writes the cheapest reading into the timeline, in steps that suit undo.
+Say that Ana's turn was short, so that Luis's first card was counted as her fourth. His second card shows the mistake.
+That is written as two steps: the card by the old belief, and then the repair. One undo takes back the repair, and
+loses no card.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -6,15 +12,16 @@ from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 
 from device.table import news
-from device.table.evidence import Arrived, Evidence, Objection, Offer, Piece, Told
-from device.table.line import Line, extend, this_turn
+from device.table.evidence import Objection, Offer, Piece
+from device.table.line import Line, extend
 from device.table.mat import meanings
+from device.table.mat.evidence import Arrived, Evidence
 from device.table.mat.explain import Reading, Stages, explain, revised, undoubted
 from device.table.table import Table
 from device.table.timeline import Timeline, common
 from device.table.turns import last_round
 from rules.cards import Card
-from rules.moves import BadLuck, End, Flip, Move, Steal, Swap
+from rules.moves import End, Flip
 from rules.refusal import Refused
 from vision.mat import BLIND, Mat
 
@@ -100,11 +107,7 @@ def observe(table: MatState, *evidence: Evidence) -> MatState:
 
 
 def believe(table: MatState, stages: Stages) -> MatState:
-    """Write the likeliest reading into the timeline.
-
-    A new card is first counted by the old belief, so that to undo the repair which it brought does not lose it.
-    So are the flips that follow in that turn, and the repair stays the first thing that undo takes back.
-    """
+    """Write the likeliest reading into the timeline. A repair stays the last step while its turn gains flips."""
     old, new, guess = table.line, stages[-1].readings[0].line, stages[-1].guess
     if new is old:
         return replace(table, stages=stages)
@@ -135,30 +138,6 @@ def _unrepaired(timeline: Timeline, old: Line, new: Line) -> Line | None:
     return None
 
 
-def tell(table: MatState, moves: Sequence[Move], now: float) -> MatState:
-    """Moves from the buttons or the page. May raise `Refused`."""
-    line = extend(table.line, *moves)
-    if not all(isinstance(move, Flip | End | Swap | Steal | BadLuck) for move in moves):
-        return correct(table, line)
-    return observe(table, Told(tuple(moves), table.game.turn, now))
-
-
-def correct(table: MatState, line: Line) -> MatState:
-    """Somebody has looked and put things right, so what came before is no longer in doubt."""
-    told = tuple(news.between(table.line, line))
-    after = travel(table, table.timeline.amended(line))
-    # Cards on the mat may amount to something now.
-    return replace(after, news=table.news + told, handful=table.handful, stages=_remembering(after, table))
-
-
-def travel(table: MatState, timeline: Timeline) -> MatState:
-    """Go to another moment or game. The evidence goes, so no repair is made again; what lies there is scenery."""
-    forgotten = replace(
-        table, last_seen={}, leaving=(), rush=(), taken=((), 0), handful=Handful(), shown=None, waiting=None
-    )
-    return replace(forgotten, timeline=timeline, stages=(), news=(), repaired=False, unended=None)
-
-
 def resume(table: MatState, saved: SavedMat, now: float) -> MatState:
     """Weigh the saved evidence again, from the earliest turn for which it leads to the same game."""
     waiting = saved.waiting and replace(saved.waiting, since=now)
@@ -179,8 +158,3 @@ def resume(table: MatState, saved: SavedMat, now: float) -> MatState:
 
 def _brought(moment: Sequence[Evidence]) -> list[Piece]:
     return [evidence.piece for evidence in moment if isinstance(evidence, Arrived)]
-
-
-def _remembering(after: MatState, before: MatState) -> Stages:
-    same_turn = this_turn(after.line).flips == this_turn(before.line).flips
-    return undoubted(after.line, before.reading.memory if same_turn else None)

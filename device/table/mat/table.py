@@ -1,20 +1,27 @@
-"""The table when the camera watches only the mat."""
+"""The table when the camera watches only the mat.
+
+A game that silence has ended may prove not to be over, so `unended` goes on watching as if it were not. If a flip, a
+swap or a theft then comes, that table takes over.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import get_args
+from typing import cast, get_args
 
+from device.table import news
 from device.table.ending import QUIET, is_decided
-from device.table.evidence import Claim, Evidence, Fault, Objection, Offer, Passed, Piece, SeatCard
+from device.table.evidence import Claim, Objection, Offer, Piece, SeatCard
 from device.table.line import Line, extend, this_turn
 from device.table.mat import handfuls, state
+from device.table.mat.evidence import Evidence, Passed, Told
+from device.table.mat.explain import undoubted
 from device.table.mat.meanings import memory_of
 from device.table.mat.state import MatState, SavedMat, Waiting
 from device.table.table import Saved, Table
 from device.table.timeline import Timeline
 from device.table.turns import never_shown
 from rules.cards import Card, Face
-from rules.moves import BadLuck, End, FixTable, Move, Steal, Swap
+from rules.moves import BadLuck, End, FixTable, Flip, Move, Steal, Swap
 from vision.mat import BLIND, Mat
 
 SAVED_KINDS = (*get_args(Evidence), Claim, Offer, SeatCard, Waiting, SavedMat)
@@ -45,10 +52,19 @@ class MatTable(MatState):
         return handfuls.refuse(replace(self, mat=BLIND))
 
     def told(self, moves: Sequence[Move], now: float) -> Table:
-        return handfuls.review(state.tell(handfuls.close_waiting(self, now), moves, now))
+        table = handfuls.close_waiting(self, now)
+        line = extend(table.line, *moves)  # which may refuse them
+        if not all(isinstance(move, Flip | End | Swap | Steal | BadLuck) for move in moves):
+            return table.corrected(line)
+        return handfuls.review(state.observe(table, Told(tuple(moves), table.game.turn, now)))
 
-    def corrected(self, line: Line) -> Table:
-        return handfuls.review(state.correct(self, line))
+    def corrected(self, line: Line) -> MatState:
+        """What came before is no longer in doubt. The cards on the mat stay, and may amount to something now."""
+        same_turn = this_turn(line).flips == this_turn(self.line).flips
+        table = self.travelled(self.timeline.amended(line))
+        stages = undoubted(table.line, self.reading.memory if same_turn else None)
+        told = (*self.news, *news.between(self.line, line))
+        return handfuls.review(replace(table, stages=stages, news=told, handful=self.handful))
 
     def accepted(self, offer: Offer, now: float) -> Table:
         return handfuls.review(handfuls.make(self, offer, now))
@@ -66,21 +82,23 @@ class MatTable(MatState):
     def ended(self, now: float) -> Table:
         before = handfuls.refuse(handfuls.close_waiting(self, now))
         line = extend(before.line, *([FixTable("centre", 0)] if before.game.centre else []), End(), assumed=True)
-        after = state.correct(before, line)
+        after = cast(MatState, before.corrected(line))
         # Steps are only ever added, so the end stays among them.
         timeline = replace(after.timeline, head=before.timeline.head)
         unended = replace(before, timeline=timeline, news=())
         return replace(after, unended=unended if self.game.centre or is_decided(before.game) else None)
 
-    def travelled(self, timeline: Timeline) -> Table:
-        return state.travel(self, timeline)
+    def travelled(self, timeline: Timeline) -> "MatTable":
+        """The evidence goes, so that no repair is made again, and what lies there is scenery."""
+        fresh = MatTable(timeline, mat=self.mat, present=self.present, stirred_at=self.stirred_at)
+        return replace(fresh, silence_consents=self.silence_consents, doing_sums=self.doing_sums)
 
     def begun(self, timeline: Timeline, flips: frozenset[Card] = frozenset()) -> Table:
-        return state.travel(replace(self, present=self.present - flips), timeline)
+        return replace(self, present=self.present - flips).travelled(timeline)
 
     def resumed(self, saved: Saved, now: float) -> Table:
         mat = saved.of_view if isinstance(saved.of_view, SavedMat) else SavedMat()
-        return handfuls.review(state.resume(state.travel(self, saved.timeline), mat, now))
+        return handfuls.review(state.resume(self.travelled(saved.timeline), mat, now))
 
     @property
     def lying(self) -> frozenset[Piece]:
@@ -110,7 +128,7 @@ class MatTable(MatState):
     @property
     def tidying(self) -> bool:
         heap = [piece for piece in self.handful.pieces if piece not in memory_of(self.reading).counted]
-        mixed = self.objection and self.objection.fault not in (Fault.SUMS, Fault.OWNED)
+        mixed = self.objection and self.objection.why not in ("sums", "owned")
         return bool(mixed) and len(heap) >= _HEAP and not self.game.centre
 
     @property

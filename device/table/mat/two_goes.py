@@ -11,8 +11,8 @@ from dataclasses import replace
 from device.table.evidence import Offer, Piece
 from device.table.holders import possible_holders
 from device.table.mat import proposals
+from device.table.mat.making import cards_of
 from device.table.mat.meanings import memory_of
-from device.table.mat.offers import cards_of
 from device.table.mat.proposals import Shown
 from device.table.mat.state import MatState
 from rules.cards import Card

@@ -4,7 +4,8 @@ import json
 import shutil
 
 from device.preferences import Preferences
-from device.table.evidence import Arrived, Claim, Left, Made, Offer, Passed, SeatCard, Told
+from device.table.evidence import Claim, Offer, SeatCard
+from device.table.mat.evidence import Arrived, Left, Made, Passed, Told
 from device.table.mat.state import SavedMat, Waiting
 from rules import record
 from rules.moves import BadLuck, End

@@ -1,4 +1,9 @@
-"""What an offer does to a reading, and what that costs."""
+"""Make an offer's move in one reading, and add what that supposes to the reading's cost.
+
+The same offer fits some readings better than others. Ana has shown three flips, and now lays her 1 and 3 beside
+Luis's 4. Where the reading has her fourth flip still due, the swap closes her turn short, at the cost of a forgotten
+flip. Where the reading has moved on to Luis, it goes back into her turn, at the cost of a late swap.
+"""
 
 from dataclasses import replace
 
@@ -34,7 +39,7 @@ def cards_of(offer: Offer) -> tuple[Card, ...]:
     return (offer.pea,) if offer.pea else ()
 
 
-def is_late(line: Line, offer: Offer) -> bool:
+def _is_late(line: Line, offer: Offer) -> bool:
     """Whether it belongs to a turn that has ended."""
     turn = this_turn(line)
     return offer.seat != turn.seat or (
@@ -50,7 +55,7 @@ def carried_out(reading: Reading, offer: Offer, assumed: bool = False) -> Readin
     if isinstance(move, Claim):
         line, cost = _claimed(line, offer.seat, move.cards)
         return replace(reading, line=line, cost=reading.cost + cost)
-    late = is_late(line, offer)
+    late = _is_late(line, offer)
     if isinstance(move, Swap) and not late:
         line, cost = turns.flips_closed(line), short_by(reading.game, this_turn(line))
     for seat, cards in _sides(offer.seat, move):
