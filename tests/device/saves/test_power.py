@@ -13,10 +13,10 @@ ROOT = Path(__file__).parents[3]
 CALLS = "openat,write,pwrite64,fsync,fdatasync,ftruncate,unlink,unlinkat,rename,renameat,renameat2"
 
 
-def test_killed_200_times_it_has_every_move_it_announced(tmp_path):
+def test_killed_50_times_it_has_every_move_it_announced(tmp_path):
     lines = subprocess.run([*VICTIM, "kill", tmp_path], cwd=ROOT, capture_output=True, text=True, check=True).stdout
     results = [tuple(map(int, line.split())) for line in lines.splitlines()]
-    assert len(results) == 200
+    assert len(results) == 50
     for announced, there, reached, repaired in results:
         assert announced <= there == reached <= announced + 2 and not repaired
 

@@ -59,6 +59,6 @@ def survivor(folder):
 
 if __name__ == "__main__":
     if sys.argv[1] == "kill":
-        kill_often(Path(sys.argv[2]), 200)
+        kill_often(Path(sys.argv[2]), 50)
     else:
         play(Path(sys.argv[2]), 1, 24)

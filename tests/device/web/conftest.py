@@ -1,4 +1,5 @@
 import json
+import shutil
 from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from threading import Thread
@@ -95,8 +96,14 @@ def playwright():
 
 
 @pytest.fixture(scope="session")
-def chromium(playwright, program):
-    with closing(playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)) as browser:
+def chromium_path(program):
+    """The headless shell opens a page for a third of the whole browser's CPU."""
+    return shutil.which("chromium-headless-shell") or program("chromium")
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright, chromium_path):
+    with closing(playwright.chromium.launch(executable_path=chromium_path, args=QUIET)) as browser:
         yield browser
 
 

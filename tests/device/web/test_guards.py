@@ -54,9 +54,9 @@ def test_on_the_home_network_every_request_needs_the_token(serve):
 
 
 @pytest.mark.parametrize("token", [None, "secret"])
-@pytest.mark.parametrize(
-    "header",
-    [
+def test_foreign_hosts_and_origins_are_refused(serve, token):
+    served = serve(token)
+    for header in (
         {"Host": "evil.example"},
         {"Host": "127.0.0.1.evil.example"},
         {"Host": "evil.example@localhost"},
@@ -66,11 +66,11 @@ def test_on_the_home_network_every_request_needs_the_token(serve):
         {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
         {"Sec_Fetch_Site": "cross-site"},
-    ],
-)
-def test_foreign_hosts_and_origins_are_refused(serve, token, header):
-    served, header = serve(token), header | {"Cookie": "guisantes=secret"}
-    assert {served.ask("/camera.jpg", **header).status, served.ask("/wish", UNDO, **header).status} <= {400, 403}
+    ):
+        answers = (
+            served.ask(*asked, **header, Cookie="guisantes=secret") for asked in (["/camera.jpg"], ["/wish", UNDO])
+        )
+        assert {answer.status for answer in answers} <= {400, 403}, header
     assert served.moves == []
 
 

@@ -106,11 +106,9 @@ def home(program):
         yield computers
 
 
-def test_from_the_devices_code_to_a_finished_game_with_no_file_edited(home, playwright, program, guisantes, tmp_path):
+def test_from_the_devices_code_to_a_finished_game(home, playwright, chromium_path, guisantes, tmp_path):
     (pi, phone), state = home, f"http://{COMPANION}:8037/state"
-    (browser := tmp_path / "browser").write_text(
-        f'#!/bin/sh\nexec {shlex.join([*phone.prefix, program("chromium")])} "$@"'
-    )
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\nexec {shlex.join([*phone.prefix, chromium_path])} "$@"')
     browser.chmod(0o755)
     chromium = playwright.chromium.launch(executable_path=browser, args=[*QUIET, "--no-proxy-server"])
     with closing(chromium), playing(pi) as device:
