@@ -13,6 +13,7 @@ from device.dialogue.inputs import Fault, Surroundings
 from device.dialogue.screen import Screen, Tune, say
 from device.dialogue.state import Flow, Input
 from device.dialogue.step import step
+from device.files.settings import Settings
 from device.preferences import Preferences
 from device.saves.store import Store
 from device.table.views import View
@@ -21,11 +22,14 @@ if TYPE_CHECKING:  # these load OpenCV
     from vision.geometry import Picture
     from vision.sources.frame import Frame
 
+_NO_FILE = Settings()
 _RETRY_SAVING = 2.0  # seconds
 
 
 @dataclass(frozen=True)
 class Moment:
+    """What listeners are told after each input."""
+
     flow: Flow
     effects: tuple[Effect, ...] = ()
     saved: tuple[tuple[float, str], ...] = ()  # lines of the record that have just become safe, with their times
@@ -54,17 +58,16 @@ class Companion:
         store: Store,
         camera: bool,
         language: str | None = None,
-        fallback: str | None = None,
         view: View | None = None,
-        fallback_view: View = "mat",
+        file: Settings = _NO_FILE,
     ) -> None:
-        """`language` and `view` hold for this run; the fallbacks only until one is chosen on the device."""
+        """`language` and `view` hold for this run. The settings file's hold only until one is chosen on the device."""
         self.store = store
         self.listeners: list[Listener] = []
         self.frame_listeners: list[FrameListener] = []
         preferences = Preferences(**{f.name: store.memos[f.name] for f in fields(Preferences) if f.name in store.memos})
-        preferences = replace(preferences, language=language or preferences.language or fallback)
-        preferences = replace(preferences, view=view or preferences.view or fallback_view)
+        preferences = replace(preferences, language=language or preferences.language or file.language)
+        preferences = replace(preferences, view=view or preferences.view or file.view)
         self.moment = Moment(Flow(preferences=preferences, surroundings=Surroundings(camera=camera)))
         self._unsaved: list[tuple[float, str]] = []
         self._retry_at = 0.0
@@ -79,13 +82,15 @@ class Companion:
             self.moment = Moment(resume(replace(self.flow, now=now), saved))
         return bool(saved)
 
-    def learn(self, now: float, **changes: Any) -> None:
+    def set_surroundings(self, now: float, **changes: Any) -> None:
         if (surroundings := replace(self.flow.surroundings, **changes)) != self.flow.surroundings:
             self.handle(surroundings, now)
 
-    def report(self, fault: Fault, present: bool, now: float) -> None:
+    def set_fault(self, fault: Fault, present: bool, now: float) -> None:
         if present != (fault in self.flow.surroundings.faults):
-            self.learn(now, faults=self.flow.surroundings.faults ^ {fault})
+            self.set_surroundings(now, faults=self.flow.surroundings.faults ^ {fault})
+
+    report = set_fault
 
     def handle(self, happening: Input, now: float) -> None:
         before = self.flow
@@ -96,9 +101,9 @@ class Companion:
             elif isinstance(effect, Reopen) and (saved := self.store.take_up(effect.number)):
                 before = flow = resume(flow, saved)
                 self.store.save(saved)  # which makes it the game played last
-        self._write(before, flow, Began() in effects)
-        for news in (of_the_disk := self._flush(flow)):
-            flow, more = step(flow, news, now)
+        self._save(before, flow, Began() in effects)
+        for told in (of_the_disk := self._flush(flow)):
+            flow, more = step(flow, told, now)
             effects += more
         saved_lines = () if self.store.behind else tuple(self._unsaved)
         del self._unsaved[: len(saved_lines)]
@@ -106,7 +111,7 @@ class Companion:
         for listener in self.listeners:
             listener(self.moment)
 
-    def _write(self, before: Flow, flow: Flow, began: bool) -> None:
+    def _save(self, before: Flow, flow: Flow, began: bool) -> None:
         if flow.preferences != before.preferences:
             old = asdict(before.preferences)
             self.store.remember(**{key: value for key, value in asdict(flow.preferences).items() if value != old[key]})
@@ -124,8 +129,8 @@ class Companion:
             return []
         safe, faults = self.store.flush(), flow.surroundings.faults
         self._retry_at = 0 if safe else flow.now + _RETRY_SAVING
-        news: list[Input] = [notice_command("disk", say("Saved games were repaired"))] if self.store.recovered else []
+        inputs: list[Input] = [notice_command("disk", say("Saved games were repaired"))] if self.store.recovered else []
         self.store.recovered = False
         if safe == ("disk" in faults):
-            news.append(replace(flow.surroundings, faults=faults ^ {"disk"}))
-        return news
+            inputs.append(replace(flow.surroundings, faults=faults ^ {"disk"}))
+        return inputs

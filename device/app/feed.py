@@ -74,7 +74,7 @@ class CameraFeed:
             listener(frame, latest[0] if latest else None)
         if self._blind != (blind := self._blindness.after(frame, latest[0] if latest else None)):
             self._blind = blind
-            self._post(partial(companion.report, "blind", blind))
+            self._post(partial(companion.set_fault, "blind", blind))
         if not seen or not latest:
             return
         if any(is_ours(code.text) for code in latest[1].codes):
@@ -97,7 +97,7 @@ class CameraFeed:
             self._no_glare_at = now
         if self._glaring != (glaring := now - self._no_glare_at >= _GLARING_FOR):
             self._glaring = glaring
-            self._post(partial(self._companion.report, "bright", glaring))
+            self._post(partial(self._companion.set_fault, "bright", glaring))
 
     def _judge_sight(self, reader: "MatReader | TableReader", now: float) -> bool:
         """Whether the companion was told of it."""
@@ -116,7 +116,7 @@ class CameraFeed:
         else:
             self._sharp_at = now
         if told:
-            self._post(partial(self._companion.learn, sight=sight))
+            self._post(partial(self._companion.set_surroundings, sight=sight))
         return told
 
     def _listen(self, moment: Moment) -> None:
@@ -150,11 +150,11 @@ def attach_camera(loop: Loop, settings: Settings, stack: ExitStack, given: str |
             given = given if wanted.camera == chosen else None
             chosen, view, restarted_at = wanted.camera, wanted.view, now
             camera.restart()
-        companion.report("camera", camera.broken, now)
+        companion.set_fault("camera", camera.broken, now)
 
     camera = stack.enter_context(closing(LiveCamera(frames, feed.look)))
     loop.chores.append(tend)
-    loop.every(_LIST_EVERY, lambda now: companion.learn(now, cameras=cameras.names()))
+    loop.every(_LIST_EVERY, lambda now: companion.set_surroundings(now, cameras=cameras.names()))
     return feed
 
 

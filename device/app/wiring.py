@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
@@ -17,7 +18,6 @@ from device.app import health, listeners
 from device.app.companion import Companion, Moment
 from device.app.feed import attach_camera
 from device.app.loop import Loop
-from device.app.options import Options
 from device.dialogue.announcements import notice
 from device.dialogue.effects import Request
 from device.dialogue.inputs import Press
@@ -58,7 +58,7 @@ def open_display(
 
 
 def run_live(
-    options: Options,
+    options: Namespace,
     companion: Companion,
     settings: Settings,
     begin: Callable[[], None],
@@ -66,7 +66,7 @@ def run_live(
     mistake: BadInput | None,
     attach_page: Callable[..., object],
 ) -> None:
-    """`mistake` is that of a settings file in whose place the last good settings are used."""
+    """`options` are the flags. `mistake` is that of a settings file, for which the last good one stands in."""
     system.share_one_heap()
     loop, pins = Loop(companion), cache(pin_factory)
     wired = on_a_pi() or "GPIOZERO_PIN_FACTORY" in os.environ
@@ -178,7 +178,7 @@ def _attach_buttons(loop: Loop, settings: Settings, factory: Any, stack: ExitSta
     def read(now: float) -> None:
         for press in buttons.presses():
             loop.companion.handle(press, now)
-        loop.companion.report("button", bool(buttons.stuck()), now)
+        loop.companion.set_fault("button", bool(buttons.stuck()), now)
 
     loop.chores.append(read)
     return buttons

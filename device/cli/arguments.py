@@ -86,6 +86,8 @@ def parser() -> argparse.ArgumentParser:
 
     command("deck", "play.deck", "count the stickered cards, and find those that read badly", *table)
     command("doctor", "doctor.doctor", "check the hardware, and say what to do", "--config", "--data")
+    only_of_play = ("view", "json", "web", "service", "presses", "log", "transcript", "film", "screens")
+    top.set_defaults(**dict.fromkeys(only_of_play))  # `deck` runs the companion too
     return top
 
 

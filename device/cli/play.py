@@ -3,11 +3,9 @@
 import json
 from argparse import Namespace
 from collections import Counter
-from dataclasses import fields
 
-from device.app.options import Options
 from device.cli.records import described
-from device.cli.startup import run
+from device.cli.startup import run, video_named
 from device.dialogue.inputs import Command
 from device.dialogue.state import Mode
 from device.errors import BadInput
@@ -19,20 +17,20 @@ from rules.state import as_json, new_game
 
 
 def play(arguments: Namespace) -> None:
-    names, options = _names(arguments), _options(arguments)
+    names, video = _names(arguments), video_named(arguments.camera)
     new = Command("new_game", {"names": names, "deck": arguments.deck, "series": arguments.series})
-    flow = run(options, new if names else Command("first_start"), resumes=not names)
-    if not flow.started and options.video:
+    flow = run(arguments, new if names else Command("first_start"), resumes=not names)
+    if not flow.started and video:
         raise BadInput("there is no saved game to resume: start one with --players")
     if flow.started and arguments.json:
         print(json.dumps(as_json(flow.game)))
-    elif flow.started and options.video:
+    elif flow.started and video:
         print(*described(flow.game), sep="\n")
 
 
 def deck(arguments: Namespace) -> None:
     begin, end = Command("count_deck"), Command("keep_deck")
-    flow = run(_options(arguments), begin, False, lambda flow: flow.mode is not Mode.DECK, end)
+    flow = run(arguments, begin, False, lambda flow: flow.mode is not Mode.DECK, end)
     counts = Counter(card.face for card in flow.census.shown)
     print(f"# {counts.total()} cards", *(f"{face} {counts[face]}" for face in Face), sep="\n")
     if weak := flow.census.weak:
@@ -52,8 +50,3 @@ def _names(arguments: Namespace) -> list[str]:
     except (Unreadable, Refused) as error:
         raise BadInput(f"--players: {error}") from None
     return names
-
-
-def _options(arguments: Namespace) -> Options:
-    given = vars(arguments)
-    return Options(**{field.name: given[field.name] for field in fields(Options) if field.name in given})

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -10,8 +11,7 @@ from pathlib import Path
 from device.app import listeners
 from device.app.companion import Companion
 from device.app.feed import play_film
-from device.app.options import Options
-from device.app.outputs import attach_outputs
+from device.cli.outputs import attach_outputs
 from device.dialogue.commands import notice_command
 from device.dialogue.inputs import Command
 from device.dialogue.screen import say
@@ -30,41 +30,39 @@ log = logging.getLogger(__name__)
 
 
 def run(
-    options: Options,
+    arguments: Namespace,
     opening: Command,
     resumes: bool,
     done: Callable[[Flow], bool] = lambda _: False,
     after_video: Command | None = None,
 ) -> Flow:
     """Begin with `opening`, and go on until a video ends, a signal comes or a live flow is `done`."""
-    video = options.video
-    if options.presses and not video:
+    video = video_named(arguments.camera)
+    if arguments.presses and not video:
         raise BadInput("--presses needs a video file as --camera")
-    if options.web and video:
+    if arguments.web and video:
         raise BadInput("--web needs a live camera or none: a video is over too soon to follow")
-    presses = read_presses(options.presses) if options.presses else []
+    presses = read_presses(arguments.presses) if arguments.presses else []
     with ExitStack() as stack, _blaming(video):
         frames = film(video) if video else None  # opened first: a bad video must not start a new game
-        folder = data_folder(options.data) if options.data or not video else None
-        store, settings, mistake = _saves_and_settings(options, folder, stack)
-        settings = replace(settings, camera_device=options.camera or settings.camera_device)
-        companion = Companion(
-            store, settings.camera_device != "none", options.language, settings.language, options.view, settings.view
-        )
+        folder = data_folder(arguments.data) if arguments.data or not video else None
+        store, settings, mistake = _saves_and_settings(arguments, folder, stack)
+        settings = replace(settings, camera_device=arguments.camera or settings.camera_device)
+        companion = Companion(store, settings.camera_device != "none", arguments.language, arguments.view, settings)
         if resumes:
             companion.resume(0)
         if folder or not video:
             Keeper(companion)
-        attach_outputs(options, companion, stack)
+        attach_outputs(arguments, video, companion, stack)
 
         def begin() -> None:
             companion.handle(opening, 0)
             if mistake:
-                companion.handle(_complaint(settings_file(options.config)), 0)
+                companion.handle(_complaint(settings_file(arguments.config)), 0)
 
         stack.callback(lambda: store.behind and store.flush())  # also after an error
         if frames:
-            _show_film(options, companion, settings, stack)
+            _show_film(arguments, companion, settings, stack)
             games = store.last_game
             begin()
             try:
@@ -78,34 +76,43 @@ def run(
         else:
             from device.app.wiring import run_live
 
-            run_live(options, companion, settings, begin, done, mistake, Connections)
+            run_live(arguments, companion, settings, begin, done, mistake, Connections)
         if store.behind and not store.flush():
             raise DeviceFault(f"moves could not be saved in {folder}: {store.trouble}")
     return companion.flow
 
 
+def video_named(camera: str | None) -> Path | None:
+    """The file that stands in for a camera, if one does."""
+    if camera is None or camera in ("", "auto", "pi", "none") or camera.isdecimal():
+        return None
+    path = Path(camera)
+    device = path.resolve().name.startswith("video") and path.is_char_device()
+    return None if device or camera.startswith(("/dev/video", "/dev/v4l/")) else path
+
+
 def _saves_and_settings(
-    options: Options, folder: Path | None, stack: ExitStack
+    arguments: Namespace, folder: Path | None, stack: ExitStack
 ) -> tuple[Store, Settings, BadInput | None]:
     """A service has nobody to read an error, so it says so on the screen and carries on."""
-    path, text, mistake = settings_file(options.config), None, None
+    path, text, mistake = settings_file(arguments.config), None, None
     try:
-        settings, text = load_settings(path, may_be_empty=not options.service)  # a power cut can empty a file
+        settings, text = load_settings(path, may_be_empty=not arguments.service)  # a power cut can empty a file
     except BadInput as error:
-        if not options.service:
+        if not arguments.service:
             raise
         log.warning("%s", error)
         mistake = error
     try:
-        store = stack.enter_context(closing(Store(folder, unattended=options.service)))
+        store = stack.enter_context(closing(Store(folder, unattended=arguments.service)))
     except Newer as error:
-        if not options.service:
+        if not arguments.service:
             raise
         log.warning("%s", error)
         store = Store(None, trouble=str(error))
     if text is None:
         settings = last_good_settings(store.memos)
-    elif options.service and text != store.memos.get("settings"):
+    elif arguments.service and text != store.memos.get("settings"):
         store.remember(settings=text)
     return store, settings, mistake
 
@@ -115,11 +122,11 @@ def _complaint(path: Path | None) -> Command:
     return notice_command("", say("{file} has a mistake", file=name), seconds=8)
 
 
-def _show_film(options: Options, companion: Companion, settings: Settings, stack: ExitStack) -> None:
-    if options.display not in (None, "none"):
+def _show_film(arguments: Namespace, companion: Companion, settings: Settings, stack: ExitStack) -> None:
+    if arguments.display not in (None, "none"):
         from device.app.wiring import open_display
 
-        display = open_display(options.display or "", settings, sys.stderr if options.json else sys.stdout, stack)
+        display = open_display(arguments.display or "", settings, sys.stderr if arguments.json else sys.stdout, stack)
         companion.listeners.append(listeners.on_new_screen(listeners.showing(display.show)))
 
 

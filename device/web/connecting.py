@@ -88,7 +88,7 @@ class Connections:
         if self._opened and self._port:
             address = home_address()
             link = f"http://{address}:{self._port}/?t={self._site[1].token}" if address else ""
-        self._companion.learn(now, link=link)
+        self._companion.set_surroundings(now, link=link)
 
     def _switch(self, now: float) -> None:
         try:

@@ -61,7 +61,7 @@ class Evening:
                 case "rename":
                     self.do("rename", seat=1, name=f"Ana {round(at)}")
                 case "unplug" | "plug in" | "block" | "unblock":
-                    self.companion.report("camera", happening in ("unplug", "block"), self.now)
+                    self.companion.set_fault("camera", happening in ("unplug", "block"), self.now)
                 case _ if happening != "switch off":
                     self.send(happening)
             if until(self.flow):

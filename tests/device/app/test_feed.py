@@ -75,7 +75,7 @@ def test_after_a_short_dropout_the_mat_is_told_again():
         show(lambda: CAMERA.shoot(LYING), 1)
         assert table.flow.table.lying == set(cards("g3-07"))
         for broken in (True, False):
-            table.companion.report("camera", broken, table.now)
+            table.companion.set_fault("camera", broken, table.now)
 
 
 def test_another_camera_or_view_is_taken_up_without_a_restart(tmp_path, monkeypatch):

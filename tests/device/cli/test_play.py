@@ -3,7 +3,7 @@ from contextlib import closing
 
 import cv2
 
-from device.app.options import Options
+from device.cli.arguments import parser
 from device.cli.startup import run
 from device.dialogue.inputs import Command
 from device.saves.store import Store
@@ -62,13 +62,13 @@ def test_a_disk_that_fills_leaves_whole_lines_and_no_half_pictures(spawn, video,
 
 
 def test_the_view_is_the_flags_then_the_devices_then_the_files(video, tmp_path):
-    def view(**flags):
-        options = Options(str(video), config=tmp_path / "settings", data=tmp_path, **flags)
-        return run(options, Command("wake"), resumes=True).preferences.view
+    def view(*flags):
+        flags = ("play", "--camera", video, "--config", tmp_path / "settings", "--data", tmp_path, *flags)
+        return run(parser().parse_args(map(str, flags)), Command("wake"), resumes=True).preferences.view
 
     (tmp_path / "settings").write_text("view = 'Table'")
-    assert (view(view="mat"), view()) == ("mat", "table")
+    assert (view("--view", "mat"), view()) == ("mat", "table")
     with closing(Store(tmp_path)) as store:
         store.remember(view="mat")
         store.flush()
-    assert (view(view="table"), view()) == ("table", "mat")
+    assert (view("--view", "table"), view()) == ("table", "mat")

@@ -161,7 +161,7 @@ def test_the_scoreboard_stays_while_the_device_sleeps_and_a_press_counts(serve):
 
 def test_settings_are_remembered(serve):
     served = serve()
-    served.loop.post(partial(served.table.companion.learn, cameras=("pi", "Logitech C270")))
+    served.loop.post(partial(served.table.companion.set_surroundings, cameras=("pi", "Logitech C270")))
     chosen = {
         "language": "nl",
         "volume": 0,

@@ -194,7 +194,7 @@ def test_with_no_camera_the_keys_stay_still_beside_every_row_and_undo(serve, pho
 
 def test_the_checks_say_what_to_do_in_the_language_just_chosen(serve, phone):
     served = serve(checks={"screen": lambda: health.unless("no screen answers")})
-    served.loop.post(lambda now: served.table.companion.report("camera", True, now))
+    served.loop.post(lambda now: served.table.companion.set_fault("camera", True, now))
     tab = phone(f"{served.address}#settings")
     expect(tab.locator("#findings li.bad")).to_contain_text(["both ends of the ribbon", "no screen answers"])
     expect(tab.locator("#faults")).to_contain_text("both ends of the ribbon")

@@ -6,6 +6,7 @@ A file that fails stops no game: the fault is raised when the run ends.
 import json
 import logging
 import os
+from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from io import BytesIO, FileIO
@@ -14,7 +15,6 @@ from typing import Any, ParamSpec
 
 from device.app import listeners
 from device.app.companion import Companion, Listener, Moment
-from device.app.options import Options
 from device.errors import BadInput, DeviceFault
 from device.files.filming import Filming
 from device.files.writing import unwritable, write_whole
@@ -23,21 +23,21 @@ _P = ParamSpec("_P")
 _Write = Callable[[dict[str, Any]], None]
 
 
-def attach_outputs(options: Options, companion: Companion, stack: ExitStack) -> None:
-    writers, live = [], not options.video
-    for path in (options.log, options.transcript, options.film):
-        if path and options.video and path.exists() and path.samefile(options.video):
+def attach_outputs(arguments: Namespace, video: Path | None, companion: Companion, stack: ExitStack) -> None:
+    writers, live = [], not video
+    for path in (arguments.log, arguments.transcript, arguments.film):
+        if path and video and path.exists() and path.samefile(video):
             raise BadInput(f"{path}: is the video that is being played: choose another name")
     try:
-        if options.log:
-            writers.append(_logging_moves(_json_lines(options.log, stack)))
-        if options.transcript:
-            writers.append(listeners.transcript(_json_lines(options.transcript, stack)))
-        if options.screens:
-            options.screens.mkdir(parents=True, exist_ok=True)
-            writers.append(_saving_screens(options.screens))
-        if options.film:
-            filming = stack.enter_context(closing(Filming(options.film)))
+        if arguments.log:
+            writers.append(_logging_moves(_json_lines(arguments.log, stack)))
+        if arguments.transcript:
+            writers.append(listeners.transcript(_json_lines(arguments.transcript, stack)))
+        if arguments.screens:
+            arguments.screens.mkdir(parents=True, exist_ok=True)
+            writers.append(_saving_screens(arguments.screens))
+        if arguments.film:
+            filming = stack.enter_context(closing(Filming(arguments.film)))
             companion.frame_listeners.append(_until_it_fails(lambda frame, _: filming.add(frame), stack, live))
     except OSError as error:
         raise unwritable(error.filename, error) from None
