@@ -1,7 +1,8 @@
 """Draw docs/open-table.gif: a pretend table beside the screen of a companion that reads it."""
 
+import math
 import random
-from collections.abc import Iterator
+from collections import deque
 from dataclasses import replace
 from functools import partial
 
@@ -17,7 +18,7 @@ from device.preferences import Preferences
 from device.screens.render import render
 from rules.state import Game, new_game
 from tests.support.table_camera import Lens, TableCamera, TableScene
-from vision.simulated.camera import shutter
+from vision.simulated.camera import OVER_THE_TABLE, Camera, shutter
 from vision.sources.frame import frame_of
 from vision.tracking.table_reader import TableReader
 
@@ -26,20 +27,29 @@ SPEED = 1.5
 TABLE, PANEL = (640, 360), 272
 
 
-def pictures() -> Iterator[tuple[float, Game, Image.Image]]:
-    game = new_game(("Ana", "Luis", "Eva"))
-    flow, reader = start(Flow(preferences=Preferences(view="table")), game), TableReader()
-    camera, clean = TableCamera(Lens()), TableCamera(Lens(noise=0, shadow=0), colour=True)
+def up_to_the_first_mega_pea() -> deque[tuple[TableScene, Flow]]:
+    game, shown, won_at = new_game(("Ana", "Luis", "Eva")), deque(maxlen=5 * (BEFORE + AFTER)), math.inf
+    flow, reader, camera = (
+        start(Flow(preferences=Preferences(view="table")), game),
+        TableReader(),
+        Camera(*OVER_THE_TABLE),
+    )
     for time, scene in shutter(Children(game, SEED).play(), random.Random(SEED)):
-        scene = TableScene(scene.cards, scene.arms)
         flow, _ = step(flow, reader.look(frame_of(time, camera.shoot(scene))), time)
-        table = cv2.resize(clean.shoot(scene), TABLE, interpolation=cv2.INTER_AREA)[..., ::-1]
-        picture = Image.new("RGB", (TABLE[0] + PANEL, TABLE[1]), "#20262b")
-        picture.paste(Image.fromarray(table))
-        screen = render(replace(foreground.screen(flow), flash=False), "en")
-        picture.paste(screen.resize((256, 128), Image.Resampling.NEAREST), (TABLE[0] + 8, 16))
-        _rows(ImageDraw.Draw(picture), flow.game)
-        yield time, flow.game, picture
+        shown.append((TableScene(scene.cards, scene.arms), flow))
+        if any(player.mega_peas for player in flow.game.players) and time > (won_at := min(won_at, time)) + AFTER:
+            break
+    return shown
+
+
+def picture_of(scene: TableScene, flow: Flow, camera: TableCamera) -> Image.Image:
+    table = cv2.resize(camera.shoot(scene), TABLE, interpolation=cv2.INTER_AREA)[..., ::-1]
+    picture = Image.new("RGB", (TABLE[0] + PANEL, TABLE[1]), "#20262b")
+    picture.paste(Image.fromarray(table))
+    screen = render(replace(foreground.screen(flow), flash=False), "en")
+    picture.paste(screen.resize((256, 128), Image.Resampling.NEAREST), (TABLE[0] + 8, 16))
+    _rows(ImageDraw.Draw(picture), flow.game)
+    return picture
 
 
 def _rows(pen: ImageDraw.ImageDraw, game: Game) -> None:
@@ -55,12 +65,8 @@ def _rows(pen: ImageDraw.ImageDraw, game: Game) -> None:
 
 
 if __name__ == "__main__":
-    shown, won_at = [], None
-    for time, game, picture in pictures():
-        won_at = won_at or (time if any(player.mega_peas for player in game.players) else None)
-        shown = [*shown[-5 * (BEFORE + AFTER) :], picture]
-        if won_at and time > won_at + AFTER:
-            break
+    in_colour = TableCamera(Lens(noise=0, shadow=0), colour=True)
+    shown = [picture_of(scene, flow, in_colour) for scene, flow in up_to_the_first_mega_pea()]
     palette = shown[-12].quantize(64, Image.Quantize.FASTOCTREE)
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in shown)
     first.save("docs/open-table.gif", save_all=True, append_images=rest, duration=200 / SPEED, loop=0, optimize=True)

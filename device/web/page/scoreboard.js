@@ -40,7 +40,7 @@ export function drawScoreboard() {
 function drawAnnouncement() {
   const { answers } = state;
   say($("headline"), state.headline);
-  say($("note"), state.headline.includes(state.note) ? "" : state.note);
+  say($("note"), state.headline.toLowerCase().includes(state.note.toLowerCase()) ? "" : state.note);
   $("headline").parentNode.classList.toggle("long", $("headline").parentNode.textContent.length > (answers.back ? 36 : 60));
   redraw("speaker", state.picture, () => picture(state.picture));
   $("announcement").classList.toggle("asking", Boolean(answers.back));
