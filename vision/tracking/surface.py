@@ -16,7 +16,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from vision.geometry import Picture, Quad, cut
+from vision.geometry import Box, Picture, Quad, cut
 from vision.layout import Bump
 from vision.tracking.changes import THUMB, Look, exposure_ratio
 from vision.tracking.sway import RIM, without_rim
@@ -34,6 +34,7 @@ _SAME_PATTERN = 0.8  # correlation of a pattern with itself in another light
 _ROUNDING = 0.1  # about the variance that whole grey levels add, which is no pattern
 _FAINTER = 0.5  # share of its steepness that is left, at most, of an outline or a pattern that has gone
 _SAME_LIGHT = 0.08  # share by which a plain spot may be lighter or darker than it was
+_SAME_GREYS = 0.25  # share by which mixing may change a heap's mean and spread; paper changes one of them by half
 _NEAR_BY = 8  # widths of a code, within which the table is taken to be lit alike
 _PATTERN_VARIES = 0.4  # of its own contrast, from one place of a cloth or a plank to the most similar other
 _UNLIKE_THE_REST_FOR = 3.0  # seconds, after which a busy spot that was never seen is a cloth that does not repeat
@@ -55,6 +56,7 @@ class SeenSurface:
         self._table = np.zeros_like(look.thumb)  # 0 where it has never been seen
         self._moved_at = np.full(look.thumb.shape, look.time - _LEARNT_AFTER, np.float32)
         self._arms = self._covers = self._cards = np.zeros_like(look.thumb)  # masks; arms are covers too
+        self._lying = np.zeros(look.thumb.shape, bool)  # a mask of the covers' parts that have kept still
         self._noise, self._grain, self._learnt_at = 0.0, 0.0, look.time - _LEARNT_AFTER / 2
         self._in_view: set[Quad] = set()  # resting stickers that have been read ever since they were last uncovered
 
@@ -83,7 +85,7 @@ class SeenSurface:
         self._cards = self._discs({*resting, *read})
         self._in_view &= shown
         side = next((quad.side for quad in resting), look.picture.shape[1] / CODES_ACROSS) / THUMB
-        self._find_covers(side, resting - shown)
+        self._find_covers(side, resting - shown, [quad for quad in read if quad not in resting])
         self._in_view |= {quad for quad in shown - self._in_view if not self.touched(quad)}
         if not self._covers.all():  # the part behind a cover keeps up with the light
             behind = cv2.convertScaleAbs(self._usual, alpha=exposure_ratio(self._usual, thumb))
@@ -115,20 +117,29 @@ class SeenSurface:
 
     def _shows_the_table(self, quad: Quad) -> bool:
         box, covered = quad.box(0.15), self._is_covered(quad)
-        before, now = (cut(thumb, box, THUMB).astype(np.float32) for thumb in (self._table, self._last))
-        tolerance = 1 + self._grain + _PATTERN_VARIES * float(now.std())
-        if known := bool(before.all()):
-            ratio = float(now.mean() / before.mean())
-            same_light = not covered and abs(ratio / _brightening(self._table, self._last) - 1) < _SAME_LIGHT
-            same_grain = _are_alike(_without_slope(before), _without_slope(now))
-            if (same_light or same_grain) and (now - ratio * before).std() < tolerance:
-                return True
-        if self._nearest_match(quad, now) < tolerance:
+        middle = quad.box(-0.15)  # out of reach of a neighbour's edge, and too small to be trusted under a cover
+        if self._is_as_remembered(box, covered) or (not covered and self._is_as_remembered(middle, covered)):
+            return True
+        now = cut(self._last, box, THUMB).astype(np.float32)
+        if self._nearest_match(quad, now) < self._tolerance(now):
             return True
         still_for = self._look.time - float(cut(self._moved_at, box, THUMB).max())
         on_a_card = any(code.quad.apart(quad) < _CARD_REACH for code in self._look.readout.codes)
-        busy = bool(now.std() > _BUSY * now.mean())
+        known, busy = cut(self._table, box, THUMB).all(), bool(now.std() > _BUSY * now.mean())
         return busy and not (known or covered or on_a_card) and still_for > _UNLIKE_THE_REST_FOR
+
+    def _is_as_remembered(self, box: Box, covered: bool) -> bool:
+        """Whether the table has been seen here, and looked as this does."""
+        before, now = (cut(thumb, box, THUMB).astype(np.float32) for thumb in (self._table, self._last))
+        ratio = float(now.mean() / max(1, before.mean()))
+        if not before.all() or (now - ratio * before).std() > self._tolerance(now):
+            return False
+        same_light = not covered and abs(ratio / _brightening(self._table, self._last) - 1) < _SAME_LIGHT
+        return same_light or _are_alike(_without_slope(before), _without_slope(now))
+
+    def _tolerance(self, spot: Picture) -> float:
+        """In grey levels."""
+        return 1 + self._grain + _PATTERN_VARIES * float(spot.std())
 
     def _nearest_match(self, quad: Quad, spot: Picture) -> float:
         """By how many grey levels a spot differs from the most similar piece of the open table around it."""
@@ -142,7 +153,7 @@ class SeenSurface:
         """A mask of where neither a card nor a cover can be."""
         return np.asarray((self._moved_at <= self._look.time - _LEARNT_AFTER) & ((self._cards | self._covers) == 0))
 
-    def _find_covers(self, side: float, hidden: set[Quad]) -> None:
+    def _find_covers(self, side: float, hidden: set[Quad], arriving: list[Quad]) -> None:
         strange = self._beyond_noise(_difference(self._usual, self._last))
         arms, covers = np.zeros_like(strange), np.zeros_like(strange)
         if cv2.countNonZero(strange) > _EVERYTHING * strange.size or self._light_is_doubtful():
@@ -150,10 +161,14 @@ class SeenSurface:
             arms[:] = 255 * stirring
             covers[:] = 255 * (stirring or self._is_blocked(hidden))
         else:
-            for blob, at_edge in self._large_blobs(strange, side):
+            for blob, at_edge in self._large_blobs(self._unlike_the_table(strange), side):
+                if any(cut(blob & self._lying, quad.box(-0.3), THUMB).all() for quad in arriving):
+                    self._usual = np.where(blob & self._lying, self._last, self._usual)  # a heap of backs
                 still_for = self._look.time - float(self._moved_at[blob].max())
                 hides = sum(bool(cut(blob, quad.box(-0.3), THUMB).any()) for quad in hidden)
                 if still_for >= _PAUSED and (self._is_light(blob, hides) or self._has_left(blob)):
+                    continue
+                if still_for >= _PAUSED and not at_edge and self._was_stirred(blob):
                     continue
                 if still_for < _ARM_FOR[at_edge]:
                     arms[blob] = 255
@@ -161,6 +176,15 @@ class SeenSurface:
                     covers[blob] = 255
         self._arms, self._covers = cv2.dilate(arms, _OPEN), cv2.dilate(covers, _OPEN)
         self.arms = bool(cv2.countNonZero(arms))
+        still = self._moved_at < self._look.time - _ARM_FOR[False]
+        self._lying = (covers > 0) & (self._lying | ((strange > 0) & still))
+
+    def _unlike_the_table(self, strange: Picture) -> Picture:
+        """What has only uncovered the table is no cover: cards have gone, or an arm that had been overlooked."""
+        if not cv2.countNonZero(strange):
+            return strange
+        table = cv2.convertScaleAbs(self._table, alpha=_brightening(self._table, self._last))
+        return cv2.bitwise_and(strange, self._beyond_noise(cv2.absdiff(self._last, table)))
 
     def _large_blobs(self, strange: Picture, side: float) -> Iterable[tuple[Picture, bool]]:
         """The mask of each change that no card explains, and whether it reaches the picture's edge."""
@@ -174,8 +198,14 @@ class SeenSurface:
             least = (_COVER_AT_EDGE if at_edge else _COVER_ANYWHERE) * side**2
             if wide * high >= least:
                 blob = cv2.drawContours(np.zeros_like(strange), [outline], 0, (255,), cv2.FILLED)
-                if cv2.countNonZero(cv2.subtract(blob, self._cards)) >= least:
+                if _beside(blob, self._cards) >= least or (at_edge and self._is_more_than_its_cards(blob, side)):
                     yield blob > 0, at_edge
+
+    def _is_more_than_its_cards(self, blob: Picture, side: float) -> bool:
+        """An arm over its own player's piles and row is near cards all along, but their stickers do not show in it."""
+        read = (code.quad for code in self._look.readout.codes)
+        its_cards = self._discs(quad for quad in read if cut(blob, quad.box(-0.3), THUMB).any())
+        return _beside(blob, its_cards) >= _COVER_ANYWHERE * side**2
 
     def _is_light(self, blob: Picture, hides: int) -> bool:
         """Sun or shade leaves stickers readable, and the table's pattern as it was."""
@@ -183,6 +213,11 @@ class SeenSurface:
             return True
         inside = cv2.erode(blob.astype(np.uint8), _CHECK) > 0
         return _are_alike(_detail(self._usual)[inside], _detail(self._last)[inside])
+
+    def _was_stirred(self, blob: Picture) -> bool:
+        """Whether it has the greys that lay there before, in another order, as a heap of cards has once it is mixed."""
+        before, now = self._usual[blob], self._last[blob]
+        return all(math.isclose(each(before), each(now), rel_tol=_SAME_GREYS) for each in (np.mean, np.std))
 
     def _has_left(self, blob: Picture) -> bool:
         """Whether a thing that had joined the usual view is gone: so is its outline, and no pattern has vanished."""
@@ -226,6 +261,11 @@ class SeenSurface:
             x, y = quad.centre
             cv2.circle(mask, (round(x / THUMB), round(y / THUMB)), math.ceil(_CARD_REACH * quad.side / THUMB), 255, -1)
         return mask
+
+
+def _beside(blob: Picture, cards: Picture) -> int:
+    """How many of a blob's pixels no card can reach."""
+    return cv2.countNonZero(cv2.subtract(blob, cards))
 
 
 def _among(resting: set[Quad], read: list[Quad]) -> set[Quad]:
