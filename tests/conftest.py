@@ -64,8 +64,9 @@ def program():
 
 
 @pytest.fixture
-def full_disk():
+def full_disk(monkeypatch):
     """Within it, no file can grow beyond `room` bytes."""
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # Python would keep a file that is cut short
 
     @contextmanager
     def full(room=0):
