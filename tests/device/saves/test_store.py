@@ -143,8 +143,11 @@ def test_a_broken_off_commit_on_a_read_only_disk_still_resumes(tmp_path, monkeyp
 
 def test_a_file_deleted_in_the_middle_of_a_game_is_written_again(tmp_path):
     table = Table(MIDGAME, folder=tmp_path)
+    table.companion.store.remember(volume=1)
+    table.companion.store.flush()
     (tmp_path / "games.db").unlink()
-    assert restarted(table.lay("g6-09").wait(3), tmp_path).flow.timeline == table.flow.timeline
+    again = restarted(table.lay("g6-09").wait(3), tmp_path)
+    assert (again.flow.timeline, again.flow.preferences.volume) == (table.flow.timeline, 1)
 
 
 def test_a_store_that_may_not_save_keeps_saying_so():
@@ -188,6 +191,15 @@ def test_while_another_program_holds_the_file_play_goes_on_and_is_saved_later(tm
         assert [past.game for past in store.history()] == [store.load(1).timeline.now.game] == [table.game]
     assert table.wait(3).log == ["end", "flip g6-09"]
     assert (restarted(table, tmp_path).game, len([*tmp_path.iterdir()])) == (table.game, 1)
+
+
+def test_what_another_program_has_half_written_is_not_recovered(tmp_path):
+    store = Table(MIDGAME, folder=tmp_path).companion.store
+    with closing(sqlite3.connect(tmp_path / "games.db")) as other:
+        other.executescript("PRAGMA locking_mode = EXCLUSIVE; UPDATE entries SET body = zeroblob(90)")
+        with pytest.raises(Unavailable, match="in use"):
+            store.load(1)
+    assert not store.recovered
 
 
 @pytest.mark.parametrize("command", ["history", "export", "play --camera none --display none"])
