@@ -112,6 +112,7 @@ def remains(path: Path) -> bytes:
 
 def create(path: Path, rows: list[Row]) -> None:
     """Put a new file in place in one step. One that was there is kept under another name."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     fresh = path.with_suffix(".new")
     fresh.unlink(missing_ok=True)
     with closing(sqlite3.connect(fresh)) as database, database:

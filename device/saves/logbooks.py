@@ -61,8 +61,8 @@ class Logbooks:
         self._writer.shutdown()
 
     def _append(self, game: int, notes: list[Note]) -> None:
-        batch = pack({"format": FORMAT, "run": self._run, "number": self._batches[game], "notes": notes})
-        self._batches[game] += 1
+        number, self._batches[game] = self._batches[game], self._batches[game] + 1
+        batch = pack({"format": FORMAT, "run": self._run, "number": number, "notes": notes})
         if len(self._packed(game)) + len(batch) <= MOST_BYTES:
             self._unwritten[game] += batch
         if self._folder:

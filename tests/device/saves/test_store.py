@@ -141,11 +141,11 @@ def test_a_broken_off_commit_on_a_read_only_disk_still_resumes(tmp_path, monkeyp
     assert Table(None, folder=tmp_path / "b").flow.timeline == played.flow.timeline
 
 
-def test_a_file_deleted_in_the_middle_of_a_game_is_written_again(tmp_path):
+def test_a_folder_deleted_in_the_middle_of_a_game_is_written_again(tmp_path):
     table = Table(MIDGAME, folder=tmp_path)
     table.companion.store.remember(volume=1)
     table.companion.store.flush()
-    (tmp_path / "games.db").unlink()
+    shutil.rmtree(tmp_path)
     again = restarted(table.lay("g6-09").wait(3), tmp_path)
     assert (again.flow.timeline, again.flow.preferences.volume) == (table.flow.timeline, 1)
 
