@@ -15,7 +15,7 @@ from device.preferences import Setting
 from device.screens.render import render
 from device.screens.symbols import picture_name
 from device.web.move_list import listed_moves
-from device.web.words import Wording, page_words
+from device.web.words import Translator, page_words
 from rules.cards import VALUES, Face
 from rules.row import free
 from rules.state import Game, as_json
@@ -33,7 +33,7 @@ def basis(flow: Flow, number: int) -> dict[str, Any]:
 
 def board(flow: Flow, screen: Screen, number: int) -> dict[str, Any]:
     """`number` is the game's."""
-    timeline, words = flow.timeline, Wording.of(flow)
+    timeline, words = flow.timeline, Translator.of(flow)
     unnamed = not any(flow.seat(seat).name for seat in flow.game.seats)
     to_add = _to_add(screen)
     return {
@@ -70,7 +70,7 @@ def board(flow: Flow, screen: Screen, number: int) -> dict[str, Any]:
     }
 
 
-def _game(flow: Flow, words: Wording) -> dict[str, Any]:
+def _game(flow: Flow, words: Translator) -> dict[str, Any]:
     game, told = flow.game, as_json(flow.game)
     for number, player in enumerate(told["players"], 1):
         seat = flow.seat(number)
@@ -97,7 +97,7 @@ def _game(flow: Flow, words: Wording) -> dict[str, Any]:
     }
 
 
-def _stack(game: Game, seat: int, value: int, words: Wording) -> dict[str, Any]:
+def _stack(game: Game, seat: int, value: int, words: Translator) -> dict[str, Any]:
     stack, unprotected = game.player(seat).row[value - 1], free(game.player(seat).row)[value - 1]
     return {
         "cards": [
@@ -124,7 +124,7 @@ def _picture(screen: Screen) -> str:
     return "pea"
 
 
-def _answers(flow: Flow, screen: Screen, words: Wording) -> dict[str, Any]:
+def _answers(flow: Flow, screen: Screen, words: Translator) -> dict[str, Any]:
     """What ok and back would do, where that is not something that the page has a better way to do."""
     keys, asking = screen.keys, foreground.front(flow).kind in ("dialog", "question")
     if not keys or not (asking or flow.running):
@@ -139,7 +139,7 @@ def _answers(flow: Flow, screen: Screen, words: Wording) -> dict[str, Any]:
     }
 
 
-def _setting(key: str, setting: Setting, words: Wording) -> dict[str, Any]:
+def _setting(key: str, setting: Setting, words: Translator) -> dict[str, Any]:
     options = setting.options
     return {
         "key": key,
@@ -152,12 +152,12 @@ def _setting(key: str, setting: Setting, words: Wording) -> dict[str, Any]:
     }
 
 
-def _aim(flow: Flow, words: Wording) -> dict[str, Any]:
+def _aim(flow: Flow, words: Translator) -> dict[str, Any]:
     verdict = findings.of_sight(sight := flow.surroundings.sight)
     return {"verdict": words(verdict.sentence), "good": verdict is findings.GOOD_SIGHT, "bounded": sight.bounded}
 
 
-def _census(flow: Flow, words: Wording) -> dict[str, Any]:
+def _census(flow: Flow, words: Translator) -> dict[str, Any]:
     census = flow.census
     counts = Counter(card.face for card in census.shown)
     return {

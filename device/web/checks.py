@@ -7,7 +7,7 @@ from device.app.feed import CameraFeed
 from device.dialogue import findings
 from device.dialogue.screen import say_count
 from device.dialogue.state import Flow
-from device.web.words import Wording
+from device.web.words import Translator
 from vision import aiming
 
 
@@ -18,7 +18,7 @@ def live_results(flow: Flow, feed: CameraFeed | None, checks: health.Checks) -> 
 
 def listed_result(result: health.Result, flow: Flow) -> dict[str, Any]:
     """A fault's own sentence says more than its part's advice, but only in English."""
-    words, (name, advice) = Wording.of(flow), health.PARTS[result.part]
+    words, (name, advice) = Translator.of(flow), health.PARTS[result.part]
     text = result.text if result.ok or words.language == "en" else advice or result.text
     off = text == health.SWITCHED_OFF or (result.part == "camera" and not flow.surroundings.camera)
     return {"part": words(name), "ok": result.ok, "off": off, "text": words(text), "language": words.language}

@@ -15,7 +15,7 @@ from werkzeug.http import parse_cookie
 from werkzeug.wrappers import Response
 
 from device.dialogue.screen import say
-from device.web.words import Wording
+from device.web.words import Translator
 
 _COOKIE = "guisantes"
 _LOCKED = Path(__file__).with_name("locked.html").read_text(encoding="utf-8")
@@ -40,7 +40,7 @@ class Guard:
         self.token = token
         self.trusts_loopback = False  # whether this computer's own browser needs none
 
-    def protect(self, app: Flask, words: Callable[[], Wording]) -> None:
+    def protect(self, app: Flask, words: Callable[[], Translator]) -> None:
         app.before_request(partial(self._admit, words))
         app.after_request(_harden)
 
@@ -53,7 +53,7 @@ class Guard:
     def _matches(self, given: str) -> bool:
         return hmac.compare_digest(given.encode(errors="replace"), (self.token or "").encode())
 
-    def _admit(self, words: Callable[[], Wording]) -> Response | None:
+    def _admit(self, words: Callable[[], Translator]) -> Response | None:
         host = request.headers.get("Host", "")
         if not self._is_ours(host):
             abort(403, "This is not an address of the companion.")
@@ -96,7 +96,7 @@ def _ascii(header: str) -> str:
     return header.encode("ascii", "replace").decode()
 
 
-def _locked(words: Wording, typed: str = "") -> Response:
+def _locked(words: Translator, typed: str = "") -> Response:
     how = words(
         say("Hold the left or right button on the companion. Choose Settings, then Connect a phone, and scan the code.")
     )

@@ -20,7 +20,7 @@ from device.saves.packing import value_of
 from device.table.line import Position
 from device.table.open_table.chart import Chart
 from device.web.maps import Map, NameOf, framed, row_maps, seen_map
-from device.web.words import Wording
+from device.web.words import Translator
 from rules.cards import Card
 from rules.moves import BadLuck, Flip, Steal, Swap, points
 from vision.layout import Layout
@@ -41,7 +41,7 @@ class _Witness:
     places: Any = field(default_factory=lambda: [[], []])  # with the box, as noted
 
 
-def instant_replay(flow: Flow, step: int, notes: Iterable[Note], words: Wording) -> dict[str, Any]:
+def instant_replay(flow: Flow, step: int, notes: Iterable[Note], words: Translator) -> dict[str, Any]:
     steps, name_of = flow.timeline.steps, words.names_in(flow)
     before, after = steps[steps[step].parent].position, steps[step].position
     # A repair makes the later steps again; a move with stickers is still the one that was first seen.

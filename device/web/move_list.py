@@ -4,11 +4,11 @@ from typing import Any
 
 from device.dialogue.editing import listed
 from device.dialogue.state import Flow
-from device.web.words import Wording
+from device.web.words import Translator
 from rules.moves import BadLuck, Flip, Move, Steal, Swap, points
 
 
-def listed_moves(flow: Flow, words: Wording, most: int | None = None) -> list[dict[str, Any]]:
+def listed_moves(flow: Flow, words: Translator, most: int | None = None) -> list[dict[str, Any]]:
     """Latest first."""
     told: list[dict[str, Any]] = []
     for entry in listed(flow)[::-1][:most]:

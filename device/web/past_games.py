@@ -13,12 +13,12 @@ from device.table.table import PastGame
 from device.table.timeline import Timeline
 from device.table.views import table_for
 from device.web.move_list import listed_moves
-from device.web.words import Wording
+from device.web.words import Translator
 from rules import record
 from rules.moves import End
 
 
-def past_games(history: tuple[PastGame, ...], words: Wording, most: int | None) -> dict[str, Any]:
+def past_games(history: tuple[PastGame, ...], words: Translator, most: int | None) -> dict[str, Any]:
     return {
         "wins": [
             words.seat(seat) | {"text": words(say_count("{n} win", "{n} wins", count))}
@@ -29,7 +29,7 @@ def past_games(history: tuple[PastGame, ...], words: Wording, most: int | None) 
     }
 
 
-def _game(past: PastGame, words: Wording) -> dict[str, Any]:
+def _game(past: PastGame, words: Translator) -> dict[str, Any]:
     game = past.game
     result, why = say("Not finished"), say_count("{n} card left", "{n} cards left", game.centre)
     if game.over:
@@ -59,7 +59,7 @@ def as_record(timeline: Timeline, language: str) -> str:
     return record.write(start, timeline.moves())
 
 
-def recap(flow: Flow, words: Wording) -> dict[str, Any]:
+def recap(flow: Flow, words: Translator) -> dict[str, Any]:
     """Each player's mega-peas by how far the game had got, all moves, and what decided it."""
     timeline, path = flow.timeline, flow.timeline.path()
     games = [position.game for position in timeline.line]

@@ -34,7 +34,7 @@ from device.web.move_list import listed_moves
 from device.web.past_games import as_record, past_games, recap
 from device.web.publisher import Publisher
 from device.web.requests import Requests, Stale
-from device.web.words import PAGE, Wording
+from device.web.words import PAGE, Translator
 from vision import aiming
 from vision.sheets.art import ART
 from vision.sheets.page import PAPERS
@@ -60,8 +60,8 @@ def page(loop: Loop, feed: CameraFeed | None, guard: Guard, extras: Extras) -> F
     printer = Lock()  # one sheet at a time, for a Pi's memory
     app.config["ROOM"] = lambda path, peer, cookies: PHONE.bytes * (path == "/photo" and guard.knows(peer, cookies))
 
-    def words() -> Wording:
-        return Wording.of(companion.flow)
+    def words() -> Translator:
+        return Translator.of(companion.flow)
 
     def game_asked_for() -> tuple[int, Flow]:
         edition = publisher.edition

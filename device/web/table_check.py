@@ -12,7 +12,7 @@ from device.dialogue.state import Flow
 from device.table.line import Line
 from device.table.photo import compare
 from device.web.differences import differences
-from device.web.words import Wording
+from device.web.words import Translator
 from vision.snapshot import Snapshot
 from vision.sources.files import BadPicture
 from vision.sources.photos import PHONE, TooManyPixels, load_photo
@@ -39,7 +39,7 @@ class TableCheck:
         return {
             "photo": name,
             "differences": differences(flow.game, comparison.line[-1].game),
-            "unchecked": list(map(Wording.of(flow), missing)),
+            "unchecked": list(map(Translator.of(flow), missing)),
         }
 
     def command_to_take_over(self, name: object, flow: Flow) -> Command:

@@ -32,12 +32,12 @@ _BY_KEY: dict[str, Text] = {
 
 
 @dataclass(frozen=True)
-class Wording:
+class Translator:
     language: str
 
     @staticmethod
-    def of(flow: Flow) -> "Wording":
-        return Wording(flow.preferences.language or "en")
+    def of(flow: Flow) -> "Translator":
+        return Translator(flow.preferences.language or "en")
 
     def __call__(self, text: Text | None) -> str:
         return translate(text, self.language, _isolated) if text else ""
@@ -55,7 +55,7 @@ def page_messages() -> set[str]:
 
 
 @cache
-def page_words(words: Wording) -> dict[str, str]:
+def page_words(words: Translator) -> dict[str, str]:
     """The page fills in `{name}` itself."""
     texts = {message: Text(message, (("name", "{name}"),)) for message in page_messages()} | _BY_KEY
     return {key: words(text) for key, text in texts.items()}
