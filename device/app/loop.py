@@ -11,7 +11,8 @@ from typing import TypeVar
 from device.app.companion import Companion
 from device.dialogue.state import Input
 
-TICK = 0.03  # seconds
+_ROUND = 0.03  # seconds between looks at the buttons
+_TICK = 0.09  # seconds between telling the companion the time; at every round, that took a third of a slow computer
 _T = TypeVar("_T")
 
 Task = Callable[[float], None]  # run by the loop, with the time
@@ -64,9 +65,12 @@ class Loop:
         self.running = False
 
     def run(self) -> None:
+        tick_at = 0.0
         while self.running:
             with suppress(Empty):
-                self._tasks.get(timeout=TICK)(self.clock())
+                self._tasks.get(timeout=_ROUND)(self.clock())
             for chore in self.chores:
                 chore(self.clock())
-            self.companion.handle(None, self.clock())
+            if self.clock() >= tick_at:
+                self.companion.handle(None, self.clock())
+                tick_at = self.clock() + _TICK

@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Generator
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
@@ -61,13 +62,14 @@ def frames(listed: str | None, setup: Setup) -> Generator[Frame, None, None]:
     command += [*_exposure(setup), *(_focus(setup) if sensor == "imx708" else []), "--flush", "-o", "-"]
     with (
         tempfile.TemporaryFile() as complaints,
+        Path(os.devnull).open("wb") as nowhere,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=complaints) as process,
     ):
         try:
             assert process.stdout
             _widen(process.stdout.fileno())
-            while (data := _exactly(process.stdout.fileno(), width * height * 3 // 2)) is not None:
-                yield frame_of(time.monotonic(), data[: width * height].reshape(height, -1))
+            while (grey := _brightness(process.stdout.fileno(), width * height, nowhere.fileno())) is not None:
+                yield frame_of(time.monotonic(), grey.reshape(height, -1))
             complaints.seek(0)
             said = complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise CameraFault(
@@ -99,14 +101,16 @@ def _widen(pipe: int) -> None:
         fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
-def _exactly(pipe: int, size: int) -> Picture | None:
-    """The whole frame has one deadline, so that a trickle of bytes is a stall too."""
-    data, deadline = np.empty(size, np.uint8), time.monotonic() + STALL
-    rest = data.data
-    while rest:
+def _brightness(pipe: int, size: int, nowhere: int) -> Picture | None:
+    """A frame's first plane. Its colours, half as many bytes, go `nowhere` without being copied.
+
+    The whole frame has one deadline, so that a trickle of bytes is a stall too.
+    """
+    grey, done, deadline = np.empty(size, np.uint8), 0, time.monotonic() + STALL
+    while rest := size * 3 // 2 - done:
         if (left := deadline - time.monotonic()) <= 0 or not select.select([pipe], [], [], left)[0]:
             raise CameraFault("the ribbon camera has stalled: check both ends of the ribbon")
-        if not (count := os.readv(pipe, [rest])):
+        if not (count := os.readv(pipe, [grey.data[done:]]) if done < size else os.splice(pipe, nowhere, rest)):
             return None
-        rest = rest[count:]
-    return data
+        done += count
+    return grey
