@@ -68,11 +68,6 @@ def unseen_bonus(line: Line) -> int | None:
     return next((at for at in range(this_turn(line).start, len(line)) if _is_unseen_bonus(line[at])), None)
 
 
-def stretched(line: Line, turn: Turn) -> bool:
-    """Whether the turn is taken to have had a card too many, or an unseen bonus."""
-    return any(_is_extra(position) or _is_unseen_bonus(position) for position in line[turn.start : turn.stop])
-
-
 def doubtful(line: Line, card: Card) -> tuple[int, int] | None:
     """If this card is of a turn with one too many: where it was flipped, and where the turn grew."""
     for at in range(len(line) - 1, 0, -1):

@@ -19,16 +19,24 @@ def test_a_careful_game_needs_no_repair(singly, confirm):
     assert (as_json(followed.flow.game), followed.repairs) == (as_json(children.game), 0)
 
 
-@pytest.mark.parametrize("slips", [*((slip,) for slip in (*SLIPS, *UNTOLD)), SLIPS], ids=lambda slips: slips[-1])
-def test_a_sloppy_game_ends_right(slips):
-    children = Children(3, 5, Ways(slips, share=0.6, confirm=slips == ("ok forgotten",)))
+@pytest.mark.parametrize("slip", [*SLIPS, *UNTOLD])
+def test_a_game_with_one_kind_of_slip_ends_right(slip):
+    children = Children(
+        3, 5, Ways((slip,), share=1, confirm=slip == "ok forgotten", deck=100 if slip in UNTOLD else 48)
+    )
     assert children.slipped
+    assert as_json(follow(children).flow.game) == as_json(children.game)
+
+
+@pytest.mark.parametrize(("players", "seed", "singly"), [(5, 507, False), (4, 558, True)])
+def test_a_game_with_every_slip_ends_right(players, seed, singly):
+    children = Children(players, seed, Ways(SLIPS, share=0.7, singly=singly, deck=90))
     assert as_json(follow(children).flow.game) == as_json(children.game)
 
 
 @pytest.mark.parametrize("way", UNTAUGHT)
 def test_moves_that_are_shown_in_untaught_ways_are_followed(way):
-    children = Children(3, 2, Ways(untaught=(way,)))
+    children = Children(3, 2, Ways(untaught=(way,), deck=60))
     assert children.improvised
     assert as_json(follow(children).flow.game) == as_json(children.game)
 

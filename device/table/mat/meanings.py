@@ -114,19 +114,18 @@ def _flip(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iterato
     split = slips.SPLIT if memory.parted > 1 else slips.SINGLE_FIRST * (beside and memory.resumed == 1)
     paused = slips.PAUSE_SINGLY if memory.parted == 1 else slips.PAUSE_IN_TURN
     goes_on = paused * pause + split + slips.OK_PRESSED * memory.passed
-    stretched = turns.stretched(line, turn)
     if card.face is Face.BONUS and not game.flips_short and (turns.unseen_bonus(line) or not game.flips_due):
         refund = slips.UNSEEN_BONUS if turns.unseen_bonus(line) else 0
         yield option(goes_on + (slips.LATE_BONUS if beside else slips.FIFTH) - refund, turns.with_late_bonus)
     if game.flips_due or game.flips_short:
         yield option(goes_on, turns.flipped)
     else:
-        yield option(goes_on + slips.FIFTH + slips.SIXTH * stretched, turns.with_extra)
+        yield option(goes_on + slips.FIFTH, turns.with_extra)
         apart = slips.UNSEEN_APART * (max(memory.parted, memory.resumed) > 1)
-        yield option(goes_on + apart + slips.UNSEEN_BONUS + slips.SIXTH * stretched, turns.with_unseen_bonus)
+        yield option(goes_on + apart + slips.UNSEEN_BONUS, turns.with_unseen_bonus)
 
     opens = slips.NO_PAUSE_BETWEEN * (1 - pause) + slips.LEFT_ON_MAT * beside
-    opens += slips.AT_ONCE * (at - memory.flipped_at < _INSTANT) + slips.AFTER_SEAT * memory.seat_used
+    opens += slips.AT_ONCE * (at - memory.flipped_at < _INSTANT)
     opens += slips.AFTER_SPLIT * (beside and memory.resumed > 1)
     opens += making.short_by(game, turn) - slips.OK_PRESSED * memory.passed * bool(game.flips_due)
     yield option(opens, lambda line, card: extend(turns.next_turn(line), Flip(card)), opens=True)
@@ -188,12 +187,11 @@ def _seated(reading: Reading) -> Reading:
     memory = memory_of(reading)
     if not memory.seat or memory.seat_used:
         return reading
-    line, turn, cost = reading.line, this_turn(reading.line), slips.PART_OF_HANDFUL * bool(memory.joined)
+    line, turn, cost = reading.line, this_turn(reading.line), 0.0
     if turn.seat != memory.seat:
         line = turns.given(line, turn, memory.seat, by_peas=True)
-        cost += slips.OUT_OF_TURN + slips.OTHER_HANDFUL * any(
-            card.copy and card not in memory.turn for card in turn.flips
-        )
+        gone = any(card.copy and card not in memory.turn for card in turn.flips)
+        cost = slips.OUT_OF_TURN + slips.OTHER_HANDFUL * gone
     return replace(reading, line=line, cost=reading.cost + cost, memory=memory._replace(seat_used=True))
 
 
@@ -205,8 +203,6 @@ def _taken(reading: Reading, memory: MatMemory, pieces: tuple[Piece, ...], at: f
         cost += slips.PUT_BACK_FIRST if first else slips.PUT_BACK_LATER * (not memory.shown)
     if own and len(cards & memory.joined) > 1 and game.flips_due + game.flips_short > 1:
         cost += slips.TAKEN_TOGETHER if game.flips_due else slips.LAST_TOGETHER
-    elif own and memory.joined and cards.isdisjoint(memory.joined) and len(this_turn(reading.line).flips) == 1:
-        cost += slips.TAKEN_FIRST * (len(memory.joined) > 1)
     cost += slips.SHOWN_FOR_NOTHING * (memory.unexplained and not game.on_turn.thieves and not own)
     after = MatMemory(
         counted=memory.counted - cards,

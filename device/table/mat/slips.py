@@ -12,11 +12,9 @@ SPLIT = 2.0  # a turn goes on although some of it was taken away; free if cards 
 SINGLE_FIRST = 3.5  # a card alone, then the rest of its turn; above SPLIT, since a lone card is oftener a late one
 LEFT_ON_MAT = 2.5  # a turn begins beside all of the last; with no pause still under FIFTH, so count first
 AFTER_SPLIT = 1.5  # on top, in a handful that began by finishing the last turn; so SHORT wins at its second card
-AFTER_SEAT = 1.5  # on top, beside the last player's seat card
 AT_ONCE = 4.0  # a turn begins among cards that were laid at the same instant
 TAKEN_TOGETHER = 4.5  # an unfinished turn is swept up with the last; lifts LEFT_ON_MAT over UNSEEN_BONUS
 LAST_TOGETHER = 2.0  # instead, if it had emptied the centre; then the pause before it decides
-TAKEN_FIRST = 1.5  # a turn's only card goes while the last turn's all stay
 OK_PRESSED = 2.5  # added if a turn goes on after ok, and taken off if it ends
 
 # How many cards it has.
@@ -24,7 +22,6 @@ SHORT = 4.0  # a flip forgotten, or never shown
 SHORTER = 2.5  # each further one
 BONUS_FORGOTTEN = 4.5  # all three flips of a bonus; above SPLIT and a pause, since they may come as a second handful
 FIFTH = 4.0  # a card too many, kept
-SIXTH = 2.0  # on top, for a card too many in a turn that had more than its share already
 UNSEEN_BONUS = 4.25
 UNSEEN_APART = 4.0  # on top, if the six did not lie together, so that two short turns are cheaper
 LATE_BONUS = 2.0  # a bonus is laid after the cards that it gave
@@ -39,15 +36,13 @@ BEYOND_CENTRE = 3.0  # a card comes although the centre seemed empty
 
 # Whose it is.
 OUT_OF_TURN = 2.0  # a seat card overrules the order of play
-PART_OF_HANDFUL = 2.0  # it speaks for only some of the flips beside it
-OTHER_HANDFUL = 4.0  # or for flips that were gone before it came
+OTHER_HANDFUL = 4.0  # on top, if it speaks for flips that were gone before it came
 SEAT_IGNORED = 8.0  # the strongest evidence; given back if the seat card proves to be part of a claim
 
 # Offers.
 NOT_MADE = 3.0  # an offer that left in silence was taken back
 TWIN = 1.0  # a sticker is with its next likeliest holder
-LATE_THEFT = 2.5  # it belongs to the turn that has just ended
-LATE_SWAP = 4.5  # above SHORT: a swap that fits both players is the one's on turn
+LATE_SWAP = 4.5  # it is the last turn's; above SHORT, so a swap that fits both players is the one's on turn
 WHOLE_TURN = 2.0  # a claim shows most of another player's turn
 PART_OF_TURN = 5.0  # or a little of it, before its cards are placed
 MOVED_UNSEEN = 7.0  # above SHORT, so that a miscounted turn is suspected first

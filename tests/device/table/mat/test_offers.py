@@ -279,3 +279,13 @@ def test_so_is_one_that_stayed_when_the_other_flips_were_taken():
 
 def test_a_theft_shown_with_the_thief_and_its_victims_seat_card():
     assert shown(Table(MIDGAME), "thief-01 g4-01 p2").wait(11).log == ["steal p2 g4-01"]
+
+
+def test_a_swap_that_fits_both_players_is_that_of_the_one_on_turn():
+    table = shown(Table(NO_THIEF).turn("mash-11 mash-12 mash-13"), SWAP).wait(11)
+    same(table, NO_THIEF + "end\nflip mash mash mash\nfix flips_due 0\nswap p1 4 for 1+3")
+
+
+def test_so_is_a_theft():
+    table = shown(Table(MIDGAME).turn("thief-11 mash-12"), "g6-01").wait(11)
+    assert (table.log[-1], table.game.player(1).thieves) == ("steal p3 g6-01", 1)

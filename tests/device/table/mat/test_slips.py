@@ -203,3 +203,17 @@ def test_a_card_put_back_and_flipped_last_is_no_theft():
 def test_a_seat_card_still_speaks_after_the_last_turns_leftovers_are_taken():
     table = Table().one_by_one(FOUR).take("g1-01 g2-01").one_by_one("p3").take("mash-01 g3-01").turn(EVA)
     same(table, f"flip {FOUR}\nend\nfix turn 3\nflip {EVA}")
+
+
+def test_a_seat_card_does_not_take_flips_that_had_gone_before_it_came():
+    table = Table().one_by_one(THREE).take().one_by_one("g4-01 p2")
+    same(table, f"flip {THREE}\n{SHORT}\nend\nflip g4")
+
+
+def test_five_cards_that_are_laid_at_once_are_one_players_from_the_start():
+    same(Table().lay(f"{FOUR} g4-01"), f"fix flips_due 5\nflip {FOUR} g4")
+
+
+def test_a_handful_that_finds_the_centre_empty_and_is_taken_back_changes_nothing():
+    game = Table("deck 4").one_by_one(f"{FOUR} mash-02").take("mash-02").wait(1).take().wait(25).game
+    assert ([player.mash for player in game.players], game.over) == ([1, 0, 0], True)
