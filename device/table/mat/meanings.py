@@ -176,7 +176,7 @@ def _seat_card(reading: Reading, memory: MatMemory, seat: int) -> Iterator[Meani
     if memory.shown or seat not in reading.game.seats:
         yield _keep(0, reading, memory)
     elif not memory.turn or memory.parted:  # its flips are still to come
-        yield _keep(0, reading, memory._replace(seat=seat, seat_used=False))
+        yield _keep(slips.PUT_BACK_LATER * bool(memory.put_back), reading, memory._replace(seat=seat, seat_used=False))
     else:
         yield Meaning(0, partial(_seated, replace(reading, memory=memory._replace(seat=seat, seat_used=False))))
         yield _keep(slips.SEAT_IGNORED, reading, memory._replace(seat=0, seat_used=False, seat_ignored=True))
