@@ -43,8 +43,10 @@ def press(flow: Flow, press: Press) -> Flow:
     if shown.kind == "dialog":
         bounced = prompt.screen.art and flow.now - flow.stirred_at < _BOUNCE and flow.now < again_at
         return flow if button == "ok" and bounced else _in_dialog(flow, button, prompt)
+    if button == "ok" and shown.kind == "idle" and flow.now < again_at:
+        return flow.causing(Tune.CARD) if again_at > flow.ok_again_at else flow  # a double press needs no answer
     if button == "ok":
-        return _ok(flow, prompt, held, second=flow.now < again_at and shown.kind == "idle")
+        return _ok(flow, prompt, held)
     if button == "back" and shown.kind == "question":
         if flow.offer and flow.offer.robots:
             flow = replace(flow, declined=flow.declined | {"robot"})
@@ -84,9 +86,7 @@ def _in_dialog(flow: Flow, button: Button, prompt: Prompt) -> Flow:
     return replace(flow, dialogs=(*below, replace(top, index=top.index + _step(button))))
 
 
-def _ok(flow: Flow, prompt: Prompt, held: bool, second: bool) -> Flow:
-    if second:
-        return flow
+def _ok(flow: Flow, prompt: Prompt, held: bool) -> Flow:
     if not prompt.ok:
         return flow.causing(Tune.NO)
     after = prompt.ok(flow)

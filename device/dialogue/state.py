@@ -125,7 +125,7 @@ class Flow:
     now: float = 0
     active_at: float = 0  # the last card or press
     stirred_at: float = 0  # the last move, or the last card that came or left
-    ok_again_at: float = 0  # an ok before then is the second half of a double press
+    ok_again_at: float = 0  # an ok before then was meant for what has just gone, and ends no turn
     early_end: EarlyEnd | None = None  # until a press answers it
     flash_until: float = 0
     effects: tuple[Effect, ...] = ()

@@ -25,6 +25,7 @@ from device.dialogue.screen import Tune, say
 from device.dialogue.state import EarlyEnd, Flow, Input, Mode
 from device.table import ending
 from device.table.evidence import Offer
+from device.table.news import Played
 from device.table.views import Sighting
 from rules.advice import robot_move
 from rules.moves import BadLuck, Steal, Swap
@@ -32,6 +33,7 @@ from rules.moves import BadLuck, Steal, Swap
 # Seconds.
 _BEAT = 0.5  # every timer of a calm table is a multiple of this
 _STILL_IN_THE_MENU = 1.5  # an ok this soon after a card has closed the menu was meant for the menu
+_TO_CONFIRM = 5.0
 _OPEN_FOR = {Mode.PEEK: 8.0, Mode.MENU: 20.0}  # without a press; the other modes last until the screen sleeps
 
 
@@ -57,6 +59,8 @@ def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, 
         flow = flow if table is flow.table else replace(flow, table=table)
     if happening is None and flow.table is before.table and not (before.effects or _timer_due(flow, earlier)):
         return flow, ()
+    if happening is None or isinstance(happening, Sighting):
+        flow = _open_to_confirming(flow)
     flow = _stirred(_wait(_stirred(flow, before)), before)
     flow = present(flow, by_press=isinstance(happening, Press))
     return flow, flow.effects
@@ -77,6 +81,13 @@ def _stirred(flow: Flow, before: Flow) -> Flow:
     if (by_cards or (moved and flow.active_at == flow.now)) and flow.pace.still_since != flow.now:
         flow = replace(flow, pace=flow.pace.stirred(flow.now))
     return replace(flow, stirred_at=flow.now) if by_cards or moved else flow
+
+
+def _open_to_confirming(flow: Flow) -> Flow:
+    """After a swap that was made unasked, a child may listen to its announcement before pressing ok to confirm it."""
+    swaps = (news.move for news in flow.table.news if isinstance(news, Played) and isinstance(news.move, Swap))
+    unasked = any(swap not in flow.pace.offered for swap in swaps) and flow.game.centre and not flow.player.robot
+    return replace(flow, ok_again_at=flow.now + _TO_CONFIRM) if unasked else flow
 
 
 def _timer_due(flow: Flow, since: float) -> bool:

@@ -41,6 +41,12 @@ def test_by_default_a_swap_is_made_and_shown_with_its_sum_and_ok_changes_nothing
     assert (table.press("ok").swaps, table.game.turn) == (1, 2)
 
 
+def test_an_ok_just_after_the_swap_has_been_spoken_confirms_it_and_only_the_next_ends_the_turn():
+    table = Swapped().wait(2)
+    assert (table.says, table.press("ok").game.turn, table.press("ok").game.turn) == ("Luis", 2, 1)
+    assert Swapped().wait(5).press("ok").game.turn == 1
+
+
 def test_with_every_swap_needs_ok_it_is_asked():
     table = Swapped(always_confirm=True).wait(15)
     assert (table.swaps, table.says, table.spoken) == (0, "4 = 1+3", ["Swap 4 for 1 plus 3?"])
