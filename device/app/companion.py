@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from device.dialogue.actions import resume
 from device.dialogue.commands import notice_command
-from device.dialogue.effects import Began, Effect, Reopen, Request
+from device.dialogue.effects import Began, Effect, Errand, Reopen
 from device.dialogue.foreground import screen
 from device.dialogue.inputs import Fault, Surroundings
 from device.dialogue.screen import Screen, Tune, say
@@ -96,7 +96,7 @@ class Companion:
         before = self.flow
         flow, effects = step(before, happening, now)
         for effect in effects:
-            if effect is Request.HISTORY:
+            if effect is Errand.HISTORY:
                 flow = replace(flow, surroundings=replace(flow.surroundings, history=self.store.history()))
             elif isinstance(effect, Reopen) and (saved := self.store.take_up(effect.number)):
                 before = flow = resume(flow, saved)

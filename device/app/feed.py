@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from device.app.companion import Companion, Moment
 from device.app.loop import Loop, Task
-from device.dialogue.effects import Request
+from device.dialogue.effects import Errand
 from device.dialogue.inputs import Button, Press
 from device.dialogue.state import Mode
 from device.files.settings import Settings
@@ -122,7 +122,7 @@ class CameraFeed:
     def _listen(self, moment: Moment) -> None:
         if not moment.flow.surroundings.sees:  # the flow has forgotten the mat
             self._last = None
-        if Request.FORGET_BOUNDS in moment.effects:
+        if Errand.FORGET_BOUNDS in moment.effects:
             self.reader.bounds = None
         if isinstance(self.reader, MatReader) and self.reader.bounds != self._bounds:
             self._bounds = self.reader.bounds

@@ -19,7 +19,7 @@ from device.app.companion import Companion, Moment
 from device.app.feed import attach_camera
 from device.app.loop import Loop
 from device.dialogue.announcements import notice
-from device.dialogue.effects import Request
+from device.dialogue.effects import Errand
 from device.dialogue.inputs import Press
 from device.dialogue.screen import ASLEEP, Icon, Screen, Text, Tune, say
 from device.dialogue.state import Flow
@@ -138,9 +138,9 @@ def _read_history(store: Store) -> None:
 
 
 def _stop_when_asked(loop: Loop, done: Callable[[Flow], bool], service: bool, moment: Moment) -> None:
-    if Request.SWITCH_OFF in moment.effects and service:
+    if Errand.SWITCH_OFF in moment.effects and service:
         system.power_off()  # systemd then stops this service; to exit now would only restart it
-    elif Request.SWITCH_OFF in moment.effects or done(moment.flow):
+    elif Errand.SWITCH_OFF in moment.effects or done(moment.flow):
         loop.stop()
 
 

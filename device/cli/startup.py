@@ -18,7 +18,7 @@ from device.dialogue.screen import say
 from device.dialogue.state import Flow
 from device.errors import BadInput, DeviceFault
 from device.files.paths import data_folder, last_good_settings, load_settings, settings_file
-from device.files.presses import read_presses
+from device.files.press_list import read_presses
 from device.files.settings import Settings
 from device.logbook.keeper import Keeper
 from device.saves.database import Newer

@@ -8,7 +8,7 @@ from device.demo.autoplay import Autoplay
 from device.demo.table import PretendTable
 from device.dialogue import foreground
 from device.dialogue.commands import notice_command
-from device.dialogue.effects import Request
+from device.dialogue.effects import Errand
 from device.dialogue.inputs import Command, Press
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Flow
@@ -107,7 +107,7 @@ class Visit:
 
     def _listen(self, moment: Moment) -> None:
         chosen = moment.flow.preferences
-        self._not_here |= Request.SWITCH_OFF in moment.effects or bool(chosen.phone) or chosen.view != self._view
+        self._not_here |= Errand.SWITCH_OFF in moment.effects or bool(chosen.phone) or chosen.view != self._view
 
     def _introduce(self) -> None:
         """Say whose a card is if the camera cannot know: it was typed in, or the robot took it or its twin."""

@@ -15,7 +15,7 @@ from device.dialogue import corrections, editing
 from device.dialogue.actions import close, doing, opening, redo, rewriting, start, then, undo
 from device.dialogue.announcements import notice
 from device.dialogue.corrections import unchanged
-from device.dialogue.effects import Reopen, Request
+from device.dialogue.effects import Errand, Reopen
 from device.dialogue.inputs import Command
 from device.dialogue.menus.checks import aiming, check_deck, remember_deck, resume_deck_check
 from device.dialogue.menus.hints import hint_page
@@ -97,7 +97,7 @@ def _about_the_device(asked: dict[str, Any], flow: Flow) -> Action | None:
         case {"do": "aim"}:
             return then(close, aiming())
         case {"do": "forget_corners"}:
-            return partial(Flow.causing, effect=Request.FORGET_BOUNDS)
+            return partial(Flow.causing, effect=Errand.FORGET_BOUNDS)
         case {"do": "count_deck"}:
             return then(close, check_deck if asked.get("afresh") else resume_deck_check)
         case {"do": "keep_deck"} if flow.mode is Mode.DECK:

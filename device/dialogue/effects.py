@@ -6,7 +6,7 @@ from enum import Enum, auto
 from device.dialogue.screen import Kind, Text, Tune
 
 
-class Request(Enum):
+class Errand(Enum):
     HISTORY = auto()
     RENEW_LINK = auto()
     FORGET_BOUNDS = auto()
@@ -30,4 +30,4 @@ class Spoken:
     seat: int | None  # whom it is about
 
 
-Effect = Tune | Spoken | Request | Began | Reopen
+Effect = Tune | Spoken | Errand | Began | Reopen

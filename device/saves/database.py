@@ -26,7 +26,7 @@ CREATE INDEX by_game ON entries (game);
 _INSERT = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)"  # a commit that failed may still have reached the disk
 _SECTOR = 4096
 
-Row = tuple[int, int, bytes]  # an entry's id, its game and its body
+Stored = tuple[int, int, bytes]  # an entry's id, its game and its body
 
 
 class Unavailable(Exception):
@@ -61,7 +61,7 @@ def select(path: Path, sql: str, *values: object) -> list[Any]:
         return database.execute(sql, values).fetchall()
 
 
-def insert(path: Path, rows: list[Row], patience: float) -> None:
+def insert(path: Path, rows: list[Stored], patience: float) -> None:
     """In one transaction that outlasts a power cut."""
     with closing(_connect(path, patience)) as database, database:
         # A rollback journal, unlike a write-ahead log, also opens on a read-only disk. EXTRA is FULL plus a
@@ -110,7 +110,7 @@ def remains(path: Path) -> bytes:
     return b"".join(blocks)
 
 
-def create(path: Path, rows: list[Row]) -> None:
+def create(path: Path, rows: list[Stored]) -> None:
     """Put a new file in place in one step. One that was there is kept under another name."""
     path.parent.mkdir(parents=True, exist_ok=True)
     fresh = path.with_suffix(".new")

@@ -11,7 +11,7 @@ from device.app.feed import CameraFeed
 from device.app.loop import Loop
 from device.app.network import home_address
 from device.dialogue.commands import notice_command
-from device.dialogue.effects import Request
+from device.dialogue.effects import Errand
 from device.dialogue.inputs import Command
 from device.dialogue.screen import say
 from device.errors import DeviceFault
@@ -58,7 +58,7 @@ class Connections:
         return page(self._loop, self._feed, guard, Extras(self._checks)), guard
 
     def _listen(self, moment: Moment) -> None:
-        if Request.RENEW_LINK in moment.effects:
+        if Errand.RENEW_LINK in moment.effects:
             self._renew_token()
             self._loop.post(self._tell_link)
         if self._wanted != self._opened:

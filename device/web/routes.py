@@ -25,10 +25,10 @@ from device.screens.symbols import icons
 from device.table.open_table.chart import chart
 from device.table.views import table_for
 from device.web.board import basis
-from device.web.checks import listed_result, live_results
 from device.web.differences import differences
 from device.web.guards import Guard
 from device.web.instant_replay import instant_replay
+from device.web.live_checks import listed_result, live_results
 from device.web.maps import framed, seen_map
 from device.web.move_list import listed_moves
 from device.web.past_games import as_record, past_games, recap

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from device.dialogue import findings
 from device.dialogue.actions import back, close, opening, prefer
-from device.dialogue.effects import Request
+from device.dialogue.effects import Errand
 from device.dialogue.menus.items import choosing, item
 from device.dialogue.screen import Icon, Keys, Screen, Tune, say, say_count, strip
 from device.dialogue.state import Action, Census, Flow, Mode, Prompt
@@ -29,7 +29,7 @@ def aiming(done: Action = back) -> Action:
         bounded = sight.bounded and flow.preferences.view != "table"
         keys = Keys(say("done"), more=MORE if bounded else None)
         view = Prompt(Screen(art=sight, note=findings.of_sight(sight).title, keys=keys), done)
-        forget = item("empty", say("Forget the mat's corners"), lambda flow: flow.causing(Request.FORGET_BOUNDS))
+        forget = item("empty", say("Forget the mat's corners"), lambda flow: flow.causing(Errand.FORGET_BOUNDS))
         return [view, forget] if bounded else [view]
 
     return opening(page, Mode.AIM)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from device.dialogue.actions import back, close, opening, redo, then, undo
-from device.dialogue.effects import Request
+from device.dialogue.effects import Errand
 from device.dialogue.menus.by_hand import card_page, swap_item, theft_item
 from device.dialogue.menus.hints import hint_page, hint_possible
 from device.dialogue.menus.history import history_page
@@ -26,8 +26,8 @@ def main_menu(flow: Flow) -> list[Prompt]:
         items.append(item("pencil", say("Put things right"), opening(corrections_page)))
     if flow.running and flow.surroundings.camera:
         items.append(item("clock", say("Pause counting"), then(close, opening(_paused_page, Mode.PAUSE))))
-    history = then(partial(Flow.causing, effect=Request.HISTORY), opening(history_page))
-    switch_off = confirming("power", say("Switch off?"), then(close, partial(Flow.causing, effect=Request.SWITCH_OFF)))
+    history = then(partial(Flow.causing, effect=Errand.HISTORY), opening(history_page))
+    switch_off = confirming("power", say("Switch off?"), then(close, partial(Flow.causing, effect=Errand.SWITCH_OFF)))
     return [
         *items,
         item("cup", say("Past games"), history),

@@ -4,7 +4,7 @@ from functools import partial
 from textwrap import wrap
 
 from device.dialogue.actions import back, opening, prefer, then
-from device.dialogue.effects import Request
+from device.dialogue.effects import Errand
 from device.dialogue.menus.items import item
 from device.dialogue.screen import Icon, Link, Screen, say, verbatim
 from device.dialogue.state import Flow, Prompt
@@ -23,7 +23,7 @@ def phone_page(flow: Flow) -> list[Prompt]:
         title = say("One moment") if link is None else say("No network: check the Wi-Fi")
         return [Prompt(Screen(Icon("phone"), title, keys=BROWSE)), turn_off]
     address, _, token = link.removeprefix("http://").partition("/?t=")
-    renew = then(from_the_top, partial(Flow.causing, effect=Request.RENEW_LINK))
+    renew = then(from_the_top, partial(Flow.causing, effect=Errand.RENEW_LINK))
     return [
         Prompt(Screen(art=Link(link), keys=BROWSE)),
         Prompt(Screen(title=say("Or open {address}", address=address), keys=BROWSE)),

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from device.dialogue.effects import Request
+from device.dialogue.effects import Errand
 from device.dialogue.menus.options import first_start
 from tests.support.table import MIDGAME, Table, cards
 from vision.mat import Mat, Sight
@@ -49,7 +49,7 @@ def test_checking_the_deck_counts_finds_weak_stickers_and_remembers_the_size():
 def test_volume_and_switching_off():
     table = Table().choose("Settings", "Volume", "Silence").press("back back").choose("Switch off")
     assert table.flow.preferences.volume == 0
-    assert Request.SWITCH_OFF in table.press("ok", 0).companion.moment.effects
+    assert Errand.SWITCH_OFF in table.press("ok", 0).companion.moment.effects
 
 
 def test_a_hint_comes_in_steps_and_makes_no_move():

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from device.dialogue.actions import prefer
-from device.dialogue.effects import Began, Request
+from device.dialogue.effects import Began, Errand
 from device.dialogue.inputs import Press
 from device.dialogue.step import step
 from tests.support.table import MIDGAME, Table
@@ -35,7 +35,7 @@ def test_runs_of_taps_start_no_game_undo_nothing_and_switch_nothing_off(lines, s
             "end",
             "steal p2 g4-01",
         }
-        assert (Began() in effects, Request.SWITCH_OFF in effects) == (False, False)
+        assert (Began() in effects, Errand.SWITCH_OFF in effects) == (False, False)
         assert (flow.watching, flow.preferences) == (True, before.preferences)
 
 

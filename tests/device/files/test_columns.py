@@ -4,7 +4,7 @@ import pytest
 
 from device.errors import BadInput
 from device.files.deck_list import read_deck_list
-from device.files.presses import read_presses
+from device.files.press_list import read_presses
 from rules.cards import Face
 
 
