@@ -1,4 +1,11 @@
-"""A list of players' names, as people type it in any of the six languages."""
+"""A list of players' names, as people type it in any of the six languages.
+
+    Ana, Luis y Eva         three players: a last "and" parts names, as a comma or a semicolon does
+    Ana y Luis, Eva         two: an earlier "and" joins a team
+    "Lee, Jr.", «Zoë»       quotes of any kind keep a name whole
+
+A record that the companion wrote is read more strictly, `as_written`, so that every name comes back as it was.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""Every kind of screen, found by walking the real flow through the hardest games."""
+"""Every kind of screen, found by walking the real flow through the hardest games.
+
+No list of screens is kept, since it would go stale. `scenes` gives some hard moments, and from each of them time
+passes and every menu is opened. Two screens are of one kind if their messages and sort of picture are the same.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 from device.dialogue import foreground
-from device.dialogue.inputs import Button, Press
+from device.dialogue.inputs import Press
 from device.dialogue.screen import Screen, Strip, Text
 from device.dialogue.state import Flow
 from device.files.writing import write_whole
@@ -20,6 +24,8 @@ from device.screens.scenes import after, situations
 SHORT_NAMES = "Ana, Luis, Eva"
 LONG_NAMES = "Maximiliane Wilhelmina, Wolfeschlegelsteinhausenbergerdorff, Zoë, 小明, Alexandria"
 _COLUMNS = 8
+_SECONDS = 24  # long enough for every cue
+_MOST_PROMPTS = 40  # of one page; a number can be counted up to 999
 
 
 def screens(names: str) -> list[Screen]:
@@ -48,36 +54,29 @@ def sheet(shown: list[Screen], language: str, columns: int) -> Image.Image:
     return whole.resize((whole.width * 2, whole.height * 2), Image.Resampling.NEAREST)
 
 
-def _reachable(flow: Flow, explored: set[object]) -> Iterator[Screen]:
-    """Follow time, and every button from each kind of screen that is new."""
-    buttons: tuple[Button, ...] = ("right", "ok", "back", "left")
-    waiting = [flow]
-    for _ in range(24):
-        waiting.append(after(waiting[-1], None, 1))
-    yield from (option.screen for option in foreground.front(flow).prompts)
-    yield from (
-        foreground.screen(after(after(flow, Press("back")), Press("back"))),
-        foreground.screen(after(flow, Press("back"))),
-    )
-    game = flow.game
+def _reachable(start: Flow, explored: set[object]) -> Iterator[Screen]:
+    """Follow time and the buttons, and then ok from each kind of prompt that is new for such a game."""
+    game = start.game
     cards = sum(len(stack) for player in game.players for stack in player.row)
-    situation = (min(cards, 1) + (cards > 30), game.flips_due > 0, game.over, game.on_turn.thieves > 0, flow.started)
-    while waiting:
-        flow = waiting.pop(0)
-        yield (screen := foreground.screen(flow))
-        place = (situation, _kind(screen), len(flow.dialogs))
-        if place not in explored and len(flow.dialogs) < 7:
-            explored.add(place)
-            holds = (True,) if flow.dialogs else (True, False)
-            waiting += [after(flow, Press(button, held=held)) for held in holds for button in buttons]
-            if flow.dialogs:  # options that look alike may hide one that does not
-                yield from (option.screen for option in flow.dialogs[-1].page(flow))
-        elif (
-            flow.dialogs
-            and (page := (situation, _kind(screen), flow.dialogs[-1].page(flow)[-1].screen)) not in explored
-        ):
-            explored.add(page)
-            waiting.append(after(flow, Press("ok")))
+    situation = (min(cards, 1) + (cards > 30), game.flips_due > 0, game.over, game.on_turn.thieves > 0, start.started)
+    waiting = [start]
+    for _ in range(_SECONDS):
+        waiting.append(after(waiting[-1], None, 1))
+    settled = next(flow for flow in waiting if not foreground.announcing(flow))
+    waiting += [after(settled, Press(button, held=held)) for button in ("right", "back") for held in (True, False)]
+    for flow in waiting:
+        yield from _onwards(flow, situation, None, explored)
+
+
+def _onwards(flow: Flow, situation: object, came_by: object, explored: set[object]) -> Iterator[Screen]:
+    """A prompt is also new after another that it `came_by`, since two entries may open pages that look alike."""
+    yield foreground.screen(flow)
+    for prompt in foreground.front(flow).prompts[:_MOST_PROMPTS]:
+        yield prompt.screen
+        ways = {(situation, kind := _kind(prompt.screen)), (came_by, kind)}
+        if prompt.ok and not ways <= explored:
+            explored |= ways
+            yield from _onwards(after(flow, prompt.ok), situation, kind, explored)
 
 
 def _kind(screen: Screen) -> object:

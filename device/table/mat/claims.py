@@ -17,10 +17,9 @@ from device.table.holders import ELSEWHERE, Holder, Located, possible_holders
 from device.table.line import Line, Position, extend, insert
 from rules.cards import VALUES, Card, green
 from rules.moves import FixPlayer, Steal, Swap, points
-from rules.plans import MOST_A_SIDE
+from rules.plans import MOST_A_SIDE, Side
 from rules.row import free
 
-Side = tuple[int, ...]
 Untold = tuple[int, Steal | Swap]  # with its place in the line
 
 
