@@ -186,6 +186,7 @@ def _live(path: Path) -> Iterator[_Live]:
         video = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
         for n in range(int(video.get(cv2.CAP_PROP_FRAME_COUNT))):
             (folder / f"{n}.jpg").write_bytes(video.read()[1].tobytes())
+        os.sync()  # or the game's first save would wait for all of those
         command = [sys.executable, "-m", "device.cli", "play", *_game(), "--camera=pi", "--web", "--display=none"]
         command += ["--config", settings, "--data", folder]
         environment = os.environ | {"PATH": found_in, "PYTHONPATH": str(ROOT)}

@@ -19,7 +19,7 @@ from rules.state import as_json
 from tests.support.films import Film
 from tests.support.mat_camera import Conditions
 from tests.support.playing import TRIALS, Outcome, film_of, outcome
-from vision.reading.stickers import Readout, find_blurred, survey
+from vision.reading.stickers import Readout, survey
 
 PHOTOS = Path(os.environ.get("GUISANTES_PHOTOS", ROOT.parent / "shared" / "photos"))
 _PEERS_EVERY = {"pyzbar": 10, "zxing-cpp": 1}  # frames; pyzbar is slow, and its cost hardly varies
@@ -38,7 +38,6 @@ def photos() -> None:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
             found = {peer: reader(picture) for peer, reader in PEERS.items()}
             survey(picture, live := Readout())
-            find_blurred(picture, live)
             found |= {"together": set().union(*found.values()), "ours": read_rate.scan(picture)}
             found["the table's reader"] = {code.text for code in live.codes}
             read.update({who: len(codes & set(texts)) for who, codes in found.items()})

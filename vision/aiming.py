@@ -10,7 +10,7 @@ from vision.geometry import Code, Picture, Quad, cut
 from vision.mat import THUMBNAIL, Bounds, Sight
 from vision.reading import codebook, grid
 from vision.reading.locate import BURNT_OUT, halved
-from vision.reading.stickers import Readout, find_blurred, survey
+from vision.reading.stickers import Readout, survey
 from vision.tag import MODULES, card_of, is_sticker
 
 # Each lies a little before the point where drawn stickers begin to be missed, when all else is good.
@@ -26,7 +26,6 @@ _CLEAR = 10.3  # proof; a whole sticker has over 10.8 even in the evening, and m
 
 def check(picture: Picture) -> Sight:
     survey(picture, readout := Readout())
-    find_blurred(picture, readout)
     return sight(picture, readout, bounded=False)
 
 

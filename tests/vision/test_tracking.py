@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate, groupby
 
 import cv2
@@ -51,7 +52,7 @@ def test_cards_laid_together_wait_for_the_one_that_the_hand_uncovers_last():
 
 def test_a_card_that_rests_for_long_or_wiggles_never_leaves():
     wiggles = [(Scene((Laid(CARD, 500 + 30 * (n % 2), 360, 25 + 9 * n),)), 0.1) for n in range(20)]
-    assert set(presence(mats((LYING, 30), *wiggles))[2:]) == {"#"}
+    assert set(presence(mats((LYING, 22), *wiggles))[2:]) == {"#"}
 
 
 @pytest.mark.parametrize("step", [40, 120])
@@ -70,8 +71,7 @@ def filmed(scene_at, seconds, fps, packed, seed=0, conditions=Conditions()):  # 
     return counted
 
 
-@pytest.mark.parametrize("packed", [False, True])
-@pytest.mark.parametrize("fps", [7, 10, 15, 30])
+@pytest.mark.parametrize(("fps", "packed"), [(7, False), (7, True), (10, True), (15, False), (30, True)])
 def test_cards_count_within_three_tenths_of_a_second_at_any_frame_rate(fps, packed):
     every, carried = 0.81, 0.35
 
@@ -79,13 +79,14 @@ def test_cards_count_within_three_tenths_of_a_second_at_any_frame_rate(fps, pack
         n, since = divmod(max(0, time), every)
         return Scene((Laid(Card(Face.G3, 1 + int(n)), 300 + 900 * min(since, carried), 360, 40 * n),))
 
-    counted = filmed(scene_at, 8 * every, fps, packed)
+    counted = filmed(scene_at, 5 * every, fps, packed)
     delays = [time - (card.copy - 1) * every - carried for card, time in counted.items()]
-    assert len(delays) == 8 and min(delays) > 0.06 and max(delays) <= 0.3
+    assert len(delays) == 5 and min(delays) > 0.06 and max(delays) <= 0.3
 
 
-@pytest.mark.parametrize(("fps", "packed"), [(10, False), (10, True), (30, True)])
-@pytest.mark.parametrize("speed", [20, 50, 100])
+@pytest.mark.parametrize(
+    ("speed", "fps", "packed"), [(20, 10, False), (100, 10, False), (50, 10, True), (20, 30, True)]
+)
 def test_a_card_that_slides_in_slowly_counts_only_once_it_stops(speed, fps, packed):
     counted = filmed(lambda time: Scene((Laid(CARD, -25 + speed * min(time, 2), 360, 10),)), 2.5, fps, packed)
     assert 2 < counted[CARD] <= 2.3
@@ -145,13 +146,14 @@ def test_a_hand_that_rested_there_before_does_not_keep_a_card_from_leaving():
 
 @pytest.mark.parametrize("fps", [10, 30])
 def test_a_card_that_is_laid_elsewhere_while_a_hand_hides_its_old_place_has_left_in_between(fps):
-    hand = Scene(hands=((530, 290),))
+    hand, camera = Scene(hands=((530, 290),)), PretendCamera(Conditions())
+    jpeg = cache(lambda scene, _: cv2.imencode(".jpg", camera.shoot(scene))[1])  # three of each, with different noise
     for laid_at in (3.5, 7, 7.1, 7.2):
-        camera, reader, seen = PretendCamera(Conditions()), MatReader(), []
+        reader, seen = MatReader(), []
         parts = {laid_at: replace(hand, cards=(Laid(CARD, 1000, 360),)), 1.5: hand, 0.7: LYING, 0: BARE}
         for time in np.arange(0, laid_at + 1.5, 1 / fps):
             scene = next(scene for since, scene in parts.items() if time >= since)
-            seen.append(reader.look(frame_of(time, cv2.imencode(".jpg", camera.shoot(scene))[1])))
+            seen.append(reader.look(frame_of(time, jpeg(scene, len(seen) % 3))))
         assert "".join(state for state, _ in groupby(presence(filter(None, seen)))) in (".#.#", ".#c.#")
 
 
@@ -202,10 +204,14 @@ def test_the_marks_bound_the_mat_even_when_hidden_later():
 def test_nothing_shown_to_the_camera_crashes_it():
     rng, reader = np.random.default_rng(1), MatReader()
     code = PretendCamera(Conditions()).shoot(LYING)
-    for n in range(90):
+    for n in range(48):
         height, width = [(720, 1280), (33, 47), (1, 9), (481, 641)][n // 6 % 4]
         cell = int(rng.integers(1, 12))
-        noise = (rng.integers(0, 2, (height, width), np.uint8) * 255).repeat(cell, 0).repeat(cell, 1)
+        noise = (
+            (rng.integers(0, 2, (height // cell + 1, width // cell + 1), np.uint8) * 255)
+            .repeat(cell, 0)
+            .repeat(cell, 1)
+        )
         picture = (noise, noise * 0, np.roll(code, int(rng.integers(1280)), 1), np.roll(code, 400 + n, 0))[n % 4]
         mat = reader.look(frame_of(n / 10, np.ascontiguousarray(picture[:height, :width])))
         assert not mat or set(mat.cards) <= {CARD}

@@ -9,7 +9,7 @@ For example, a card gives three patches. The peas fail the glance. The printed 3
 sticker is named by the fit, and no decoder runs at all.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from math import dist, inf
 
@@ -36,7 +36,7 @@ _WORTH_A_SEARCH = {False: 0.035, True: 0.025}  # by the readout's patience
 _CRISP = {False: 0.058, True: 0.052}
 _NEVER_ART = 0.075  # which spares asking the neighbours
 _ART = 0.5  # of the promise of the sticker beside it; peas have a third, and a sticker under a thumb over two thirds
-_SAME_CARD = 2.3  # sides from a sticker to the far corner's art
+_SAME_CARD = 2.7  # sides from a sticker to the far corner's art
 _LIKE_A_STICKER = 0.52  # nearly all hard stickers fit better, and 9 in 10 bits of card art stay under 0.4
 # What the steps cost, in about milliseconds of a desktop's core. Counted and not timed, so a film always reads alike.
 _GLANCE, _FIT, _NAMING, _SEARCH, _DECODERS, _MEGAPIXEL = 0.1, 0.5, 2.5, 3.0, 3.0, 6.0
@@ -72,33 +72,43 @@ class Readout:
         return self.explains(patch) or any(_part_of(quad, patch) for quad in self.unread)
 
 
-def find_stickers(picture: Picture, readout: Readout, side: float | None = None, box: Box | None = None) -> None:
-    """Add to the readout what else lies there. `side` is a sticker's width in pixels, if that is known."""
+def find_stickers(
+    picture: Picture,
+    readout: Readout,
+    side: float | None = None,
+    box: Box | None = None,
+    is_new: Callable[[Quad], bool] = lambda _: True,
+) -> None:
+    """Add to the readout what else lies there. `side` is a sticker's width in pixels, if that is known.
+
+    A patch that is not new has been tried before, and is passed over.
+    """
     least = max(_TINIEST, _FRAGMENT * (side or 0))
     for shrink in (shrink_for(side),) if side else _ANY_SIZE:
         read, searches = len(readout.codes), readout.searches
         layers = layers_of(picture, shrink, box)
         readout.budget -= _MEGAPIXEL * layers.ink.size / 1e6 if layers else 0
         known = [code.quad for code in readout.codes]
-        found = patches(thickened(layers), least, known) + patches(layers, least, known)
+        found = list(filter(is_new, patches(thickened(layers), least, known) + patches(layers, least, known)))
         read_patches(picture, [patch for patch in found if patch.side < _LARGEST * shrink], readout)
         if side:
             read_patches(picture, [part for patch in found for part in parted(patch, side)], readout)
         if readout.patient or len(readout.codes) == read or readout.searches < searches:  # the ink may be in scraps
-            read_patches(picture, labels(layers, least), readout)
+            read_patches(picture, list(filter(is_new, labels(layers, least))), readout)
 
 
 def survey(picture: Picture, readout: Readout, side: float | None = None, box: Box | None = None) -> None:
-    """The same with more patience, and also for stickers that are held up to the lens."""
+    """The same with more patience, and also for stickers that are blurred or held up to the lens."""
     readout.patient = True
     find_stickers(picture, readout, side, box)
     if side:
         find_stickers(picture, readout, 2 * side, box)
     elif not box:  # with no size to go by, a decoder finds what is very large or bent
         readout.add(zxing(picture))
+    _find_blurred(picture, readout, side, box)
 
 
-def find_blurred(picture: Picture, readout: Readout, side: float | None = None, box: Box | None = None) -> None:
+def _find_blurred(picture: Picture, readout: Readout, side: float | None, box: Box | None) -> None:
     """Add the stickers that show no detail. Many squares that look like them are a checked cloth."""
     found = blots(picture, side or USUAL_SIDE, box)
     for blot in found if len(found) <= _MOST_BLOTS else ():

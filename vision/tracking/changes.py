@@ -21,7 +21,7 @@ import numpy as np
 from vision.geometry import Box, Code, Picture, Quad, cut
 from vision.reading.locate import halved
 from vision.reading.recognise import find_again
-from vision.reading.stickers import USUAL_SIDE, Readout, find_blurred, find_stickers, read_patch, survey
+from vision.reading.stickers import USUAL_SIDE, Readout, find_stickers, read_patch, survey
 from vision.tag import is_ours
 from vision.tracking.sway import Sway, without_rim
 from vision.tracking.unread import Unread
@@ -31,7 +31,9 @@ _CHANGE, _CHANGE_FLOOR = 0.14, 5  # a share of the brightness, plus grey levels:
 _CHANGE_IN_GLARE = 22  # grey levels that are always a change
 _SAME_CODE = 0.9  # correlation; two stickers in one pose score below 0.85
 _AROUND = 0.7  # sides around a change: a hand may uncover only the last corner of a sticker
+_TOUCHING = 0.2  # sides: a change this near to a patch may have altered its outline
 _SURVEY_EVERY = {True: 3.0, False: 6.0}  # seconds between patient looks at what has changed, by whether all is calm
+_SURVEY_ANYWAY = 20.0  # seconds, since a child may fidget for a whole game
 _SIZE_KEPT = 10.0  # seconds without any code, after which the camera may have been moved to another height
 _FIRST_BUDGET = 150.0  # for the first look, since what lies there already should be known at once
 _MOST_LOST = 24
@@ -104,7 +106,8 @@ class Watcher:
         """Whether another look may find more, although nothing changes."""
         return bool(self._postponed) or not all(unread.given_up for unread in self._unread)
 
-    def look(self, picture: Picture, time: float) -> Look:
+    def look(self, picture: Picture, time: float, hurried: bool = False) -> Look:
+        """While a slow computer drops frames it is `hurried`, and surveys wait for a calm moment."""
         if self._sway:
             picture, quarter = self._sway.steadied(picture, time)
         else:  # linear resizing reads a quarter of the pixels, which is plenty
@@ -132,7 +135,8 @@ class Watcher:
             if unread.quad in look.readout.unread:
                 look.readout.unread.remove(unread.quad)
                 others += unread.retry(picture, look.readout)  # what adding up frames reads is known to lie still
-        self._survey(look, side)
+        if not hurried or changed is None or time - self._surveyed_at > _SURVEY_ANYWAY:
+            self._survey(look, side)
         self._postponed, read = look.readout.postponed, {code.text for code in look.readout.codes}
         if self._whole_table:  # where a fanned stack's stickers are far easier to find again than afresh
             self._lost = [code for code in self._lost + lost if code.text not in read][-_MOST_LOST:]
@@ -164,9 +168,9 @@ class Watcher:
         if not self._to_survey:
             self._plan_survey(look, side)
         while self._to_survey and look.readout.budget > 0:
-            survey(look.picture, look.readout, side, box := self._to_survey.pop())
-            if not self._whole_table:  # where it would take a cloth's checks for blurred stickers
-                find_blurred(look.picture, look.readout, side, box)
+            look.readout.patient = True
+            # On a table no card is held up to the lens, and a cloth's checks would pass for blurred stickers.
+            (find_stickers if self._whole_table else survey)(look.picture, look.readout, side, self._to_survey.pop())
 
     def _plan_survey(self, look: Look, side: float) -> None:
         height, width = look.picture.shape
@@ -221,7 +225,7 @@ def _found_again(picture: Picture, code: Code, readout: Readout) -> bool:
 def _read_changes(look: Look, lost: list[Quad], side: float) -> None:
     picture, boxes = look.picture, _boxes(look.changed, side)
     for box in boxes:
-        find_stickers(picture, look.readout, side, box)
+        find_stickers(picture, look.readout, side, box, lambda patch: not look.calm_around(patch, _TOUCHING))
     for quad in lost:
         if not any(_inside(quad.box(0.2), box) for box in boxes):
             find_stickers(picture, look.readout, quad.side, quad.box(0.5))

@@ -112,11 +112,12 @@ class Piles:
         self._to_layout = Bump(turn, self._to_layout.shift - turn * bump.shift)
         return bump
 
-    def update(self, time: float, codes: Sequence[Code], surface: Surface) -> Layout:
+    def update(self, time: float, codes: Sequence[Code], surface: Surface, hurried: bool = False) -> Layout:
+        """While a slow computer drops frames it is `hurried`, and a card that is seen only once has rested."""
         resting = self.resting
         seen = self._told_apart([code for code in codes if code.text in resting or is_sticker(code.text)], surface)
         moving = {text: quad for text, quad in seen.items() if not _near(resting.get(text), quad, _STILL)}
-        for text in self._rested(time, moving):
+        for text in self._rested(time, moving, 0 if hurried else _RESTS):
             if seat_of(text):
                 self._seat_cards[text] = seen[text], self._spot(self._glimpses.pop(text).quad)
             elif text in self._glimpses:
@@ -174,12 +175,12 @@ class Piles:
     def _was_lifted(self, rest: _Rest, surface: Surface) -> bool:
         return not rest.covered_by and (surface.touched(rest.quad) or surface.vacant(rest.quad))
 
-    def _rested(self, time: float, moving: dict[str, Quad]) -> list[str]:
+    def _rested(self, time: float, moving: dict[str, Quad], seconds: float) -> list[str]:
         self._glimpses = {text: old for text, old in self._glimpses.items() if time - old.last < _FORGOTTEN}
         for text, quad in moving.items():
             old = self._glimpses.get(text)
             self._glimpses[text] = _Glimpse(quad, old.first if old and _near(old.quad, quad, _STILL) else time, time)
-        return [text for text in moving if time - self._glimpses[text].first >= _RESTS]
+        return [text for text in moving if time - self._glimpses[text].first >= seconds]
 
     def _lay(self, text: str, time: float, seen: dict[str, Quad]) -> None:
         quad, card = self._glimpses.pop(text).quad, card_of(text)

@@ -191,7 +191,8 @@ class SeenSurface:
         if not cv2.countNonZero(strange):
             return
         height, width = strange.shape
-        joined = cv2.morphologyEx(strange, cv2.MORPH_CLOSE, _CHECK)
+        closed = cv2.morphologyEx(strange, cv2.MORPH_CLOSE, _CHECK, borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+        joined = cv2.bitwise_or(closed, strange)  # or a card near the edge would be joined to it, like an arm
         for outline in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, wide, high = cv2.boundingRect(outline)
             at_edge = min(left, top, width - left - wide, height - top - high) <= RIM

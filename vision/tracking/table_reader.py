@@ -23,6 +23,7 @@ _EVERY = 0.16  # seconds between looks: five a second are enough, and their cloc
 # do; and every fourth, if nothing was left open and its length is as before.
 _EVERY_JPEG, _EVERY_CALM_JPEG = 0.35, 0.75
 _ALIKE = 400  # bytes of that length; a sticker adds more, and daylight's noise less
+_DROPPED, _HURRIED_FOR = 0.3, 3.0  # seconds between two frames that show one to be missing, and more to be expected
 _AT_REST = 1.5  # seconds between looks while nothing changes
 _PEEK = 12  # pixels apart, so that about twelve fall on a sticker
 _NOISE, _AN_ARM = 2, 0.008  # changed pixels of a peek, and a share of them that is more than a card's
@@ -35,7 +36,7 @@ class TableReader:
     def __init__(self) -> None:
         self.bounds: Bounds | None = None  # only a mat has any
         self.latest: tuple[Picture, Readout] | None = None
-        self.time = self._unpacked_at = -math.inf
+        self.time = self._unpacked_at = self._offered_at = self._hurried_until = -math.inf
         self.piles = Piles()
         self._peek: Picture | None = None  # of the last look, if that left nothing open
         self._packed = 0  # the length of the last JPEG that was unpacked
@@ -56,6 +57,9 @@ class TableReader:
 
     def look(self, frame: Frame) -> Layout | None:
         """None for a frame that was skipped."""
+        if frame.time - self._offered_at > _DROPPED and self.latest:
+            self._hurried_until = frame.time + _HURRIED_FOR
+        self._offered_at = frame.time
         if frame.time - self._unpacked_at < self._pause_before(frame):
             return None
         picture, self._packed, self._unpacked_at = frame.grey(), frame.packed, frame.time
@@ -69,13 +73,13 @@ class TableReader:
         if not self._seeing:
             self.piles = Piles(*picture.shape[::-1])
         watcher = self._seeing[0] if self._seeing else Watcher(picture.shape[1] / CODES_ACROSS, whole_table=True)
-        look = watcher.look(picture, frame.time)
+        look = watcher.look(picture, frame.time, hurried := frame.time < self._hurried_until)
         surface = self._seeing[1] if self._seeing else SeenSurface(look)
         self._seeing, self.latest, self.time = (watcher, surface), (look.picture, look.readout), frame.time
         if bump := self.piles.follow_bump(look.readout.codes):
             surface.follow(bump)
         surface.look(look, self.piles.resting.values())
-        layout = self.piles.update(frame.time, look.readout.codes, surface)
+        layout = self.piles.update(frame.time, look.readout.codes, surface, hurried)
         self._peek = None if layout.arms or self.piles.waiting or watcher.has_work_left else peek
         resting = self.piles.resting.values()
         self._arriving = any(

@@ -1,5 +1,6 @@
 """Drawn frames of a part of a table, through the real watcher, to see what is made of one sticker's spot."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -103,6 +104,47 @@ def test_an_elbow_that_hid_nothing_is_no_arm_once_it_has_left():
     film = Filming(WOOD)
     assert not film.show(CARD, NEIGHBOUR, FAR, arms=((75 + 9j, 35 + 8j),), frames=4, every=7).arms
     assert not film.show(CARD, NEIGHBOUR, FAR, frames=5).arms
+
+
+def test_an_arm_that_stays_among_cards_is_seen():
+    film, piles = Filming(WOOD), (DrawnCard("PEA1-MA-01", 36.5 + 32j, corner=3),)
+    film.show(CARD, NEIGHBOUR, FAR, *piles)
+    assert film.show(CARD, NEIGHBOUR, FAR, *piles, arms=((35 + 50j, 35 + 24j),)).touched(film.spot)
+    assert film.show(NEIGHBOUR, FAR, *piles).bare(film.spot) and not film.surface.arms
+
+
+def test_a_card_face_down_near_the_edge_is_no_arm():
+    assert not Filming(WOOD).show(CARD, NEIGHBOUR, FAR, DrawnCard("", 15 + 32j)).arms
+
+
+def test_an_arm_that_passed_for_light_leaves_no_trace(monkeypatch):
+    film = Filming(WOOD)
+    with monkeypatch.context() as patch:
+        patch.setattr(SeenSurface, "_is_light", lambda *_: True)
+        assert not film.show(CARD, NEIGHBOUR, FAR, arms=((20 + 50j, 35 + 24j),), frames=4).arms
+    assert not film.show(NEIGHBOUR, FAR, frames=1).arms
+
+
+def backs(seed):
+    uniform = random.Random(seed).uniform
+    return [DrawnCard("", complex(uniform(24, 46), uniform(12, 27)), uniform(0, 90)) for _ in range(16)]
+
+
+def test_a_heap_that_was_mixed_is_no_cover():
+    film = Filming(WOOD)
+    film.show(*backs(1), CARD, NEIGHBOUR, FAR, frames=3, every=2)
+    assert film.show(*backs(2), FAR, frames=5).vacant(film.spot) and not film.surface.arms
+
+
+def test_a_new_heap_is_no_cover_once_a_card_is_laid_on_it():
+    film, heap = Filming(WOOD), (*backs(1), DrawnCard("", CARD.sticker), FAR)
+    assert not film.show(*heap, frames=3, every=2).vacant(film.spot)
+    assert film.show(*heap, DrawnCard("PEA1-G5-01", heap[0].at), frames=3).vacant(film.spot)
+
+
+def test_a_neighbours_edge_does_not_keep_a_spot_from_being_bare():
+    film = Filming(WOOD)
+    assert film.show(DrawnCard("", CARD.sticker + 4.4), FAR).bare(film.spot)
 
 
 def test_sway_is_no_change_and_moves_no_sticker():

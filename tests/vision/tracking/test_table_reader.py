@@ -27,10 +27,10 @@ class Filming:
         self._camera, self._reader, self._time, self.layout = TableCamera(lens), TableReader(), 0, None
         self.show(seconds=2)
 
-    def show(self, *cards, seconds=0.8, seats=SEATS, **scene):
+    def show(self, *cards, seconds=0.8, seats=SEATS, every=0.2, **scene):
         """The layout's cards, with those that are buried in brackets."""
-        for _ in range(round(seconds * 5)):
-            self._time += 0.2
+        for _ in range(round(seconds / every)):
+            self._time += every
             frame = frame_of(self._time, self._camera.shoot(TableScene((*seats, *cards), **scene)))
             self.layout = self._reader.look(frame) or self.layout
         return " ".join(sorted(f"({each.card})" if each.buried else str(each.card) for each in self.layout.stickers))
@@ -56,7 +56,7 @@ def test_a_covered_card_stays_until_its_spot_is_bare(lens):
 def test_a_sheet_of_paper_hides_a_row_for_as_long_as_it_lies_there():
     film = Filming()
     film.show(LOWER, OTHER)
-    assert film.show(LOWER, OTHER, covers=(Cover(50 + 42j, 14 + 10j),), seconds=70) == "g3-01 g6-01"
+    assert film.show(LOWER, OTHER, covers=(Cover(50 + 42j, 14 + 10j),), seconds=70, every=1) == "g3-01 g6-01"
     assert (film.layout.arms, film.layout.hidden) == (False, {parse_card("g3-01")})
     assert film.show(OTHER, seconds=3) == "g6-01"
 
@@ -101,6 +101,11 @@ def test_one_sticker_at_two_spots_is_two_cards():
     first, second = film.layout.stickers
     assert (str(first.card), first.twin, second.card.face, second.twin) == ("g3-01", False, "g3", True)
     assert second.card != first.card
+
+
+@pytest.mark.parametrize(("every", "counted"), [(0.2, ""), (0.6, "g3-01")])
+def test_a_card_that_is_seen_once_counts_only_while_frames_are_dropped(every, counted):
+    assert Filming().show(LOWER, seconds=every, every=every) == counted
 
 
 def test_a_hidden_seat_card_is_remembered_and_a_moved_one_followed():
