@@ -7,11 +7,11 @@ import json
 import logging
 import os
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from io import BytesIO, FileIO
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any
 
 from device.app import listeners
 from device.app.companion import Companion, Listener, Moment
@@ -19,50 +19,48 @@ from device.errors import BadInput, DeviceFault
 from device.files.filming import Filming
 from device.files.writing import unwritable, write_whole
 
-_P = ParamSpec("_P")
 _Write = Callable[[dict[str, Any]], None]
 
 
 def attach_outputs(arguments: Namespace, video: Path | None, companion: Companion, stack: ExitStack) -> None:
-    writers, live = [], not video
     for path in (arguments.log, arguments.transcript, arguments.film):
         if path and video and path.exists() and path.samefile(video):
             raise BadInput(f"{path}: is the video that is being played: choose another name")
+
+    def attach(to: list[Any], listener: Callable[..., None]) -> None:
+        to.append(stack.enter_context(_until_it_fails(listener, live=not video)))
+
     try:
         if arguments.log:
-            writers.append(_logging_moves(_json_lines(arguments.log, stack)))
+            attach(companion.listeners, _logging_moves(_json_lines(arguments.log, stack)))
         if arguments.transcript:
-            writers.append(listeners.transcript(_json_lines(arguments.transcript, stack)))
+            attach(companion.listeners, listeners.transcript(_json_lines(arguments.transcript, stack)))
         if arguments.screens:
             arguments.screens.mkdir(parents=True, exist_ok=True)
-            writers.append(_saving_screens(arguments.screens))
+            attach(companion.listeners, _saving_screens(arguments.screens))
         if arguments.film:
             filming = stack.enter_context(closing(Filming(arguments.film)))
-            companion.frame_listeners.append(_until_it_fails(lambda frame, _: filming.add(frame), stack, live))
+            attach(companion.frame_listeners, lambda frame, _: filming.add(frame))
     except OSError as error:
         raise unwritable(error.filename, error) from None
-    companion.listeners += [_until_it_fails(writer, stack, live) for writer in writers]
 
 
-def _until_it_fails(writer: Callable[_P, None], stack: ExitStack, live: bool) -> Callable[_P, None]:
-    fault: Exception | None = None
+@contextmanager
+def _until_it_fails(listener: Callable[..., None], live: bool) -> Iterator[Callable[..., None]]:
+    faults: list[Exception] = []
 
-    def listener(*told: _P.args, **named: _P.kwargs) -> None:
-        nonlocal fault
+    def listen(*told: object) -> None:
         try:
-            if not fault:
-                writer(*told, **named)
+            if not faults:
+                listener(*told)
         except (BadInput, DeviceFault) as error:
-            fault = error
+            faults.append(error)
             if live:
                 logging.getLogger(__name__).warning("%s. The game goes on without it", error)
 
-    def finish(other_error: object, *_: object) -> None:
-        if fault and not other_error:
-            raise fault
-
-    stack.push(finish)
-    return listener
+    yield listen
+    if faults:
+        raise faults[0]
 
 
 def _json_lines(path: Path, stack: ExitStack) -> _Write:

@@ -15,7 +15,7 @@ from werkzeug.http import parse_cookie
 from werkzeug.wrappers import Response
 
 from device.dialogue.screen import say
-from device.web.words import Translator
+from device.web.words import Translator, page_words
 
 _COOKIE = "guisantes"
 _LOCKED = Path(__file__).with_name("locked.html").read_text(encoding="utf-8")
@@ -102,15 +102,7 @@ def _locked(words: Translator, typed: str = "") -> Response:
     )
     if request.path != "/":
         return Response(how, 403, mimetype="text/plain")
-    texts = {
-        "title": say("Connect a phone"),
-        "or_type": say("Or type the letters from its screen"),
-        "go": say("Connect"),
-        "wrong": say("That code is wrong, or there is a newer one.") if typed else None,
-    }
-    page = render_template_string(
-        _LOCKED, language=words.language, how=how, typed=typed, **{key: words(text) for key, text in texts.items()}
-    )
+    page = render_template_string(_LOCKED, language=words.language, how=how, typed=typed, _=page_words(words).get)
     return Response(page, 403, mimetype="text/html")
 
 

@@ -50,7 +50,7 @@ class Translator:
 
 
 def page_messages() -> set[str]:
-    sources = (path.read_text(encoding="utf-8") for path in (PAGE / "index.html", *PAGE.glob("*.js")))
+    sources = (path.read_text(encoding="utf-8") for path in (*PAGE.parent.rglob("*.html"), *PAGE.glob("*.js")))
     return {message for source in sources for message in _MESSAGE.findall(source)} - set(_BY_KEY)
 
 
