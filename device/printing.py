@@ -10,7 +10,7 @@ from rules.cards import DECK_WITH_SPARES, PRINTED_DECK, Card, Face, numbered
 from rules.notation import Unreadable, parse_card
 from vision.sheets.deck import deck_pdf, seats_pdf
 from vision.sheets.mat import mat_pdf
-from vision.sheets.page import CODE, Words
+from vision.sheets.page import CODE, Captions
 from vision.sheets.stickers import SMALL_CODE, stickers_pdf
 from vision.tag import card_of
 
@@ -27,10 +27,10 @@ class Order:
 
 
 def pdf_of(order: Order) -> bytes:
-    def words(how: Text) -> Words:
+    def words(how: Text) -> Captions:
         faces = {face: translate(face_name(face), order.language) for face in Face}
         ruler = say("This line must be 10 cm long: print at 100%")
-        return Words(faces, translate(ruler, order.language), translate(how, order.language))
+        return Captions(faces, translate(ruler, order.language), translate(how, order.language))
 
     if order.sheet == "stickers":
         how = say("One sticker on a corner of each card's face. Keep the white border. Spare ones do no harm.")

@@ -18,7 +18,7 @@ from vision.simulated.scene import TABLE, DrawnCard, Scene
 from vision.tag import SEAT_MARKS, text_of
 
 Scenes = Iterator[tuple[float, Scene]]
-Pile = tuple[int, int | str]  # a seat, and a value of its row or a key of `_BESIDE`
+PileName = tuple[int, int | str]  # a seat, and a value of its row or a key of `_BESIDE`
 
 # In centimetres.
 _SEAT_CARDS = {2: (55 + 56j, 55 + 6j), 3: (27 + 56j, 55 + 6j, 83 + 56j), 4: (27 + 56j, 28 + 6j, 82 + 6j, 83 + 56j)}
@@ -33,7 +33,7 @@ class Children:
         self.game, self._rng = game, random.Random(seed)
         self._seats = dict(enumerate(_SEAT_CARDS[len(game.players)], 1))
         self._deck = self._rng.sample(numbered(PRINTED_DECK), game.deck)
-        self._piles: dict[Pile, list[Card]] = defaultdict(list)
+        self._piles: dict[PileName, list[Card]] = defaultdict(list)
         heap = (complex(self._rng.uniform(38, 72), self._rng.uniform(29, 33)) for _ in range(_BACKS))
         self._backs = [DrawnCard("", at, self._rng.uniform(0, 90)) for at in heap]
         self._seat_cards = [self._drawn(SEAT_MARKS[seat - 1], (seat, "seat card")) for seat in self._seats]
@@ -93,7 +93,7 @@ class Children:
     def _tops(self, seat: int, values: Sequence[int]) -> list[Card]:
         return [self._piles[seat, value][-1 - values[:n].count(value)] for n, value in enumerate(values)]
 
-    def _lay(self, card: Card, pile: Pile) -> Scenes:
+    def _lay(self, card: Card, pile: PileName) -> Scenes:
         yield from self._pick_up([card])
         self._piles[pile].append(card)
         yield from self._put(card, self._drawn(text_of(card), pile))
@@ -118,7 +118,7 @@ class Children:
         cards = (*self._backs[: len(self._deck)], *self._seat_cards, *self._face_up.values())
         yield seconds, Scene(cards, ((shoulder, hand),) if hand else ())
 
-    def _drawn(self, text: str, pile: Pile) -> DrawnCard:
+    def _drawn(self, text: str, pile: PileName) -> DrawnCard:
         (seat, which), uniform = pile, self._rng.uniform
         offset = (which - 3.5) * _PITCH - _ROW_AHEAD * 1j if isinstance(which, int) else _BESIDE[which] * _PITCH
         at = self._seats[seat] + offset * self._right_of(seat) + complex(uniform(-0.25, 0.25), uniform(-0.5, 0.5))

@@ -7,7 +7,7 @@ from PIL import ImageColor, ImageOps
 
 from device.printing import Order, pdf_of
 from rules.cards import PRINTED_DECK, numbered
-from vision.reading.stickers import Readout, survey
+from vision.reading.stickers import Readout, find_stickers
 from vision.sheets.art import paint
 from vision.sheets.page import Sheets
 from vision.tag import MAT_MARKS, SEAT_MARKS, card_of
@@ -25,7 +25,7 @@ def read(pdf):
     codes, pages = [], pypdfium2.PdfDocument(pdf)
     for page in pages:
         picture = np.asarray(page.render(DOTS * 25.4 / 72).to_pil().convert("L"))
-        survey(picture, readout := Readout())
+        find_stickers(picture, readout := Readout(), side=20 * DOTS)
         for code in readout.codes:  # its quiet zone is blank
             left, top, right, bottom = code.quad.box(3.4 / 21)
             assert min(picture[top:bottom, [left, right]].min(), picture[[top, bottom], left:right].min()) > 200

@@ -7,7 +7,7 @@ from reportlab.lib.colors import Color, HexColor, white
 
 from rules.cards import Card, Face
 from vision.sheets.art import paint
-from vision.sheets.page import PAPERS, Sheets, Words
+from vision.sheets.page import PAPERS, Captions, Sheets
 from vision.tag import SEAT_MARKS, text_of
 
 _SIDE = 62.0
@@ -23,21 +23,21 @@ _SPECIAL = {
 }
 _SEATS = {"cat": "#c46a12", "rabbit": "#c2527a", "fish": "#1a76b8", "frog": "#12805f", "owl": "#7a4f2c"}
 
-_Cell = Callable[[Sheets, Words], None]  # draws one square, from its bottom left
+_Cell = Callable[[Sheets, Captions], None]  # draws one square, from its bottom left
 
 
-def deck_pdf(cards: list[Card], words: Words, paper: str = "a4", backs: bool = False) -> bytes:
+def deck_pdf(cards: list[Card], captions: Captions, paper: str = "a4", backs: bool = False) -> bytes:
     """With `backs`, every second page is the back of the one before, for a sheet turned on its long edge."""
     tokens = [partial(_tokens, min(4, _TOKENS - done)) for done in range(0, _TOKENS, 4)]
     cells: list[_Cell] = [*(partial(_card, card) for card in cards), *_seat_cards(), *tokens]
-    return _pdf(cells, words, paper, len(cards) if backs else 0)
+    return _pdf(cells, captions, paper, len(cards) if backs else 0)
 
 
-def seats_pdf(words: Words, paper: str = "a4") -> bytes:
-    return _pdf(_seat_cards(), words, paper)
+def seats_pdf(captions: Captions, paper: str = "a4") -> bytes:
+    return _pdf(_seat_cards(), captions, paper)
 
 
-def _pdf(cells: Sequence[_Cell], words: Words, paper: str, backed: int = 0) -> bytes:
+def _pdf(cells: Sequence[_Cell], captions: Captions, paper: str, backed: int = 0) -> bytes:
     sheets, per_page = Sheets(*PAPERS[paper]), _COLUMNS * _ROWS
     left, top = (sheets.width - _COLUMNS * _SIDE) / 2, (sheets.height + _ROWS * _SIDE) / 2
 
@@ -48,13 +48,13 @@ def _pdf(cells: Sequence[_Cell], words: Words, paper: str, backed: int = 0) -> b
             sheets.pen.translate(
                 left + (_COLUMNS - 1 - column if mirrored else column) * _SIDE, top - (row + 1) * _SIDE
             )
-            cell(sheets, words)
+            cell(sheets, captions)
             sheets.pen.restoreState()
 
     for first in range(0, len(cells), per_page):
         page = cells[first : first + per_page]
         sheets.new_page()
-        sheets.ruler(words, sheets.height - top - 8, top + 5)
+        sheets.ruler(captions, sheets.height - top - 8, top + 5)
         xs = [left + step * _SIDE for step in range(_COLUMNS + 1)]
         sheets.cut_marks(xs, [top - step * _SIDE for step in range(-(-len(page) // _COLUMNS) + 1)])
         lay_out(page)
@@ -71,7 +71,7 @@ def _frame(sheets: Sheets, fill: Color, stroke: Color, width: float, radius: flo
     sheets.pen.roundRect(2.5, 2.5, _SIDE - 5, _SIDE - 5, radius, fill=1)
 
 
-def _card(card: Card, sheets: Sheets, words: Words) -> None:
+def _card(card: Card, sheets: Sheets, captions: Captions) -> None:
     """A green has a thin round frame and a round badge; a red a thick square frame and a shield."""
     pen, face = sheets.pen, card.face
     colour = _SPECIAL.get(face, _RED if face.red else _DARK)
@@ -85,7 +85,7 @@ def _card(card: Card, sheets: Sheets, words: Words) -> None:
     paint(pen, "red" if face.red else "green" if face.green else face.value, 17, 43.5, 23.5)
     pen.setFillColor(white if face.red else colour)
     if not face.points:
-        sheets.text(words.faces[face], 31, 13, 10, 50, bold=True)
+        sheets.text(captions.faces[face], 31, 13, 10, 50, bold=True)
         return
     sheets.text(str(face.points), 17, 39 if face.red else 37.2, 18, 20, bold=True)
     for n in range(face.points):  # in threes, so that they can be taken in at a glance
@@ -98,7 +98,7 @@ def _seat_cards() -> list[_Cell]:
     return [partial(_seat_card, seat, animal) for seat, animal in enumerate(_SEATS)]
 
 
-def _seat_card(index: int, animal: str, sheets: Sheets, words: Words) -> None:
+def _seat_card(index: int, animal: str, sheets: Sheets, captions: Captions) -> None:
     """The code stands upright in the middle of its width, so it tells the camera where its player sits and faces."""
     colour = HexColor(_SEATS[animal])
     _frame(sheets, white, colour, 1.6, 12)
@@ -109,12 +109,12 @@ def _seat_card(index: int, animal: str, sheets: Sheets, words: Words) -> None:
         sheets.text(str(index + 1), x, 14, 11, 10, bold=True)
 
 
-def _tokens(count: int, sheets: Sheets, _: Words) -> None:
+def _tokens(count: int, sheets: Sheets, _: Captions) -> None:
     for x, y in ((16, 46), (46, 46), (16, 16), (46, 16))[:count]:
         paint(sheets.pen, "mega", x, y, 28.5)
 
 
-def _back(sheets: Sheets, _: Words) -> None:
+def _back(sheets: Sheets, _: Captions) -> None:
     """Without a frame, since a home printer sets the two sides a millimetre or two apart."""
     sheets.pen.setFillColor(HexColor("#2f7d35"))
     sheets.pen.rect(-2, -2, _SIDE + 4, _SIDE + 4, stroke=0, fill=1)

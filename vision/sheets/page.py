@@ -1,4 +1,4 @@
-"""What all printed sheets share: paper, words, codes and the ruler."""
+"""What all printed sheets share: paper, captions, codes and the ruler."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ CODE = 20.0  # without its quiet zone
 
 
 @dataclass(frozen=True)
-class Words:
+class Captions:
     faces: Mapping[Face, str]
     ruler: str  # how to check the print's scale
     how: str  # what to do with the sheet
@@ -61,15 +61,15 @@ class Sheets:
         self.pen.setFillGray(0)
         self.pen.drawPath(path, stroke=0, fill=1)
 
-    def ruler(self, words: Words, bottom: float, top: float) -> None:
+    def ruler(self, captions: Captions, bottom: float, top: float) -> None:
         """A 100 mm ruler at height `bottom`, and the instructions at height `top`."""
         left = self.width / 2 - 90
         self.pen.setFillGray(0)
         self.pen.setStrokeGray(0)
         self.pen.line(left, bottom, left + 100, bottom)
         self.pen.lines([(left + n, bottom, left + n, bottom + (1.5 if n % 50 else 3)) for n in range(0, 101, 10)])
-        self.text(words.ruler, left + 143, bottom + 0.3, 2.8, 82)
-        self.text(words.how, self.width / 2, top, 3, self.width - 24)
+        self.text(captions.ruler, left + 143, bottom + 0.3, 2.8, 82)
+        self.text(captions.how, self.width / 2, top, 3, self.width - 24)
 
     def cut_marks(self, xs: list[float], ys: list[float]) -> None:
         self.pen.setStrokeGray(0.7)

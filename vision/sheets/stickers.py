@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rules.cards import Card
-from vision.sheets.page import CODE, PAPERS, Sheets, Words
+from vision.sheets.page import CODE, PAPERS, Captions, Sheets
 from vision.tag import MODULES, QUIET_MODULES, text_of
 
 _CAPTION = 3.0
@@ -30,7 +30,7 @@ LABELS = {
 
 
 def stickers_pdf(
-    cards: list[Card], words: Words, paper: str = "a4", labels: str | None = None, code: float = CODE
+    cards: list[Card], captions: Captions, paper: str = "a4", labels: str | None = None, code: float = CODE
 ) -> bytes:
     cell, (width, height) = code * _WITH_QUIET + 0.6, PAPERS[paper]
     plain = Grid(paper, int((width - 24) // cell), int((height - 30) // (cell + _CAPTION)), cell, cell + _CAPTION)
@@ -42,19 +42,19 @@ def stickers_pdf(
     for first in range(0, len(cards), per_page):
         page = cards[first : first + per_page]
         sheets.new_page()
-        sheets.ruler(words, max(6, sheets.height - top - 8), min(sheets.height - 8, top + 5))
+        sheets.ruler(captions, max(6, sheets.height - top - 8), min(sheets.height - 8, top + 5))
         if not labels:
             xs = [left + column * grid.width for column in range(min(len(page), grid.columns) + 1)]
             sheets.cut_marks(xs, [top - row * grid.height for row in range(-(-len(page) // grid.columns) + 1)])
         for n, card in enumerate(page):
             row, column = divmod(n, grid.columns)
             corner = left + column * (grid.width + grid.gap), top - (row + 1) * grid.height
-            _sticker(sheets, card, words, *corner, grid, code)
+            _sticker(sheets, card, captions, *corner, grid, code)
     return sheets.finished()
 
 
-def _sticker(sheets: Sheets, card: Card, words: Words, x: float, y: float, grid: Grid, code: float) -> None:
-    name, copy = words.faces[card.face], f"{card.copy:02}"
+def _sticker(sheets: Sheets, card: Card, captions: Captions, x: float, y: float, grid: Grid, code: float) -> None:
+    name, copy = captions.faces[card.face], f"{card.copy:02}"
     if grid.height > grid.width:
         sheets.code(text_of(card), x + grid.width / 2, y + grid.height - grid.width / 2, code)
         sheets.text(f"{name} · {copy}", x + grid.width / 2, y + 1, 2.7, grid.width - 2)

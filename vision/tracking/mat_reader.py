@@ -1,6 +1,6 @@
 """Frames in, the mat out.
 
-`Pace` chooses the frames to look at, the watcher reads their stickers, and `Presence` decides which rest on the mat.
+`FrameChoice` picks the frames, the watcher reads their stickers, and `Presence` decides which rest on the mat.
 """
 
 import math
@@ -13,8 +13,8 @@ from vision.sources.frame import Frame
 from vision.tag import card_of, seat_of
 from vision.tracking.bounds import is_within, marked_bounds
 from vision.tracking.changes import Watcher
-from vision.tracking.pace import Pace
-from vision.tracking.presence import Piece, Presence
+from vision.tracking.frame_choice import FrameChoice
+from vision.tracking.presence import CardOrSeat, Presence
 
 _BROKEN_OFF = 2.0  # seconds without a frame, after which nothing is taken to be known
 _ONLY_SLOW = 3  # times the gap before; a busy computer that began afresh at each look would never count a card
@@ -27,7 +27,7 @@ class MatReader:
         self.latest: tuple[Picture, Readout] | None = None  # each code with its position and orientation
         self.time = -math.inf  # of the latest look
         self._gap = math.inf  # between that look and the one before
-        self._pace, self._watcher, self._presence = Pace(), Watcher(), Presence(0)
+        self._choice, self._watcher, self._presence = FrameChoice(), Watcher(), Presence(0)
 
     @property
     def unread(self) -> list[Quad]:
@@ -36,7 +36,7 @@ class MatReader:
 
     def look(self, frame: Frame) -> Mat | None:
         """None for a frame that was passed over."""
-        if not self._pace.wants(frame) or (picture := frame.grey()) is None or min(picture.shape) < _SMALLEST_FRAME:
+        if not self._choice.wants(frame) or (picture := frame.grey()) is None or min(picture.shape) < _SMALLEST_FRAME:
             return None
         gap, before = frame.time - self.time, self._gap
         self._gap, broken_off = gap, gap > max(_BROKEN_OFF, _ONLY_SLOW * before)
@@ -53,13 +53,13 @@ class MatReader:
         # A covered card that was laid again must be reported gone for one look, or it would seem to have stayed.
         self._look_back({piece: code for piece, code in new.items() if not self._presence.is_covered(piece)})
         quads = {piece: code.quad for piece, code in reversed(seen.items())}
-        mat = self._presence.update(look, quads, unread, self._pace.rest)
+        mat = self._presence.update(look, quads, unread, self._choice.rest)
         calm, waiting, leaving = look.changed is None, self._presence.waiting, bool(mat.fading - mat.hidden)
-        self._pace.looked(frame, picture, calm=calm, new=bool(new), waiting=waiting, leaving=leaving)
+        self._choice.looked(frame, picture, calm=calm, new=bool(new), waiting=waiting, leaving=leaving)
         return mat
 
-    def _look_back(self, arriving: dict[Piece, Code]) -> None:
-        if arriving and (frame := self._pace.earlier()) and (picture := frame.grey()) is not None:
+    def _look_back(self, arriving: dict[CardOrSeat, Code]) -> None:
+        if arriving and (frame := self._choice.earlier()) and (picture := frame.grey()) is not None:
             for piece, code in arriving.items():
                 if before := find_again(picture, code) or _near(picture, code):
                     self._presence.saw(piece, before.quad, frame.time)

@@ -21,7 +21,7 @@ from vision.geometry import Picture, Quad, cut
 from vision.mat import Mat
 from vision.tracking.changes import THUMB, Look, differences, exposure_ratio
 
-Piece = Card | int  # a card, or a seat card by its number
+CardOrSeat = Card | int  # a card, or a seat card by its number
 
 # Distances are in sides of a sticker, 20 mm; times are in seconds.
 _CREEP = 0.18  # a second: what counts as lying still. Over two frames, it is four times a fit's error.
@@ -89,7 +89,7 @@ class _Track:
 class Presence:
     started: float
     waiting: bool = False  # something is in view that has not rested yet
-    _tracks: dict[Piece, _Track] = field(default_factory=dict)
+    _tracks: dict[CardOrSeat, _Track] = field(default_factory=dict)
     _unread: list[tuple[float, float, Quad]] = field(default_factory=list)  # first seen, last seen, where
     # Thumbnails of the table without cards, oldest first.
     _backdrops: deque[Picture] = field(default_factory=lambda: deque(maxlen=_BACKDROPS))
@@ -97,13 +97,13 @@ class Presence:
     _time: float = 0
     _held_since: float = math.inf
 
-    def is_there(self, piece: Piece) -> bool:
+    def is_there(self, piece: CardOrSeat) -> bool:
         return piece in self._tracks and self._tracks[piece].on_mat
 
-    def is_covered(self, piece: Piece) -> bool:
+    def is_covered(self, piece: CardOrSeat) -> bool:
         return piece in self._tracks and self._tracks[piece].covered
 
-    def saw(self, piece: Piece, quad: Quad, time: float) -> None:
+    def saw(self, piece: CardOrSeat, quad: Quad, time: float) -> None:
         track = self._tracks.get(piece)
         if not track or track.laid_again(quad):
             self._tracks.pop(piece, None)
@@ -111,7 +111,7 @@ class Presence:
         track.trail.append((time, quad))
         track.on_mat, track.covered, track.absent = track.on_mat or track.covered, False, 0
 
-    def update(self, look: Look, seen: dict[Piece, Quad], unread: list[Quad], rest: float) -> Mat:
+    def update(self, look: Look, seen: dict[CardOrSeat, Quad], unread: list[Quad], rest: float) -> Mat:
         """`rest` is how long a card must be seen still."""
         step, self._time = min(look.time - self._time, _LONGEST_STEP), look.time
         for piece, quad in seen.items():
@@ -185,7 +185,7 @@ class Presence:
             followed = [*(entry for entry in followed if entry[2].apart(quad) >= 0.5), (first, time, quad)]
         self._unread = [entry for entry in followed if all(place.apart(entry[2]) > _OWN_ART for place in places)]
 
-    def _admit(self, arriving: list[Piece], time: float, rest: float) -> None:
+    def _admit(self, arriving: list[CardOrSeat], time: float, rest: float) -> None:
         """Cards laid down together are reported together, so that they make one handful."""
         rested = {piece: self._tracks[piece] for piece in arriving if self._tracks[piece].rested(rest)}
         stragglers = len(arriving) > len(rested) or any(

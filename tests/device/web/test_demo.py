@@ -13,7 +13,7 @@ from rules.advice import robot_move
 from rules.moves import Steal, Swap, points
 from tests.support.browsers import key
 
-SEED = 0  # its first twenty cards allow a swap and a theft
+SEED = 167  # its first eight cards allow a swap and a theft
 
 
 def until(tab, loop, holds):
@@ -26,13 +26,13 @@ def until(tab, loop, holds):
 
 
 def test_a_game_by_taps_with_a_swap_a_theft_and_an_undo(phone, running, tmp_path):
-    with pretend_page(0, None, seed=SEED, deck=20) as (loop, address), running(loop):
+    with pretend_page(0, None, seed=SEED, deck=9) as (loop, address), running(loop):
         tab = phone(address, 360, 640)
         expect(tab.locator("#next")).to_have_text("Tap the pile to flip a card.")
         tab.click("#pile")
-        expect(tab.locator("#left-in-pile")).to_have_text("19")
+        expect(tab.locator("#left-in-pile")).to_have_text("8")
         tab.click("#undo")
-        expect(tab.locator("#left-in-pile")).to_have_text("20")
+        expect(tab.locator("#left-in-pile")).to_have_text("9")
         expect(tab.locator("#mat")).to_be_in_viewport(ratio=1)  # although the page has scrolled
         while not (flow := loop.companion.flow).game.over:
             move = None if flow.game.flips_due else robot_move(flow.game, "easy")
@@ -47,8 +47,8 @@ def test_a_game_by_taps_with_a_swap_a_theft_and_an_undo(phone, running, tmp_path
                 until(tab, loop, lambda now, move=move: now.offer and type(now.offer.move) is type(move))
                 until(tab, loop, lambda now: now.now >= now.showing.since + SEEN_AFTER)  # an earlier OK is ignored
                 tab.click("#agree")
-            else:
-                tab.click("#pile" if flow.game.centre else "#agree")
+            elif flow.game.centre:
+                tab.click("#pile")
             until(tab, loop, lambda now, before=flow.timeline: now.timeline is not before)
         expect(tab.locator(".player.won")).to_have_count(len(flow.game.winners))
         expect(tab.locator("#headline")).to_have_text(re.compile("wins!|A tie!"))

@@ -30,7 +30,7 @@ _PEEK_CHANGE, _PEEK_PIXELS = 25, 3  # grey levels and pixels: more than noise ch
 _SLOWEST = 0.5  # seconds between frames; a longer gap is a stall, not the camera's rate
 
 
-class Pace:
+class FrameChoice:
     def __init__(self) -> None:
         self._interval = 0.1  # between frames, on average
         self._offered = self._looked = -math.inf
