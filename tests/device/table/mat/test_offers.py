@@ -289,3 +289,13 @@ def test_a_swap_that_fits_both_players_is_that_of_the_one_on_turn():
 def test_so_is_a_theft():
     table = shown(Table(MIDGAME).turn("thief-11 mash-12"), "g6-01").wait(11)
     assert (table.log[-1], table.game.player(1).thieves) == ("steal p3 g6-01", 1)
+
+
+def test_a_claim_that_a_short_turn_explains_needs_no_correction():
+    table = shown(Table().turn("g1-01 g2-01 g3-01").turn("g4-01"), "p2 g4-01").wait(11)
+    same(table, "flip g1 g2 g3\nfix flips_due 0\nend\nflip g4")
+
+
+def test_an_offer_that_waits_in_vain_for_ok_is_dropped_so_that_the_next_player_is_called():
+    table = shown(Table(MIDGAME).send(partial(prefer, always_confirm=True)), SWAP).wait(80)
+    assert (table.log, table.spoken[-1]) == ([], "Luis's turn")

@@ -217,3 +217,12 @@ def test_five_cards_that_are_laid_at_once_are_one_players_from_the_start():
 def test_a_handful_that_finds_the_centre_empty_and_is_taken_back_changes_nothing():
     game = Table("deck 4").one_by_one(f"{FOUR} mash-02").take("mash-02").wait(1).take().wait(25).game
     assert ([player.mash for player in game.players], game.over) == ([1, 0, 0], True)
+
+
+def test_a_repair_can_itself_be_doubted_for_a_round_and_no_longer():
+    table = Table().turn(THREE).turn(LUIS)
+    believed, *rivals = table.flow.table.stages[-1].readings
+    assert believed.rival_since is None and rivals
+    for face in ("r1", "r2", "r3", "r4", "r5"):
+        table.lay(" ".join(f"{face}-0{copy}" for copy in (1, 2, 3, 4))).take().wait(3)
+    assert all(reading.line[:9] == believed.line[:9] for reading in table.flow.table.stages[-1].readings)

@@ -1,0 +1,44 @@
+"""Lines, holders, the timeline and the news, without a camera."""
+
+from device.table import news
+from device.table.holders import possible_holders
+from device.table.line import extend
+from device.table.timeline import Timeline
+from rules import record
+from rules.events import TurnBegan
+from rules.moves import End
+from rules.notation import parse_card
+
+
+def timeline_of(lines):
+    typed = record.read(f"players Ana, Luis\n{lines}")
+    return Timeline.of(typed.start).after(typed.moves)
+
+
+def holders_after_a_theft_by_buttons(luis_has):
+    now = timeline_of(f"flip thief r1 r1 r1\nend\nflip {luis_has} r2 r2\nend\nsteal p2 4").now
+    return [now.position.holders[parse_card(card)].seats for card in luis_has.split() if "g4" in card], now
+
+
+def test_of_two_twins_either_may_have_been_stolen_and_the_top_one_is_the_likelier():
+    seats, now = holders_after_a_theft_by_buttons("g4-01 g4-02")
+    assert seats == [(2, 1), (1, 2)]
+    assert possible_holders(now.position.holders, now.game, parse_card("g4-02")) == [1, 2]
+
+
+def test_a_card_without_a_twin_leaves_no_doubt():
+    assert holders_after_a_theft_by_buttons("g4-01 r3")[0] == [(1,)]
+
+
+def test_a_line_that_is_only_shorter_can_be_undone_too():
+    timeline = timeline_of("flip g1 g2 g3")
+    shorter = timeline.amended(timeline.line[:-1])
+    assert (shorter.line, shorter.undo().line) == (timeline.line[:-1], timeline.line)
+
+
+def test_a_repair_tells_only_of_the_turn_that_it_ends_in():
+    old = timeline_of("flip g1-01 g2-01 g3-01 g4-01").line
+    new = timeline_of("flip g1-01 g2-01 g3-01\nfix flips_due 0\nend\nflip g4-01 r1 r1 r1").line
+    told = list(news.between(old, extend(new, End())))
+    assert told[0] == news.Belonged((parse_card("g4-01"),), 2)
+    assert [item for item in told if isinstance(item, TurnBegan)] == [TurnBegan(1)]
