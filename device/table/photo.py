@@ -7,6 +7,7 @@ For example, the game has a 1 and a 2 with Ana, and two 3s with Luis. The photo 
 with each. So Luis swapped a 3 for 1+2 in his last turn, and no card is new.
 """
 
+import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -52,7 +53,7 @@ def compare(line: Line, photo: Snapshot) -> Comparison:
     for nth in range(len(turns.last_round(line))):
         while True:
             turn = turns.last_round(after)[nth]
-            licence = Licence(swaps=not after[turn.stop - 1].game.flips_due, guesses=True, played_on=True)
+            licence = Licence(played_on=math.inf)
             if not (explained := closed(after, turn, row_gaps, licence)):
                 break
             after = explained

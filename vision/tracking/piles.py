@@ -24,12 +24,14 @@ _STILL, _RESTS = 0.25, 0.15  # this near for this many seconds: two frames runni
 _SAME_SPOT = 0.9  # two stickers this near overlap
 _ON_TOP = 1.1  # nearer than the stickers of neighbours in a row can be
 _SAME_PILE = 3.0  # opposite corners of a sloppy stack
+_SLID = 10.0  # a stack that has moved less was pushed along its row, with all its cards
 _SHIFTED = 0.1  # further than reading errs
 # Seconds.
 _HELD = 1.0  # for which a card at an arm's end is taken to be in the hand
 _GONE = 0.35  # for which its spot must be bare; an arm as bright as the table passes sooner
 _FORGOTTEN = 1.5  # after which a sticker that never rested is forgotten
 _HIDDEN = 2.0  # out of sight, which is longer than a hand takes to pass
+_UNTOUCHED = 4.0  # for which no arm has been at a stack, if nothing can have been drawn from it
 _AMONG_BACKS = 30.0  # for which a card that has never moved may lie on other cards' backs, which are no bare table
 
 
@@ -68,6 +70,8 @@ class _Rest:
     held: bool  # it may only be carried over this spot
     covered_by: list["_Rest"] = field(default_factory=list)  # what came to its stack later
     vacant_since: float = math.inf
+    touched_at: float = -math.inf
+    laid_at: float = 0  # in its stack, before that was pushed along
 
 
 class Piles:
@@ -78,7 +82,7 @@ class Piles:
         self._seat_cards: dict[str, tuple[Quad, complex]] = {}  # remembered while hidden
         self._cards: dict[str, _Rest] = {}  # by the sticker's text, oldest first
         self._glimpses: dict[str, _Glimpse] = {}
-        self._known: set[str] = set()
+        self._last: dict[str, _Rest] = {}  # of each card that has ever rested
         self._spares: dict[str, str] = {}  # for a sticker that was printed twice, the text that its twin goes by
         self._unsettled = False
 
@@ -115,7 +119,9 @@ class Piles:
     def update(self, time: float, codes: Sequence[Code], surface: Surface, hurried: bool = False) -> Layout:
         """While a slow computer drops frames it is `hurried`, and a card that is seen only once has rested."""
         resting = self.resting
-        seen = self._told_apart([code for code in codes if code.text in resting or is_sticker(code.text)], surface)
+        seen = self._told_apart(
+            time, [code for code in codes if code.text in resting or is_sticker(code.text)], surface
+        )
         moving = {text: quad for text, quad in seen.items() if not _near(resting.get(text), quad, _STILL)}
         for text in self._rested(time, moving, 0 if hurried else _RESTS):
             if seat_of(text):
@@ -126,6 +132,8 @@ class Piles:
             shows = text in seen and text not in moving
             if shows:
                 rest.read_at = time
+            elif not rest.covered_by and surface.touched(rest.quad):
+                rest.touched_at = time
             if rest.held and (
                 rest.covered_by or (shows and (time - rest.since >= _HELD or not surface.touched(rest.quad)))
             ):
@@ -148,15 +156,15 @@ class Piles:
             self._height,
         )
 
-    def _told_apart(self, codes: Sequence[Code], surface: Surface) -> dict[str, Quad]:
-        """A sticker that shows at two spots at once is two cards, and one of them goes by a spare copy number."""
+    def _told_apart(self, time: float, codes: Sequence[Code], surface: Surface) -> dict[str, Quad]:
+        """A sticker that is at two spots at once is two cards, and one of them goes by a spare copy number."""
         quads: dict[str, list[Quad]] = {}
         for code in codes:
             if not any(_near(code.quad, other, _ON_TOP) for other in quads.setdefault(code.text, [])):
                 quads[code.text].append(code.quad)
         seen = {}
         for text, found in quads.items():
-            if len(found) > 1 and (card := card_of(text)):
+            if (len(found) > 1 or self._is_buried_elsewhere(text, found[0], time)) and (card := card_of(text)):
                 self._spares[text] = text_of(Card(card.face, (card.copy + LAST_COPY // 2) % LAST_COPY + 1))
             if text not in self._spares:
                 seen[text] = found[0]
@@ -171,6 +179,14 @@ class Piles:
             names.sort(key=lambda name: name in self._cards and not self._was_lifted(self._cards[name], surface))
             seen |= zip(names, found, strict=False)
         return seen
+
+    def _is_buried_elsewhere(self, text: str, quad: Quad, time: float) -> bool:
+        """Whether it lies out of sight, under a top that shows and that nobody has touched."""
+        rest = self._cards.get(text)
+        if not rest or not rest.covered_by or _near(rest.quad, quad, 2 * _SAME_PILE):
+            return False
+        top = rest.covered_by[-1]
+        return max(rest.read_at, top.since, top.touched_at) < time - _UNTOUCHED and top.read_at > time - _HIDDEN
 
     def _was_lifted(self, rest: _Rest, surface: Surface) -> bool:
         return not rest.covered_by and (surface.touched(rest.quad) or surface.vacant(rest.quad))
@@ -197,13 +213,21 @@ class Piles:
         angle = round(math.degrees(cmath.phase(complex(x, y) * 1j * self._to_layout.turn)))
         size = round(quad.side * abs(self._to_layout.turn), 2)
         sticker = Sticker(card, self._spot(quad), size, angle, twin=text in self._spares.values())
-        moved = text in self._known  # a flip is reported at once, also in the hand
-        new = _Rest(quad, sticker, time, time, moved, held=moved)
+        last = self._last.get(text)
+        new = _Rest(
+            quad, sticker, time, time, bool(last), held=bool(last)
+        )  # a flip is reported at once, also in the hand
+        new.laid_at = last.laid_at if last and _near(last.quad, quad, _SLID) and self._went_with(last, new) else time
         for rest in self._cards.values():
             if _one_stack(rest, new):
-                rest.covered_by.append(new)
-        self._cards[text] = new
-        self._known.add(text)
+                lower, upper = (new, rest) if new.laid_at < rest.laid_at else (rest, new)
+                lower.covered_by.append(upper)
+        self._cards[text] = self._last[text] = new
+
+    def _went_with(self, last: _Rest, new: _Rest) -> bool:
+        """Whether all that lies at its new spot has come from its old stack too. Those are read again in any order."""
+        stack = (rest for rest in self._cards.values() if _one_stack(rest, new))
+        return all(rest.laid_at < last.laid_at or rest.laid_at < rest.since > last.since for rest in stack)
 
     def _spot(self, quad: Quad) -> complex:
         spot = self._to_layout.of(_middle(quad))

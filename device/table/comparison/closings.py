@@ -1,110 +1,98 @@
 """The legal moves that close gaps between the game and the table.
 
-A swap keeps both rows' sums, a theft moves one green, and only a series takes point cards out of play. So the cards
-that have moved between two rows are tried as a swap, or as thefts and a swap. A card that is merely missing may fill
-such a move up, if something bears that out.
+A swap keeps both rows' sums, and a theft moves one green. So any greens that have moved between two rows are a swap
+once their sums balance, and a green that was taken for nothing is a theft once something else bears that out.
 
-For example, Ana's 1 and 3 lie in Luis's row, and his 4 is missing. That alone closes nothing: the 4 is probably in her
-hand. But if the 4 completes her row and its other tops have left too, she swapped, and boxed the 4 without laying it.
+For example, Ana holds a thief, and Luis's 4 lies in her row. That closes nothing yet, since a 1 and a 3 may still go
+the other way. If they do, it was a swap. If her thief leaves instead, or play goes on, it was a theft.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 
-from device.table.comparison.gaps import Gap
+from device.table.comparison.gaps import NEVER, Gap
 from device.table.line import Line, Position, Turn, insert
+from rules.cards import Card
 from rules.moves import FixTable, Move, Steal, Swap
 from rules.refusal import Refused
+from rules.state import Game
 
-_MOST_GUESSES = 3  # cards of one swap that were not seen to arrive
-TOPS_LEFT = 3  # so many that leave a full row together are no swap
+_MOST_OF_A_SWAP = 8  # cards
+_MOST_GUESSES = 2  # cards of one swap that were not seen to arrive
+_THIEF_FIRST = 15.0  # seconds; a thief that left longer before a card was taken is merely in the hand
 
 Compare = Callable[[Position], list[Gap]]
 
 
 @dataclass(frozen=True)
 class Licence:
-    """What may be supposed without having been seen."""
+    """What may be supposed without having been seen. Most are times, and hold for the gaps that opened before them."""
 
-    swaps: bool = True  # the player's flips are done
-    guesses: bool = False  # the table is at rest, so cards that are missing are not just on their way
-    thieves: bool = False  # a thief has been seen to go
-    played_on: bool = False  # play has gone on
+    played_on: float = NEVER  # play has gone on since
+    rested: float = NEVER  # a card that was lifted by then is not just on its way
+    undone: float = NEVER  # gaps that were there at an undo wait for play to go on
+    thief_left: float = NEVER  # when a thief of the player's was seen to go
+    never_laid: Collection[Card] = ()  # these came from the centre, so they were not stolen
     tidying: bool = False  # the game may be over, so a move counts only if it leaves no card astray
 
 
 def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line | None:
     """The line with the likeliest moves that close some gaps, made at the end of this turn."""
-    found = compare(line[-1])
-    for moves, guessed, unproved in _trades(line[turn.stop - 1], found, licence):
-        short = [FixTable("flips_due", 0)] * bool(line[turn.stop - 1].game.flips_due and isinstance(moves[-1], Swap))
-        with suppress(Refused):
-            after = insert(line, turn.stop, *short, *moves, assumed=bool(guessed or unproved or short))
-            if _borne_out(line, after, found, compare(after[-1]), guessed, licence):
-                return after
+    found, game = compare(line[-1]), line[turn.stop - 1].game
+    astray = sum(gap.astray for gap in found)
+    for other in game.others:
+        for moves, used, assumed in _trades(game, other, found, licence):
+            if licence.played_on < max(gap.since for gap in used) <= licence.undone:
+                continue
+            short = [FixTable("flips_due", 0)] * bool(game.flips_due and isinstance(moves[-1], Swap))
+            with suppress(Refused):
+                after = insert(line, turn.stop, *short, *moves, assumed=assumed or bool(short))
+                left = sum(gap.astray for gap in compare(after[-1]))
+                if left < astray and not (licence.tidying and left > sum(not gap.moved for gap in used)):
+                    return after
     return None
 
 
-def _trades(position: Position, found: list[Gap], licence: Licence) -> Iterator[tuple[list[Move], list[int], bool]]:
-    """Each with the seats whose series alone could bear it out, and whether it supposes a thief that was not seen."""
-    game, player = position.game, position.game.turn
-    greens = [gap for gap in found if gap.card.face.green]
-    for other in dict.fromkeys(
-        seat for gap in greens if gap.sure for seat in (gap.was, gap.now) if seat in game.others
-    ):
-        between = [gap for gap in greens if gap.moved and {gap.was, gap.now} == {player, other}]
-        taken = [gap for gap in between if gap.now == player]
-        for thefts in range(min(len(taken), game.on_turn.thieves) + 1):
-            if thefts and not (licence.guesses or licence.thieves):
-                break
-            for stolen in combinations(taken, thefts):
-                steals: list[Move] = [Steal(other, gap.card) for gap in stolen]
-                rest = [gap for gap in between if gap not in stolen]
-                if steals and not rest:
-                    dealt_on = any(gap.moved and gap not in between and gap.since > stolen[-1].since for gap in found)
-                    proved = licence.thieves or licence.played_on or dealt_on
-                    yield steals, [] if proved else [player], not licence.thieves
-                for swap, doubted in _swaps(rest, greens, player, other, licence) if rest and licence.swaps else ():
-                    yield [*steals, swap], doubted, bool(steals) and not licence.thieves
-    if game.on_turn.thieves and licence.guesses:  # the stolen card was never seen to rest in the thief's row
-        for gap in (gap for gap in greens if gap.was in game.others and gap.now != player):
-            if gap.moved and licence.played_on:
-                yield [Steal(gap.was, gap.card)], [], True
-            elif gap.missing:
-                yield [Steal(gap.was, gap.card)], [player], True
+def _trades(game: Game, other: int, found: list[Gap], licence: Licence) -> Iterator[tuple[list[Move], list[Gap], bool]]:
+    """Each with the gaps that it would close, and whether it rests on something that was not seen."""
+    between = [gap for gap in found if gap.moved and {gap.was, gap.now} == {game.turn, other}]
+    greens = [gap for gap in between if gap.card.face.green][-_MOST_OF_A_SWAP:]
+    loot = [gap for gap in greens if gap.now == game.turn and gap.card not in licence.never_laid]
+    if not game.on_turn.thieves or any(gap.moved and gap.now == game.turn and gap.card.face.red for gap in found):
+        loot = []  # a thief that took a red has been used up
+    for gap in sorted(loot, key=lambda gap: abs(gap.since - licence.thief_left)):
+        if gap.since < licence.thief_left + _THIEF_FIRST:
+            yield [Steal(other, gap.card)], [gap], False
+    for count in range(len(greens), 1, -1):
+        for some in combinations(greens[::-1], count):
+            if swap := _balanced(game.turn, other, some):
+                # What was taken for nothing before a whole swap was made is no part of it.
+                earlier = [gap for gap in between if gap not in some and gap.since <= some[-1].since]
+                if earlier and len(earlier) <= game.on_turn.thieves and all(gap in loot for gap in earlier):
+                    yield [*(Steal(other, gap.card) for gap in earlier), swap], [*earlier, *some], True
+                yield [swap], [*some], False
+    if loot and loot == between and loot[0].since < licence.played_on:
+        yield [Steal(other, loot[0].card)], loot[:1], True
+    if greens and greens == between and greens[-1].since <= max(licence.rested, licence.played_on):
+        unseen = [gap for gap in found if gap.was in (game.turn, other) and _may_have_gone_too(gap, greens, licence)]
+        for count in range(1, _MOST_GUESSES + 1):
+            for guessed in combinations(unseen, count):
+                if swap := _balanced(game.turn, other, (*greens, *guessed)):
+                    yield [swap], [*greens, *guessed], True
 
 
-def _swaps(
-    moved: Sequence[Gap], greens: Sequence[Gap], player: int, other: int, licence: Licence
-) -> Iterator[tuple[Swap, list[int]]]:
-    """Those that have all the cards that moved, with the fewest others."""
-    taker = {player: other, other: player}
-    tops = {(gap.card.face, gap.was) for gap in moved}
-
-    def likely(gap: Gap) -> bool:
-        """It lies there although it has only just been turned over, or it was carried beneath an equal card."""
-        return gap.now == taker[gap.was] or (gap.card.face, gap.was) in tops
-
-    spare = [gap for gap in greens if gap.was in taker and not gap.moved] if licence.guesses else []
-    spare = sorted((gap for gap in spare if gap.missing or likely(gap)), key=likely, reverse=True)[:9]
-    for count in range(_MOST_GUESSES + 1):
-        for guessed in combinations(spare, count):
-            give, take = ([gap for gap in (*moved, *guessed) if gap.was == seat] for seat in (player, other))
-            if sum(gap.value for gap in give) == sum(gap.value for gap in take):
-                doubted = [taker[gap.was] for gap in guessed if not (likely(gap) or licence.played_on)]
-                yield Swap(other, tuple(gap.card for gap in give), tuple(gap.card for gap in take)), doubted
+def _balanced(player: int, other: int, cards: Sequence[Gap]) -> Swap | None:
+    give, take = ([gap for gap in cards[::-1] if gap.was == seat] for seat in (player, other))
+    if sum(gap.value for gap in give) != sum(gap.value for gap in take):
+        return None
+    return Swap(other, tuple(gap.card for gap in give), tuple(gap.card for gap in take))
 
 
-def _borne_out(
-    line: Line, after: Line, found: list[Gap], left: list[Gap], doubted: list[int], licence: Licence
-) -> bool:
-    """Fewer cards must be `left` astray. Each doubted seat must have won a series, whose tops have gone."""
-    for seat in doubted:
-        won = after[-1].game.player(seat).mega_peas > line[-1].game.player(seat).mega_peas
-        if not won or len({gap.value for gap in found if gap.missing and gap.was == seat}) < TOPS_LEFT:
-            return False
-    astray = [sum(gap.astray for gap in gaps) for gaps in (found, left)]
-    tidying = astray[1] and (licence.tidying or not line[-1].game.centre)
-    return astray[1] < astray[0] and not tidying
+def _may_have_gone_too(gap: Gap, moved: Sequence[Gap], licence: Licence) -> bool:
+    """It was carried beneath an equal card; or it is still missing, although play has gone on."""
+    if gap.moved or not gap.card.face.green:
+        return False
+    beneath = any((top.card.face, top.was) == (gap.card.face, gap.was) for top in moved)
+    return (beneath or gap.missing) if moved[-1].since < licence.played_on else (beneath and gap.missing)

@@ -1,11 +1,12 @@
 """Bring rows and piles to what the table shows, where no legal move explains the difference."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from device.table.comparison.gaps import NOWHERE, Gap
+from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Gap, Sight, values
 from device.table.holders import PILES, Located, stickers
-from device.table.line import Line, extend
-from rules.cards import VALUES, Card
+from device.table.line import Line, Position, extend
+from rules.cards import Card
 from rules.moves import FixPlayer, FixStack, FixTable, PlayerCount
 from rules.row import missing
 
@@ -17,16 +18,13 @@ def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
     holders, game = line[-1].holders, line[-1].game
     stacks = {(seat, value): stack for seat in game.seats for value, stack in enumerate(game.player(seat).row, 1)}
     for seat in game.seats:
-        unboxed = [
-            gap for gap in found if gap.new and (at := holders.get(gap.card)) and at.boxed and at.seats[0] == seat
-        ]
-        if len({gap.value for gap in unboxed} - {0}) >= _MOST_OF_A_SERIES:
-            if all(gap.now == seat for gap in unboxed):
-                found = [gap for gap in found if gap not in unboxed]
+        if series := unboxed(line[-1], found, seat):
+            if all(gap.now == seat for gap in series):
+                found = [gap for gap in found if gap not in series]
             else:
                 line = counted(line, seat, "mega_peas", -1)
     for gap in found:
-        if gap.was and gap.value:
+        if gap.was in game.seats and gap.value:
             stacks[gap.was, gap.value] = without(stacks[gap.was, gap.value], gap.card.face[0])
     for card, was, now, *_ in found:
         if card.copy:
@@ -39,18 +37,41 @@ def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
     return with_stacks(taken_from_centre(line, sum(gap.new and gap.card not in holders for gap in found)), stacks)
 
 
+def unboxed(position: Position, found: Sequence[Gap], seat: int) -> list[Gap]:
+    """The cards of this seat's series, if most of them still lie in rows."""
+    holders = position.holders
+    cards = [gap for gap in found if gap.new and (at := holders.get(gap.card)) and at.boxed and at.seats[0] == seat]
+    return cards if len(values(cards)) >= _MOST_OF_A_SERIES else []
+
+
+def in_order(
+    line: Line, whereabouts: AllWhereabouts, found: Sequence[Gap], by_hand: Mapping[tuple[int, int], float]
+) -> Line:
+    """The rules put a turn's red above its greens, but a stack is as it was laid. `by_hand` is when one was set."""
+    game, open_stacks = line[-1].game, {(seat, gap.value) for gap in found if gap.sure for seat in (gap.was, gap.now)}
+    for seat in game.seats:
+        for value, stack in enumerate(game.player(seat).row, 1):
+            if "g" in stack and "r" in stack and (seat, value) not in open_stacks:
+                own = sorted(
+                    (seen.laid_at, card.face[0], seen.sight)
+                    for card, seen in whereabouts.items()
+                    if card.face.points == value and seen.seat == seat and seen.sight is not Sight.AWAY
+                )
+                laid = "".join(colour for _, colour, _ in own)
+                fresh = own and own[-1][0] > by_hand.get((seat, value), NEVER)
+                if fresh and Counter(laid) <= Counter(stack) and all(sight is not Sight.COMING for *_, sight in own):
+                    for colour in laid:
+                        stack = without(stack, colour)
+                    line = with_stacks(line, {(seat, value): stack + laid})
+    return line
+
+
 def cashed(line: Line, seat: int) -> Line:
     """This row's tops have gone, so it was a series, with cards that were never seen."""
     lacking = missing(line[-1].game.player(seat).row)
     return extend(
         taken_from_centre(line, len(lacking)), *(FixStack(seat, value, "g") for value in lacking), assumed=True
     )
-
-
-def lost_tops(line: Line, found: Sequence[Gap], seat: int) -> list[Gap]:
-    """If every stack of this row has lost a card to nowhere, one of each."""
-    tops = {gap.value: gap for gap in found if gap.missing and gap.was == seat}
-    return list(tops.values()) if tops.keys() >= set(VALUES) - set(missing(line[-1].game.player(seat).row)) else []
 
 
 def taken_from_centre(line: Line, count: int) -> Line:

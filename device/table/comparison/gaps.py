@@ -1,14 +1,16 @@
 """Where the game and the table disagree.
 
 The game knows faces, and two green 3s are as good as each other. So a gap is a card of some face that has left one
-player's row, or come to one, without the game knowing.
+player's row, or come to one, without the game knowing. A card that cannot be seen is where the game has it, unless its
+whole stack has gone.
 
 For example, the game has a 4 with Ana, and a 1 and a 3 with Luis. The table shows the 4 with Luis and the 1 with Ana,
 and the 3 has been lifted. That is three gaps: 4 from Ana to Luis, 1 from Luis to Ana, and 3 from Luis to nowhere.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,17 +18,24 @@ from device.table.line import Position
 from rules.cards import Card, Face
 
 NOWHERE = 0  # instead of a seat: in a hand, the centre or the box
-_CARRIED = 3.0  # seconds
-_MOST_OF_A_SWAP = 8  # cards
-_LONG_AGO = float("-inf")
+NEVER = -1e9  # seconds; JSON has no infinity
+
+
+class Sight(IntEnum):
+    """How a card was last seen."""
+
+    LIES = 0  # in that seat's place
+    COMING = 1  # that seat has flipped it, and not laid it yet
+    BENEATH = 2  # it was buried in that seat's place, and its stack has moved since
+    AWAY = 3  # it has been taken from that seat's place, and lies in no other
 
 
 class Whereabouts(NamedTuple):
-    """Where the table has a card. A card without one is buried, or has never been seen."""
-
     seat: int
+    sight: Sight = Sight.LIES
     since: float = 0
-    sure: bool = True  # a card that has just been turned over may only happen to lie there
+    laid_at: float = 0  # when it came to this seat, which tells the order of a stack
+    came_from: int = NOWHERE
 
 
 AllWhereabouts = Mapping[Card, Whereabouts]
@@ -37,7 +46,7 @@ class Gap(NamedTuple):
     was: int  # the seat that the game has it with
     now: int  # the seat that the table has it with
     since: float
-    sure: bool
+    sure: bool  # otherwise it is merely out of sight, in a stack that is still there
 
     @property
     def moved(self) -> bool:
@@ -62,68 +71,66 @@ class Gap(NamedTuple):
         return self.card.face.points
 
 
+def values(found: Iterable[Gap]) -> set[int]:
+    return {gap.value for gap in found} - {0}
+
+
 def gaps(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
     """Those of the point cards, oldest first."""
-    holders, stickerless = _holdings(position)
-    left, came, shown = [], [], set()
-    for card, (seat, since, sure) in whereabouts.items():
-        if value := card.face.points:
-            holder = holders.get(card, NOWHERE)
-            shown.add((seat if sure else holder, value))
-            if holder and seat != holder:
-                beneath = not seat and _carried_beneath(card, holder, since, position, whereabouts)
-                left.append(Gap(card, holder, NOWHERE if sure else seat, since, sure and not beneath))
-            if seat and sure and seat != holder:
-                came.append(Gap(card, NOWHERE, seat, since, True))
-    for card, seat in (*stickerless, *((card, holders[card]) for card in sorted(holders.keys() - whereabouts.keys()))):
-        stack = seat, card.face.points  # it is buried, unless its whole stack has gone
-        since = max((gap.since for gap in left if (gap.was, gap.value) == stack), default=_LONG_AGO)
-        left.append(Gap(Card(card.face), seat, NOWHERE, since, stack not in shown))
-    found = []
-    for gap in came:
-        place = position.holders.get(gap.card)
-        may_be_there = not place or gap.now in place.seats or NOWHERE in place.seats
-        if not (may_be_there and _take(left, gap.card.face, gap.now)):  # or it stands for an equal card
-            source = place and _take(left, gap.card.face, place.seats[0], gap.card)
-            found.append(gap._replace(was=source.was) if source else gap)
-        elif gap.card in holders:
-            _take(left, gap.card.face, holders[gap.card], gap.card)
+    held = _holdings(position)[0]
+    left, found = _left(position, whereabouts), []
+    lying = ((card, seen) for card, seen in whereabouts.items() if seen.sight is Sight.LIES and card.face.points)
+    came = [(card, seen) for card, seen in lying if held.get(card) != seen.seat and seen.seat in position.game.seats]
+    for card, seen in sorted(came, key=lambda pair: pair[0] not in held):
+        holder, alike = position.holders.get(card), [gap for gap in left if gap.card.face is card.face]
+        here = [gap for gap in alike if gap.was == seen.seat]
+        if holder and (seen.seat in holder.seats or NOWHERE in holder.seats):  # equal cards may have been mixed up
+            stood_for, sources = [gap for gap in here if gap.sure or card in held or not gap.card.copy], []
+        else:  # a sticker that is not known may be a card that was entered by hand
+            stood_for, sources = [gap for gap in here if not (holder or gap.card.copy)], alike
+        sources = [gap for gap in sources if holder and gap.was == holder.seats[0]] or [
+            gap for gap in alike if gap.card == card
+        ]
+        source = max(stood_for or sources, key=lambda gap: (gap.card == card, gap.sure), default=None)
+        if source:
+            left.remove(source)
+        if not stood_for:
+            found.append(Gap(card, source.was if source else NOWHERE, seen.seat, seen.since, True))
     return sorted(found + left, key=lambda gap: (gap.since, gap.card))
+
+
+def _left(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
+    """The game's cards that are not seen where it has them."""
+    held, stickerless = _holdings(position)
+    shown, stirred_at = set(), dict[tuple[int, int], float]()
+    for card, (seat, sight, since, laid_at, came_from) in whereabouts.items():
+        value = card.face.points
+        if sight <= Sight.COMING:
+            shown.add((seat, value))
+        if sight is Sight.AWAY or came_from:
+            stack, at = ((seat, value), since) if sight is Sight.AWAY else ((came_from, value), laid_at)
+            stirred_at[stack] = max(at, stirred_at.get(stack, NEVER))
+    left = []
+    for card, seat in (*held.items(), *stickerless):
+        seen, stack = whereabouts.get(card), (seat, card.face.points)
+        if not seen or not (seen.sight is Sight.COMING or (seen.sight is Sight.LIES and seen.seat == seat)):
+            away = seen.since if seen and seen.sight is Sight.AWAY else NEVER
+            since, sure = max(away, stirred_at.get(stack, NEVER)), away > NEVER or stack not in shown
+            left.append(Gap(card if seen else Card(card.face), seat, NOWHERE, since, sure))
+    return left
 
 
 @lru_cache(maxsize=64)
 def _holdings(position: Position) -> tuple[dict[Card, int], list[tuple[Card, int]]]:
     """The seat of each point card in play: of those with stickers, and of those whose stickers are not known."""
-    game, holders = position.game, {}
+    game, held = position.game, {}
     counts = Counter((game.turn, str(face)) for face in game.unplaced)
     for seat in game.seats:
         counts.update(
             (seat, f"{colour}{value}") for value, stack in enumerate(game.player(seat).row, 1) for colour in stack
         )
-    for card, place in position.holders.items():
-        if not place.boxed and counts.get(key := (place.seats[0], card.face)):
+    for card, holder in position.holders.items():
+        if not holder.boxed and counts.get(key := (holder.seats[0], card.face)):
             counts[key] -= 1
-            holders[card] = place.seats[0]
-    return holders, [(Card(Face(face)), seat) for seat, face in counts.elements()]
-
-
-def _carried_beneath(card: Card, seat: int, lifted_at: float, position: Position, whereabouts: AllWhereabouts) -> bool:
-    """Whether an equal card that was traded with it has been laid in that row since."""
-    traded = list(position.holders)[-_MOST_OF_A_SWAP:]
-    equal = (
-        whereabouts.get(other)
-        for other in traded
-        if other.face is card.face and position.holders[other].seats[0] == seat
-    )
-    return card in traded and any(
-        seen and seen.seat == seat and 0 <= seen.since - lifted_at < _CARRIED for seen in equal
-    )
-
-
-def _take(left: list[Gap], face: Face, seat: int, rather: Card | None = None) -> Gap | None:
-    """Remove a card of this face from those that have left this seat."""
-    alike = [gap for gap in left if gap.card.face is face and gap.was == seat]
-    gap = max(alike, key=lambda gap: (gap.card == rather, gap.sure, not gap.card.copy), default=None)
-    if gap:
-        left.remove(gap)
-    return gap
+            held[card] = holder.seats[0]
+    return held, [(Card(Face(face)), seat) for seat, face in counts.elements()]

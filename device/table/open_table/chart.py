@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from device.table.open_table.stays import BOX
+from device.table.open_table.places import BOX
 from device.table.open_table.table import OpenTable
 from device.table.table import Table
 from rules.cards import Card
@@ -21,9 +21,10 @@ def chart(table: Table) -> Chart | None:
     """None for another view."""
     if not isinstance(table, OpenTable):
         return None
-    spots: dict[int, tuple[complex, ...]] = {}
-    for stay in table.hindsight.stays if table.hindsight else table.memory.settled.stays:
-        if stay.seat:
-            spots[stay.seat] = (*spots.get(stay.seat, ()), stay.sticker.spot)
+    places = table.hindsight.places if table.hindsight else table.memory.settled.places
+    spots = {
+        seat: tuple(sorted((spot.at for spot in place), key=lambda at: (at.real, at.imag)))
+        for seat, place in places.spots.items()
+    }
     box, gaps = spots.pop(BOX, ()), table.hindsight.gaps if table.hindsight else ()
     return Chart(table.layout, tuple(sorted(spots.items())), box, frozenset(gap.card for gap in gaps if gap.moved))

@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 
-from device.table.comparison.gaps import Gap
+from device.table.comparison.gaps import NEVER, Gap
 from device.table.line import Line, extend, turns
-from device.table.open_table.playing import STAYS_AWAY
+from device.table.open_table.new_cards import NewCard
+from device.table.open_table.places import FITS, Places
+from device.table.open_table.settled import Circumstances
 from device.table.open_table.sharing import flips_due
-from device.table.open_table.stays import Circumstances
-from rules.cards import VALUES
+from device.table.open_table.stays import Stay
+from rules.cards import VALUES, Face
 from rules.moves import End, FixTable
-from rules.state import FLIPS
+from rules.state import FLIPS, Game
 
+_MOST_UNSEEN = 40  # cards
+_SHOWN = 3.0  # seconds; mash that has been flipped goes to its pile sooner
+_IN_FRONT = 3.6  # the misfit of a card that lies just beside a row
 _UNSUSPECTED = 3  # unseen cards that leave a turn's count right: a bonus and two laid with an equal card
 _BLIND_TURN = 7  # cards
 _TIDYING = 3  # cards astray, at the least
@@ -21,22 +26,35 @@ def may_be_over(line: Line, given: Circumstances) -> bool:
     """Whether the cards that the centre should still hold may all have gone unseen."""
     if not line[-1].holders or line[-1].game.centre <= _UNSUSPECTED:
         return bool(line[-1].holders)
+    if line[-1].game.centre > _MOST_UNSEEN:
+        return False
     unseen = sum(abs(flips_due(turn.flips)) for turn in list(turns(line))[1:])
     unseen += FLIPS * sum(isinstance(at.move, FixTable) and at.move.count == "turn" for at in line)
-    return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * (given.blind_until > 0)
+    return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * (given.blind_until > NEVER)
 
 
-def is_tidying(line: Line, found: Sequence[Gap], given: Circumstances) -> bool:
+def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:
     """Late in the game, cards have gone that no swap or series could take; or nearly all have."""
-    game, gone = line[-1].game, [gap for gap in found if gap.astray]
-    if len(gone) < _TIDYING or given.now - gone[_TIDYING - 1].since < STAYS_AWAY:
+    if len(astray) < _TIDYING:
         return False
-    rows = {gap.was for gap in gone if gap.missing}
-    if len(gone) >= _NEARLY_ALL * sum(len(stack) for seat in game.seats for stack in game.player(seat).row):
-        return may_be_over(line, given) or (game.centre < game.deck / 4 and len(rows) > 1 and len(gone) > len(VALUES))
-    reds = any(gap.missing and gap.card.face.red for gap in gone)
-    no_swap = reds or len(gone) > len(VALUES) or len(rows - {game.turn}) > 1
-    return no_swap and may_be_over(line, given) and (not game.centre or len(rows) > 1)
+    rows = {gap.was for gap in astray if gap.missing}
+    cards = sum(len(stack) for seat in game.seats for stack in game.player(seat).row)
+    if len(astray) >= _NEARLY_ALL * cards and len(astray) > len(VALUES) and len(rows) > 1:
+        return ending or game.centre < game.deck / 4
+    return ending and (len(astray) > len(VALUES) or len(rows) > 2)
+
+
+def shown_mash(line: Line, cards: Sequence[NewCard], places: Places, given: Circumstances) -> dict[Stay, int]:
+    """Mash that is spread out beside a row after the last flip lay face down until then. Each comes with its seat."""
+    shown = {}
+    for new in reversed(cards):
+        stay, *later = new.stays
+        if new.card.face is not Face.MASH:
+            break
+        lies = min(stay.until, given.now) - stay.since >= _SHOWN
+        if lies and not later and not places.owner(stay.spot, FITS / 2) and may_be_over(line, given):
+            shown[stay] = max(0, places.owner(stay.spot, _IN_FRONT))
+    return {stay: seat for stay, seat in shown.items() if seat}
 
 
 def finished(line: Line) -> Line:

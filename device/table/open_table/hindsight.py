@@ -1,171 +1,126 @@
-"""Read the game from the stays, afresh each time that they change.
+"""Read the game from the stays, each time that they change.
 
-The game up to a turn or two ago is settled. The turns since are read again from there, so whatever has been seen later
-may change them, and nothing depends on having caught each event as it happened.
+The game up to two turns ago is settled. The flips since are shared out into turns, the stays are told as moments, and
+those are followed. Whatever is seen later may change an earlier moment; the game is then followed again from there.
 
 For example, a fifth card is turned over after Ana's four, and is read as Luis's first flip. Then it is turned back,
 and four more land in Luis's place. Read again, it was only peeked at, and the new line replaces the old one.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TypeVar
 
-from device.table import turns
-from device.table.comparison.gaps import Gap
-from device.table.line import Line, extend, this_turn
+from device.table.comparison.gaps import Gap, Sight
+from device.table.line import Line, this_turn
 from device.table.open_table import learning
-from device.table.open_table.closing_time import finished, is_tidying, may_be_over
-from device.table.open_table.flips import NewCard, after_mixing, flips
-from device.table.open_table.places import Places, owner, places_of
-from device.table.open_table.playing import AT_REST, STAYS_AWAY, Playing, placed
-from device.table.open_table.sharing import Share, flips_due, shared_out
-from device.table.open_table.stays import Circumstances, Stays
-from rules.moves import End, FixTable, Swap
-from rules.state import FLIPS
+from device.table.open_table.closing_time import finished, shown_mash
+from device.table.open_table.clues import Clue, clue
+from device.table.open_table.following import Following
+from device.table.open_table.mixing import after_mixing
+from device.table.open_table.moments import Moment, moments, seats_of
+from device.table.open_table.new_cards import new_cards
+from device.table.open_table.places import FITS, Places
+from device.table.open_table.settled import PATIENCE, STAYS_AWAY, Circumstances, Settled
+from device.table.open_table.sharing import Share, Way, dealt, first_way, with_card
+from rules.cards import Card
 
-_OPEN_TURNS = 3  # at most: the one under way, one whose swaps may be late, and one more to tell a short turn by
-# Seconds.
-_OPENING = 25.0  # for which the first cards may still prove to have been mixed
-PATIENCE = 15.0  # after which a card that is astray or unplaced no longer means that somebody is busy
-_LATE_SWAP = 8.0  # after the next turn's first flip, by which a swap that was under way has been made
-_JUST_BEFORE = 0.005  # less than the clock's step
-NEVER = float("-inf")
+_OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
+_JUST_BEFORE = 4.0  # seconds; a stay that ended so lately tells what a new card is
 
-
-@dataclass(frozen=True)
-class Settled:
-    """The game as far as it is no longer in doubt, and what has been seen `since`."""
-
-    line: Line
-    stays: Stays = ()
-    since: float = 0
-    flips_done: bool = False  # no more can join the line's last turn
+_Item = TypeVar("_Item")
+_State = TypeVar("_State")
+Trail = Sequence[tuple[_Item, _State]]  # each item, with how things stood after it
 
 
 @dataclass(frozen=True)
 class Hindsight:
-    settled: Settled
-    line: Line
-    stays: Stays  # with the seats that this reading gives them
-    gaps: tuple[Gap, ...] = ()
-    busy: bool = False  # a move is half made, or flips wait to be placed
-    withheld: bool = False  # the last flip is not in the line, since it makes a series that the table does not show yet
-    offered: Swap | None = None
+    settled: Settled  # which this reading may have moved on
+    following: Following
+    places: Places
+    ways: Trail[Clue, Sequence[Way]] = ()
+    followed: Trail[Moment, Following] = ()
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return self.following.gaps
+
+    def line(self, now: float, last: bool = False) -> Line:
+        """`last` says that the turn under way is over."""
+        following = self.following
+        if following.before_tidying and now - following.tidying_at >= STAYS_AWAY:
+            return finished(following.before_tidying)
+        return (following.finished(now) if last else following).line
+
+    @cached_property
+    def busy(self) -> bool:
+        """Whether a move is half made, or flips wait to be placed. Without a place, they may be placed already."""
+        following, given = self.following, self.following.given
+        flips = (following.whereabouts.get(card) for card in this_turn(following.line).flips if card.face.points)
+        times = [seen.since for seen in flips if seen and seen.sight is Sight.COMING]
+        times += [gap.since for gap in self.gaps if gap.astray]
+        patience = PATIENCE if following.line[-1].game.turn in self.settled.places.spots else STAYS_AWAY
+        return bool(following.withheld) or any(at > max(given.undone_at, given.now - patience) for at in times)
 
 
-def read(settled: Settled, given: Circumstances, last: bool = False) -> Hindsight:
-    """`last` says that the turn under way is over."""
-    opening = not settled.line[-1].holders
-    start = Settled(settled.line, *after_mixing(settled.stays, settled.since, given.now)) if opening else settled
-    starts = [start]  # of each turn that is read: how things stood once the one before it had been
-    waiting = flips(start.line[-1], start.stays, places_of(start.stays), start.since)
-    while True:
-        # Only the first of the turns is taken at a time, since its cards teach the places that the next is told by.
-        line, own, following = _next_turn(start, waiting, given)
-        unshared, waiting = waiting, waiting[waiting.index(following[0].flips[0]) :] if following else []
-        waiting = [flip for flip in waiting if all(flip is not taken for taken in own.flips[-1:])]
-        playing, stays = _played(start, line, own, following, unshared, waiting, given, last)
-        found = playing.gaps(playing.line[-1])
-        over_at = waiting[0].at if waiting and playing.line[-1].game.centre else given.now
-        played_on = playing.line[-1].game.centre and sum(bool(flip.card.face.points) for flip in waiting) > 1
-        if not played_on and is_tidying(playing.line, playing.gaps(playing.line[-1], over_at), given):
-            playing.go_on(NEVER, None)
-            return Hindsight(settled, finished(playing.line), stays)
-        if not following or (playing.flips and len(waiting) == 1):  # one more card is no proof of a series
-            break
-        start = _left_behind(playing, stays, following[0].seat, waiting, given)
-        starts.append(start)
-        if len(starts) == 2 and not opening and _beyond_doubt(own, following[0], found, places_of(stays)):
-            starts = [settled := start]
-    if len(starts) > _OPEN_TURNS and (not opening or given.now - starts[1].since > _OPENING):
-        settled = starts[-_OPEN_TURNS]
-    if not last:
-        playing.try_next_players_theft()
-    else:
-        playing.finish(tidying=may_be_over(playing.line, given))
-    found = playing.gaps(playing.line[-1])
-    return Hindsight(
-        settled,
-        playing.line,
-        stays,
-        tuple(found),
-        _busy(playing, found, stays, given),
-        bool(playing.flips),
-        playing.offered,
-    )
+def read(settled: Settled, given: Circumstances, before: Hindsight | None) -> Hindsight:
+    """`before` is the last reading from the same settled game, if there is one. It only saves time."""
+    start, opening = settled, not settled.line[-1].holders
+    if opening:
+        stays, since = after_mixing(settled.stays, settled.since, given.now)
+        start = replace(settled, stays=stays, since=since)
+    places, peas = (before.places, before.following.peas) if before else (start.places, ())
+    cards = new_cards(start, places, given.blind_until)
+    mash = shown_mash(before.following.line, cards, before.places, given) if before else {}
+    cards = [new for new in cards if new.stays[0] not in mash]
+    clues = [clue(cards, n, start, given, places, peas) for n in range(len(cards))]
+    share = partial(with_card, settled=start, seat_cards=tuple(given.seat_cards.items()))
+    ways = _resumed(before.ways if before else (), clues, [first_way(start)], share)
+    way = ways[-1][1][0] if ways else first_way(start)
+    shares = dealt(way, cards)
+    places = learning.with_strays(learning.with_unmoved(way.places, shares, start.stays), start.stays, start.line[-1])
+    script = moments(start, shares, seats_of(start, shares, places, given) | mash, given.now)
+    first, shows = Following(start.line, dict(start.whereabouts), given), partial(_shows, start, given)
+    followed = _resumed(before.followed if before else (), script, first, lambda f, m: f.after(m, given, shows))
+    hindsight = Hindsight(settled, replace(followed[-1][1] if followed else first, given=given), places, ways, followed)
+    return _settling(hindsight, start, shares)
 
 
-def _next_turn(start: Settled, waiting: Sequence[NewCard], given: Circumstances) -> tuple[Line, Share, list[Share]]:
-    """The line with that turn begun, its flips, and those of the turns after it."""
-    line = start.line
-    own, *following = shared_out(line, waiting, places_of(start.stays), given, start.since, start.flips_done)
-    if not following or not (start.flips_done or not (own.flips or this_turn(line).flips or line[-1].holders)):
-        return line, own, following
-    if this_turn(line).flips or not line[-1].game.flips_due:
-        line = placed(line)
-        line = extend(extend(line, *[FixTable("centre", FLIPS)] * (not line[-1].game.centre), assumed=True), End())
-    # Whoever is passed over has been dealt a pea, if somebody had one.
-    return turns.given(line, this_turn(line), following[0].seat, by_peas=True), following[0], following[1:]
+def _resumed(
+    trail: Trail[_Item, _State], items: Sequence[_Item], state: _State, step: Callable[[_State, _Item], _State]
+) -> Trail[_Item, _State]:
+    """Step through the items, from the first that is not as in the trail."""
+    same = next((n for n, (old, item) in enumerate(zip(trail, items, strict=False)) if old[0] != item), len(trail))
+    grown = list(trail[: min(same, len(items))])
+    for item in items[len(grown) :]:
+        grown.append((item, step(grown[-1][1] if grown else state, item)))
+    return grown
 
 
-def _played(
-    start: Settled,
-    line: Line,
-    own: Share,
-    following: list[Share],
-    unshared: Sequence[NewCard],
-    later: Sequence[NewCard],
-    given: Circumstances,
-    last: bool,
-) -> tuple[Playing, Stays]:
-    """Learn what must be known of the places beforehand, and play the turn."""
-    over_at = later[0].at - _JUST_BEFORE if later else given.now
-    until = _comparable_until(following, line[-1].game.centre - len(own.flips), given)
-    stays = learning.with_young_places(start.stays, line, own, over_at, over=bool(later) or last)
-    stays = learning.with_moved_rows(stays, places_of(stays), line[-1], over_at) if later else stays
-    peeked = {flip.card for flip in unshared if not (flip.uncovered or flip.stays[-1].lasts)}
-    left_out = (peeked | {flip.card for flip in later}) - {flip.card for flip in own.flips}
-    playing = Playing(line, stays, places_of(stays), left_out, given)
-    playing.play(own, start.since, until)
-    return playing, stays
+def _shows(settled: Settled, given: Circumstances, card: Card) -> bool:
+    """Whether it is in plain view, just where it belongs in a row."""
+    lying = (stay.spot for stay in settled.stays if stay.card == card and stay.lasts)
+    return card not in given.hidden and any(settled.places.owner(spot, FITS) > 0 for spot in lying)
 
 
-def _comparable_until(following: list[Share], centre: int, given: Circumstances) -> float:
-    """A turn's swaps may be late, but no later than the next turn's last flip, or than a blind spell."""
-    if not following:
-        return given.now
-    cards, begins = [flip.card for flip in following[0].flips], following[0].flips[0].at
-    under_way = len(following) == 1 and flips_due(cards) > 0 and len(cards) < centre
-    until = min(given.now if under_way else following[0].flips[-1].at, begins + _LATE_SWAP)
-    return min(until, given.blind_until - _JUST_BEFORE) if following[0].flips[-1].at == given.blind_until else until
+def _settling(hindsight: Hindsight, start: Settled, shares: Sequence[Share]) -> Hindsight:
+    """Settle all but the last turns. Until every player has a place, it may still turn out whose each is."""
+    followed, seats = hindsight.followed, start.line[-1].game.seats
+    opens = [n for n, (moment, _) in enumerate(followed) if n and moment.flipped and moment.flipped[0].opens]
+    known = {*start.places.spots, *(share.seat for share in shares[:-1] if any(home for _, home in share.flips))}
+    unknown = not set(seats) <= known and len(opens) < 2 * len(seats)
+    if len(opens) < _OPEN_TURNS or unknown:
+        return hindsight
+    n = opens[-_OPEN_TURNS]
+    settled = settled_at(start, followed[n - 1][1], followed[n][0].at, flips_done=True)
+    return replace(hindsight, settled=settled, ways=(), followed=followed[n:])
 
 
-def _left_behind(
-    playing: Playing, stays: Stays, next_seat: int, later: Sequence[NewCard], given: Circumstances
-) -> Settled:
-    """Play has gone on. Follow the table, unless a card of this turn is still on its way, and learn from it."""
-    begins, found = later[0].at, playing.gaps(playing.line[-1])
-    at_rest = given.now - begins >= STAYS_AWAY or all(given.now - gap.since >= AT_REST for gap in found if gap.sure)
-    unplaced = len(later) < FLIPS and any(not gap.sure and gap.card in this_turn(playing.line).flips for gap in found)
-    playing.go_on(begins - _JUST_BEFORE if at_rest and not unplaced else NEVER, next_seat)
-    end, fresh = playing.line[-1], this_turn(playing.line).flips
-    stays = learning.with_agreed_spots(stays, places_of(stays), end, playing.until, begins, fresh)
-    stays = learning.forgetting(stays, playing.start, end, begins, playing.until, {flip.card for flip in later})
-    return Settled(playing.line, stays, begins, flips_done=True)
-
-
-def _beyond_doubt(own: Share, following: Share, found: list[Gap], places: Places) -> bool:
-    """This turn and the next went by the book and their cards are placed, so reading it again would only cost time."""
-    for share in (own, following):
-        landed = (owner(places, flip.stays[-1].sticker) for flip in share.flips if flip.card.face.points)
-        if flips_due([flip.card for flip in share.flips]) or not all(seat > 0 for seat in landed):
-            return False
-    return not any(gap.sure for gap in found)
-
-
-def _busy(playing: Playing, found: list[Gap], stays: Stays, given: Circumstances) -> bool:
-    """Before a player has a place, cards that lie still may well be placed already."""
-    turn = this_turn(playing.line)
-    patience = PATIENCE if any(stay.seat == turn.seat for stay in stays) else STAYS_AWAY
-    astray = [gap.since for gap in found if gap.was and (gap.sure or gap.card in turn.flips)]
-    return bool(playing.flips) or max(astray, default=NEVER) > max(given.undone_at, given.now - patience)
+def settled_at(start: Settled, following: Following, at: float, flips_done: bool = False) -> Settled:
+    """The game as it was followed up to this time, with all that it has shown of the places."""
+    position = following.line[-1]
+    lying = [stay for stay in start.stays if stay.since < at <= stay.until]
+    places = learning.with_agreed_spots(start.places, lying, following.whereabouts, position)
+    stays = tuple(stay for stay in start.stays if stay.until > at - _JUST_BEFORE)
+    return Settled(following.line, at, stays, places, following.whereabouts, flips_done)

@@ -5,12 +5,15 @@ It has a clock of its own, which runs on across a restart, so that the times of 
 
 from dataclasses import dataclass, field, replace
 
+from device.table.comparison.gaps import Sight, Whereabouts
 from device.table.holders import Change, Located
 from device.table.line import Line, extend
-from device.table.open_table.hindsight import Hindsight, Settled
-from device.table.open_table.playing import STAYS_AWAY
-from device.table.open_table.stays import Circumstances, Stay, Stays, after_restart, with_layout
+from device.table.open_table.hindsight import Hindsight, settled_at
+from device.table.open_table.places import Places, Spot
+from device.table.open_table.settled import STAYS_AWAY, Circumstances, Settled
+from device.table.open_table.stays import Stay, Stays, after_restart, bump_since, with_layout
 from device.table.timeline import common
+from rules.cards import Card
 from vision.layout import Layout, Sticker
 
 # Seconds.
@@ -23,8 +26,10 @@ _NOT_YET = -1.0
 class SavedTable:
     shared: int  # how many of the timeline's positions are settled
     more: tuple[Change, ...]  # the settled moves after those, if later turns have changed them
-    stays: Stays
     since: float
+    stays: Stays
+    spots: tuple[tuple[int, frozenset[tuple[complex, int, float]]], ...]
+    whereabouts: tuple[tuple[Card, tuple[int, int, float, float, int]], ...]
     flips_done: bool
     undone_at: float
     corrected_at: tuple[tuple[tuple[int, int], float], ...]
@@ -47,19 +52,34 @@ class Memory:
     @staticmethod
     def restored(line: Line, saved: object, now: float) -> "Memory":
         """`saved` may be the other view's. Then the places are learnt anew, from where the game's cards lie."""
-        memory = Memory(Settled(line, (), now), Circumstances(now), looked=True, sees_since=_NOT_YET, restarted=True)
+        memory = Memory(Settled(line, now), Circumstances(now), looked=True, sees_since=_NOT_YET, restarted=True)
         if not isinstance(saved, SavedTable):
             return memory
-        settled = Settled(extend(line[: saved.shared], *saved.more), saved.stays, saved.since, saved.flips_done)
+        settled = Settled(
+            extend(line[: saved.shared], *saved.more),
+            saved.since,
+            saved.stays,
+            Places({seat: frozenset(Spot(*spot) for spot in place) for seat, place in saved.spots}),
+            {card: Whereabouts(seen[0], Sight(seen[1]), *seen[2:]) for card, seen in saved.whereabouts},
+            saved.flips_done,
+        )
         given = Circumstances(saved.at, undone_at=saved.undone_at, corrected_at=dict(saved.corrected_at))
         return replace(memory, settled=settled, given=given, ahead=saved.at + STAYS_AWAY - now)
 
     def saved(self, line: Line) -> SavedTable:
         settled, given, shared = self.settled, self.given, common(self.settled.line, line)
         more = tuple(position.move for position in settled.line[shared:] if position.move)
-        by_hand = tuple(given.corrected_at.items())
         return SavedTable(
-            shared, more, settled.stays, settled.since, settled.flips_done, given.undone_at, by_hand, given.now
+            shared,
+            more,
+            settled.since,
+            settled.stays,
+            tuple(settled.places.spots.items()),
+            tuple(settled.whereabouts.items()),
+            settled.flips_done,
+            given.undone_at,
+            tuple(given.corrected_at.items()),
+            given.now,
         )
 
     def time(self, now: float) -> float:
@@ -77,12 +97,16 @@ class Memory:
         if self.sees_since is not None:
             if self.sees_since == _NOT_YET or at - self.sees_since < (_ARMS_GONE if layout.arms else _FIRST_LOOK):
                 return self
-            settled = replace(settled, stays=after_restart(settled.stays, layout)) if self.restarted else settled
+            if self.restarted:
+                bump = bump_since(settled.stays, layout)
+                stays, places = after_restart(settled.stays, layout, bump), settled.places.bumped(bump)
+                settled = replace(settled, stays=stays, places=places)
             memory = replace(self, given=replace(self.given, blind_until=at), sees_since=None, restarted=False)
         if not self.looked and layout.stickers:  # several at the very first look merely lay there
             settled = replace(settled, since=at + _FIRST_LOOK) if len(layout.stickers) > 1 else settled
             memory = replace(memory, looked=True)
-        in_play = {card for card, at in settled.line[-1].holders.items() if not (at.boxed and card.face.points)}
+        holders = settled.line[-1].holders
+        in_play = {card for card, at in holders.items() if at.seats[0] and not (at.boxed and card.face.points)}
         stays = with_layout(settled.stays, layout, at, in_play)
         if memory is self and stays == settled.stays:
             return self
@@ -90,10 +114,8 @@ class Memory:
 
     def settled_at(self, line: Line, was: Line, hindsight: Hindsight | None) -> "Memory":
         """Nothing up to this line's end is in doubt any more. A card whose flip it lacks is new again."""
-        flipped, known = line[-1].holders, was[-1].holders
-        stays = tuple(
-            replace(stay, seat=None, first=True) if stay.card in known and stay.card not in flipped else stay
-            for stay in (hindsight.stays if hindsight else self.settled.stays)
-            if stay.lasts or stay.card in flipped or not stay.card.copy
-        )
-        return replace(self, settled=Settled(line, stays, self.given.now + 0.01), changed_at=self.given.now)
+        at, undone = self.given.now + 0.01, was[-1].holders.keys() - line[-1].holders.keys()
+        settled = settled_at(self.settled, hindsight.following, at) if hindsight else self.settled
+        stays = tuple(replace(stay, first=True) if stay.card in undone else stay for stay in settled.stays)
+        settled = replace(settled, line=line, since=at, stays=stays, flips_done=False)
+        return replace(self, settled=settled, changed_at=self.given.now)

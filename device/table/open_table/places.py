@@ -8,89 +8,132 @@ For example, Ana has only laid a 1 and a 3. A 6 that comes to rest three cards b
 Luis's 1 lies nearer to it than any card of hers. Distances here are in widths of a code; a card is about three wide.
 """
 
-from collections.abc import Iterable
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
-from math import fsum, hypot
+from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE
-from device.table.open_table.stays import BOX, Stay
 from rules.cards import Face
-from vision.layout import Sticker
+from vision.layout import Bump, Sticker
 
+BOX = -1  # instead of a seat
+MIDDLE = 50 + 28j  # of the picture
 FITS = 2.0  # a sticker may be in any corner of its card, and a stack may be fanned
-_REACH = 5.0  # a card that fits no place better than this lies in none
+REACH = 5.0  # a card that fits no place better than this lies in none
 _PITCH = 4.0  # from one value to the next, in a row with gaps
 _EACH_VALUE = 0.3  # a prediction is this much less sure for each value that it reaches along the row
 _SHOWS_DIRECTION = 5.0  # nearer cards may only have their stickers in different corners
 _BESIDE = 0.4  # piles lie anywhere near their row, so their distance from it counts for this share
 _OTHER_PILE = 1.0  # added to that, and twice for a point card that lies by a pile and not in the row
 _SLID = 1.0  # for a card that lies a pitch from where it belongs, as when a packed row makes room
-_STAYS_PUT = 0.7  # a card is its holder's, unless another place fits better by this much
-
-Place = frozenset[Sticker]
-Places = dict[int, Place]  # by seat, and the box under `BOX`
-
-
-def places_of(stays: Iterable[Stay]) -> Places:
-    found: dict[int, set[Sticker]] = {}
-    for stay in stays:
-        if stay.seat:
-            found.setdefault(stay.seat, set()).add(stay.sticker)
-    return {seat: frozenset(stickers) for seat, stickers in found.items()}
+_ASKEW = 0.3  # until a row shows its direction, it is expected to run along an edge of the picture
+_SAME_SPOT = 1.5
+_MASH, _KEPT = -1, 0  # piles, beside those of the values: thieves and peas may share one
 
 
-def misfits(places: Places, sticker: Sticker) -> dict[int, float]:
-    return {seat: (_from_box if seat == BOX else misfit)(place, sticker) for seat, place in places.items()}
+class Spot(NamedTuple):
+    at: complex
+    pile: int
+    size: float  # the width of a code there
+
+    @staticmethod
+    def of(sticker: Sticker) -> "Spot":
+        face = sticker.card.face
+        return Spot(sticker.spot, face.points or (_MASH if face is Face.MASH else _KEPT), sticker.size)
 
 
-def is_snug(places: Places, seat: int, sticker: Sticker) -> bool:
-    """Whether it lies just where its card belongs in this seat's place."""
-    return seat in places and misfit(places[seat], sticker) <= FITS
+Place = frozenset[Spot]
 
 
-def owner(places: Places, sticker: Sticker, holder: int = NOWHERE) -> int:
-    """The seat in whose place it lies, or `BOX`, or `NOWHERE`. `holder` is where it is expected."""
-    found = misfits(places, sticker)
-    best = min(found, key=lambda seat: found[seat] - _STAYS_PUT * (seat == holder), default=NOWHERE)
-    return best if best and found[best] <= _REACH else NOWHERE
+@dataclass(frozen=True, eq=False)
+class Places:
+    spots: Mapping[int, Place] = field(default_factory=dict)  # by seat, and the box's under `BOX`
+    _misfits: dict[Spot, dict[int, float]] = field(default_factory=dict, init=False)  # asked so far
+
+    @property
+    def seats(self) -> list[int]:
+        return [seat for seat in self.spots if seat != BOX]
+
+    def misfits(self, spot: Spot) -> dict[int, float]:
+        """How far it lies from where its card belongs, in each place."""
+        if (found := self._misfits.get(spot)) is None:
+            found = {seat: (_from_box if seat == BOX else _misfit)(place, spot) for seat, place in self.spots.items()}
+            self._misfits[spot] = found
+        return found
+
+    def owner(self, spot: Spot, within: float = REACH) -> int:
+        """The seat in whose place it lies, or `BOX`, or `NOWHERE`."""
+        found = self.misfits(spot)
+        best = min(found, key=found.__getitem__, default=NOWHERE)
+        return best if best and found[best] <= within else NOWHERE
+
+    def has_points(self, seat: int) -> bool:
+        return any(spot.pile > _KEPT for spot in self.spots.get(seat, ()))
+
+    def has_row(self, seat: int) -> bool:
+        """Whether it is known which way this seat's row runs."""
+        return bool(direction(self.spots.get(seat, Place())))
+
+    def bumped(self, bump: Bump) -> "Places":
+        return Places(
+            {seat: frozenset(s._replace(at=bump.of(s.at)) for s in place) for seat, place in self.spots.items()}
+        )
 
 
-@lru_cache(maxsize=2048)  # a place changes once a turn, and is asked at every card
-def misfit(place: Place, sticker: Sticker) -> float:
-    """How far this sticker lies from where its card belongs in this place."""
-    value, along = sticker.card.face.points, direction(place)
-    best = float("inf")
+@lru_cache(maxsize=256)  # so that the same places are made each time, and remember their misfits
+def with_spot(places: Places, seat: int, new: Spot) -> Places:
+    """It replaces whatever was known of that spot."""
+    if any(known.pile == new.pile and _same(known, new) for known in places.spots.get(seat, ())):
+        return places
+    spots = {owner: frozenset(s for s in place if not _same(s, new)) for owner, place in places.spots.items()}
+    spots[seat] = spots.get(seat, Place()) | {new}
+    return Places({owner: place for owner, place in spots.items() if place})
+
+
+@lru_cache(maxsize=64)
+def bearing_of(place: Place) -> float:
+    return bearing(complex(math.fsum(s.at.real for s in place), math.fsum(s.at.imag for s in place)) / len(place))
+
+
+def bearing(spot: complex) -> float:
+    """In full turns, clockwise around the picture's middle, as if the picture were square."""
+    return math.atan2((spot - MIDDLE).imag / MIDDLE.imag, (spot - MIDDLE).real / MIDDLE.real) / math.tau
+
+
+def _same(one: Spot, other: Spot) -> bool:
+    return abs(one.at - other.at) < _SAME_SPOT * one.size
+
+
+@lru_cache(maxsize=2048)  # few places change in a turn
+def _misfit(place: Place, spot: Spot) -> float:
+    along, best = direction(place), math.inf
     for known in place:
-        offset, steps = (sticker.spot - known.spot) / sticker.size, value - known.card.face.points
-        if not (value and known.card.face.points):
-            same_pile = pile_of(known.card.face) == pile_of(sticker.card.face)
-            off = abs(offset) * _BESIDE + (0 if same_pile else _OTHER_PILE * (1 + bool(value)))
+        offset, steps = (spot.at - known.at) / spot.size, spot.pile - known.pile
+        if min(spot.pile, known.pile) <= _KEPT:
+            off = abs(offset) * _BESIDE + (_OTHER_PILE * (1 + (spot.pile > _KEPT)) if steps else 0)
         elif along:  # a packed row has it next door, and one with gaps a pitch further for each value
-            near, far = sorted((0, steps * _PITCH))
+            near, far = (0, steps * _PITCH) if steps > 0 else (steps * _PITCH, 0)
             offset /= along
             beyond = max(near - offset.real, offset.real - far, 0)
-            off = hypot(min(beyond, _SLID + max(0, beyond - _PITCH)), offset.imag) + _EACH_VALUE * abs(steps)
+            off = math.hypot(min(beyond, _SLID + max(0, beyond - _PITCH)), offset.imag) + _EACH_VALUE * abs(steps)
         else:
             off = max(0, abs(offset) - _PITCH * max(1, abs(steps))) + _SLID + _EACH_VALUE * max(1, abs(steps))
+            off += min(FITS, _ASKEW * min(abs(offset.real), abs(offset.imag)))
             off = off if steps else min(off, abs(offset))
         best = min(best, off)
     return best
 
 
-def _from_box(box: Place, sticker: Sticker) -> float:
+def _from_box(box: Place, spot: Spot) -> float:
     """Cards are thrown into it, so they scatter."""
-    return min(abs(sticker.spot - known.spot) for known in box) / sticker.size * 0.7
+    return min(abs(spot.at - known.at) for known in box) / spot.size * 0.7
 
 
 @lru_cache(maxsize=64)
 def direction(place: Place) -> complex:
     """That in which the row's values rise, one long; 0 if its cards do not show it yet."""
-    row = [sticker for sticker in place if sticker.card.face.points]
-    steps = [(b.spot - a.spot) / a.size for a in row for b in row if a.card.face.points < b.card.face.points]
-    total = complex(fsum(step.real for step in steps), fsum(step.imag for step in steps))  # the same in any order
+    steps = [(b.at - a.at) / a.size for a in place for b in place if _KEPT < a.pile < b.pile]
+    total = complex(math.fsum(s.real for s in steps), math.fsum(s.imag for s in steps))  # the same in any order
     return total / abs(total) if abs(total) > _SHOWS_DIRECTION and max(map(abs, steps)) > _SHOWS_DIRECTION else 0
-
-
-def pile_of(face: Face) -> int:
-    """Equal values share a stack, and so may thieves and peas."""
-    return face.points or -(face is Face.MASH)

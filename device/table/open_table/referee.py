@@ -15,7 +15,7 @@ from device.table.news import (
     WhoseRow,
 )
 from device.table.open_table.hindsight import Hindsight
-from device.table.open_table.places import direction, owner, places_of
+from device.table.open_table.places import FITS, Spot, direction
 from rules.cards import VALUES, Card
 from rules.row import free
 from rules.state import Game
@@ -26,9 +26,9 @@ _NEXT_CARD = 3.0  # widths of a code, from one sticker of a row to the next
 
 def findings(seen: Hindsight, layout: Layout, undone_at: float) -> Iterator[Finding]:
     """The most pressing first."""
-    position, found = seen.line[-1], [gap for gap in seen.gaps if gap.sure]
-    lying = [stay for stay in seen.stays if stay.lasts and stay.first and stay.since <= undone_at]
-    if unflipped := tuple(stay.card for stay in lying if stay.seat is None and stay.card not in position.holders):
+    position, found = seen.following.line[-1], [gap for gap in seen.gaps if gap.sure]
+    lying = [stay for stay in seen.settled.stays if stay.lasts and stay.first and stay.since <= undone_at]
+    if unflipped := tuple(stay.card for stay in lying if stay.card not in position.holders):
         yield GoesBack(unflipped, NOWHERE)
     undone = [gap for gap in found if gap.moved and gap.since <= undone_at]
     for seat in dict.fromkeys(gap.was for gap in undone):
@@ -58,13 +58,13 @@ def _of_a_trade(game: Game, cards: Sequence[Gap]) -> Iterator[Finding]:
 
 
 def _of_places(seen: Hindsight, layout: Layout) -> Iterator[Finding]:
-    places, missing = places_of(seen.stays), {gap.card for gap in seen.gaps if gap.missing}
-    astray = [sticker for sticker in layout.stickers if sticker.card in missing and not owner(places, sticker)]
+    places, missing = seen.places, {gap.card for gap in seen.gaps if gap.missing}
+    astray = [sticker for sticker in layout.stickers if sticker.card in missing and not places.owner(Spot.of(sticker))]
     if len({gap.was for gap in seen.gaps if gap.card in {sticker.card for sticker in astray}}) > 1 and len(astray) > 2:
         yield WhoseRow()
-    for stay in seen.stays:
-        if stay.lasts and stay.seat in seen.line[-1].game.seats and (value := stay.card.face.points):
-            step = direction(places[stay.seat]) * _NEXT_CARD * stay.sticker.size
-            beside = [stay.sticker.spot + step * side for side in (-1, 1) if value + side in VALUES]
+    for sticker in layout.stickers:
+        if (value := sticker.card.face.points) and (seat := places.owner(Spot.of(sticker), FITS)) > 0:
+            step = direction(places.spots[seat]) * _NEXT_CARD * sticker.size
+            beside = [sticker.spot + step * side for side in (-1, 1) if value + side in VALUES]
             if not all(0 < spot.real < 100 and 0 < spot.imag < layout.height for spot in beside):
-                yield OutOfPicture(stay.seat)
+                yield OutOfPicture(seat)

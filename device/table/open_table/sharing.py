@@ -2,22 +2,23 @@
 
 By the book a turn has four flips, and three more for each bonus, and the players take turns. Each departure from the
 book has a cost, and so has each card that comes to stay in another place than its player's. The cheapest way to share
-the cards out is believed. It is found card by card, keeping the cheapest way to each seat and number of flips due.
+the cards out is believed. It is found card by card, and each way learns places of its own as it goes.
 
 For example, three cards land in Ana's place and two in Luis's. By the book the fourth would be Ana's, which costs a
 card in the wrong place, and the fifth is Luis's. It costs less that a flip of Ana's went unseen.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from device.table.line import Line, this_turn
-from device.table.open_table.clues import Clue, clue, scattered
-from device.table.open_table.flips import NewCard
-from device.table.open_table.places import FITS, Places, misfit
-from device.table.open_table.stays import Circumstances
+from device.table.open_table.clues import Clue, Landing, Trace, landings, misnamed
+from device.table.open_table.new_cards import NewCard
+from device.table.open_table.places import FITS, Places, with_spot
+from device.table.open_table.settled import Settled
+from device.table.open_table.stays import Stays
 from rules.cards import Card, Face
-from rules.state import BONUS_FLIPS, FLIPS, SEAT_COUNTS, Game
+from rules.state import BONUS_FLIPS, FLIPS
 
 # Costs, on the scale of `clues`.
 _SHORT = 3.0  # for each flip of a turn that was never seen
@@ -27,55 +28,81 @@ _LATE = 1.5  # a turn's last card is laid from the hand after the next turn has 
 _PEA = 1.5  # a player is passed over while a bad-luck pea is about; less than a fifth card
 _OUT_OF_TURN = 4.5  # or while none is; more than a fifth card
 _HOPELESS = 7.5  # dearer than the best way by more than two slips
-_MOST_WAYS = 8
+_MOST_WAYS = 12
+
+
+SeatCards = tuple[tuple[int, complex], ...]
+Landings = list[tuple[int, Landing]]  # each with its seat
+
+
+class Choice(NamedTuple):
+    """What a way makes of one card."""
+
+    nth: int  # which card
+    turn: int  # counted from the settled line's own, which is 0
+    seat: int
+    home: int | None
+
+
+class Way(NamedTuple):
+    cost: float
+    flips: tuple[Choice, ...]
+    places: Places
+    seats: tuple[int, ...]  # of its turns
+    due: int  # below 0 for cards too many
+    begun: bool = True
+    lacking: bool = False  # this turn has one card, and the one before has been charged for an unseen flip
+    peas: bool = False  # one has been flipped, and may have been played unseen
+    to_miss: tuple[int, ...] = ()  # a seat for each pea that is known to have been played on it
+
+
+class Dealt(NamedTuple):
+    new: NewCard
+    home: Stays  # those of its stays that are in its player's place
 
 
 class Share(NamedTuple):
     seat: int
-    flips: tuple[NewCard, ...]
+    flips: list[Dealt]
 
 
-class _Way(NamedTuple):
-    cost: float
-    shares: tuple[Share, ...]  # the first goes on with the line's own turn
-    due: int  # below 0 for cards too many
-    begun: bool = True
-    lacking: bool = False  # the turn before has been charged for an unseen flip
-
-
-def shared_out(
-    line: Line, flips: Sequence[NewCard], places: Places, given: Circumstances, since: float, flips_done: bool
-) -> tuple[Share, ...]:
-    """The first share belongs to the line's last turn, and is empty if that turn's `flips_done`."""
-    game, turn = line[-1].game, this_turn(line)
-    due = flips_due(turn.flips) if game.flips_due or not game.centre else min(0, flips_due(turn.flips))
-    ways = [_Way(0, (Share(game.turn, ()),), due, bool(turn.flips) or not game.flips_due)]
-    clockwise = [sorted(game.seats, key=lambda seat: (seat < first, seat)) for first in range(SEAT_COUNTS.stop + 1)]
+def first_way(settled: Settled) -> Way:
+    game, flips = settled.line[-1].game, settled.flips
+    due = flips_due(flips) if game.flips_due or not game.centre else min(0, flips_due(flips))
     peas = any(game.player(seat).bad_luck for seat in game.seats)
-    for n, flip in enumerate(flips):
-        known, twice = clue(flips, n, game, turn.flips, places, given, since), flip.card in (f.card for f in flips[:n])
-        grown = []
-        for way in ways:
-            if twice and any(flip.card == other.card for share in way.shares for other in share.flips):
-                grown.append(way)
-                continue
-            grown.append(way._replace(cost=way.cost + known.no_flip))
-            grown += _going_on(way, flip, known, places, open_shares=len(way.shares) - flips_done)
-            unseen = max(0, way.due) * (_SHORT_IF_BLIND if known.after_blindness else _SHORT)
-            if (cost := way.cost + (unseen + known.opens) * way.begun) <= ways[0].cost + _HOPELESS:
-                missing = game if way.begun and len(way.shares) < 3 else None
-                order = clockwise[way.shares[-1].seat + way.begun]
-                for seat, passing in _next_players(order, missing, peas or known.after_blindness):
-                    shares, lacking = (*way.shares, Share(seat, (flip,))), way.begun and unseen >= _SHORT
-                    grown.append(
-                        _Way(cost + passing + known.whose[seat], shares, flips_due([flip.card]), True, lacking)
-                    )
-        grown.sort(key=lambda way: way.cost, reverse=True)
-        best = {(way.shares[-1].seat, way.due, way.begun, len(way.shares) > 1): way for way in grown}
-        ways = sorted(best.values(), key=lambda way: way.cost)[:_MOST_WAYS]
-        ways = [way for way in ways if way.cost <= ways[0].cost + _HOPELESS]
-        peas = peas or flip.card.face is Face.BAD_LUCK
-    return ways[0].shares
+    to_miss = tuple(seat for seat in game.seats for _ in range(game.player(seat).turns_to_miss))
+    return Way(0, (), settled.places, (game.turn,), due, bool(flips) or not game.flips_due, False, peas, to_miss)
+
+
+def with_card(ways: Sequence[Way], clue: Clue, settled: Settled, seat_cards: SeatCards) -> list[Way]:
+    """The ways that are worth keeping once this card has been shared out too, the cheapest first."""
+    game, grown = settled.line[-1].game, list[Way]()
+    unnamed = frozenset(game.seats).difference(settled.places.spots)
+    for way in ways:
+        lands = _landings(clue.trace, clue.weight, way.places, game.seats, unnamed, seat_cards)
+        taken = clue.earlier is not None and any(flip.nth == clue.earlier for flip in way.flips)
+        way = way._replace(to_miss=way.to_miss + clue.peas) if clue.peas else way
+        grown.append(way._replace(cost=way.cost + min(each.cost for _, each in lands) + clue.no_flip * (not taken)))
+        if not taken:
+            grown += _going_on(way, clue, lands, open_turns=len(way.seats) - settled.flips_done)
+            grown += _opening(way, clue, lands, most=grown[0].cost + _HOPELESS)
+    grown.sort(key=lambda way: way.cost)
+    best: dict[object, Way] = {}
+    for way in grown:
+        if way.cost > grown[0].cost + _HOPELESS or len(best) == _MOST_WAYS:
+            break
+        way = _learning(way, clue)
+        # While somebody has no place, ways that differ in their places alone are kept apart.
+        best.setdefault((way.seats[-1], way.due, way.begun, len(way.seats) > 1, unnamed and way.places), way)
+    return list(best.values())
+
+
+def dealt(way: Way, cards: Sequence[NewCard]) -> list[Share]:
+    """Each turn's flips. The first share goes on with the settled line's own turn."""
+    shares = [Share(seat, []) for seat in way.seats]
+    for nth, turn, _, home in way.flips:
+        shares[turn].flips.append(Dealt(cards[nth], () if home is None else cards[nth].visits[home]))
+    return shares
 
 
 def flips_due(cards: Sequence[Card]) -> int:
@@ -83,25 +110,54 @@ def flips_due(cards: Sequence[Card]) -> int:
     return FLIPS + BONUS_FLIPS * sum(card.face is Face.BONUS for card in cards) - len(cards)
 
 
-def _going_on(way: _Way, flip: NewCard, known: Clue, places: Places, open_shares: int) -> Iterator[_Way]:
+@lru_cache(maxsize=512)
+def _landings(
+    trace: Trace, weight: float, places: Places, seats: tuple[int, ...], unnamed: frozenset[int], seat_cards: SeatCards
+) -> Landings:
+    lands = []
+    for seat in seats:
+        for cost, home in landings(trace, seat, places):
+            if home is not None and seat in unnamed:
+                cost += misnamed(trace.spots[home], seat, max(seats), places, dict(seat_cards))
+            lands.append((seat, Landing(cost * weight, home)))
+    return lands
+
+
+def _learning(way: Way, clue: Clue) -> Way:
+    """With the home of this card. A thief soon leaves its own, and a known row needs no guesses."""
+    trace, (nth, _, seat, home) = clue.trace, way.flips[-1] if way.flips else (-1, 0, 0, None)
+    if nth != clue.nth or home is None or trace.card.face is Face.THIEF or not trace.rested(len(trace.spots) - 1):
+        return way
+    if way.places.has_row(seat) and (not trace.rested(home) or way.places.misfits(trace.spots[home])[seat] < FITS / 2):
+        return way
+    return way._replace(places=with_spot(way.places, seat, trace.spots[home]))
+
+
+def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterator[Way]:
     """The card joins the turn under way; or the one before, if that lacks a card and this one has hardly begun."""
-    *before, (seat, own) = way.shares
-    if way.begun and open_shares:
-        cost = known.whose[seat] + known.goes_on + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
-        cost += 0 if seat in places else scattered(flip, own)
-        due = way.due + flips_due([flip.card]) - FLIPS
-        yield _Way(way.cost + cost, (*before, Share(seat, (*own, flip))), due, True, way.lacking)
-    if way.lacking and open_shares > 1 and len(own) == 1 and flip.card.face.points:
-        seat, own = before[-1]
-        cost = known.whose[seat] + _LATE - _SHORT + (0 if seat in places else scattered(flip, own))
-        if misfit(places[seat], flip.stays[0].sticker) < FITS if seat in places else flip.stayed:
-            yield _Way(way.cost + cost, (*before[:-1], Share(seat, (*own, flip)), way.shares[-1]), way.due)
+    card, turn, cost = clue.trace.card, len(way.seats) - 1, way.cost + clue.flip
+    for seat, (landed, home) in lands:
+        if seat == way.seats[-1] and way.begun and open_turns:
+            total = cost + landed + clue.goes_on + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
+            flips, due = (*way.flips, Choice(clue.nth, turn, seat, home)), way.due + flips_due([card]) - FLIPS
+            peas = way.peas or card.face is Face.BAD_LUCK
+            yield Way(total, flips, way.places, way.seats, due, True, False, peas, way.to_miss)
+        if way.lacking and open_turns > 1 and seat == way.seats[-2] and home == 0 and card.face.points:
+            flips = (*way.flips, Choice(clue.nth, turn - 1, seat, home))
+            yield way._replace(cost=cost + landed + _LATE - _SHORT, flips=flips, lacking=False)
 
 
-def _next_players(clockwise: Sequence[int], game: Game | None, peas: bool) -> Iterator[tuple[int, float]]:
-    """Each seat, with the cost of its being the next to play. The `game` says who is to miss a turn."""
-    passed = 0.0
-    for seat in clockwise:
-        misses = bool(game and game.player(seat).turns_to_miss)
-        yield seat, passed + _PEA * misses
-        passed += 0 if misses else _SHORT if passed else _PEA if peas else _OUT_OF_TURN
+def _opening(way: Way, clue: Clue, lands: Landings, most: float) -> Iterator[Way]:
+    """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost."""
+    unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.after_blindness else _SHORT) * way.begun
+    cost, passed, first = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0, way.seats[-1] + way.begun
+    card, to_miss = clue.trace.card, list(way.to_miss)
+    for seat in sorted({seat for seat, _ in lands}, key=lambda seat: (seat < first, seat)) if cost <= most else ():
+        if misses := way.begun and seat in to_miss:
+            to_miss.remove(seat)
+        for landed, home in (landing for owner, landing in lands if owner == seat):
+            if (total := cost + passed + _PEA * misses + landed) <= most:
+                flips, seats = (*way.flips, Choice(clue.nth, len(way.seats), seat, home)), (*way.seats, seat)
+                peas = way.peas or card.face is Face.BAD_LUCK
+                yield Way(total, flips, way.places, seats, flips_due([card]), True, unseen >= _SHORT, peas, (*to_miss,))
+        passed += 0 if misses else _SHORT if passed else _PEA if way.peas or clue.after_blindness else _OUT_OF_TURN

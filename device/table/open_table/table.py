@@ -7,17 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from device.table import news
-from device.table.comparison.corrections import corrected
-from device.table.comparison.gaps import NOWHERE, Gap
 from device.table.evidence import Offer, Piece, SeatCard
 from device.table.line import Line, extend
 from device.table.news import Finding, Noticed, ShowMash
 from device.table.open_table import closing_time, referee, telling
-from device.table.open_table.hindsight import PATIENCE, Hindsight, Settled, read
+from device.table.open_table.hindsight import Hindsight, read
 from device.table.open_table.memory import Memory
-from device.table.open_table.places import misfits, places_of
-from device.table.open_table.playing import AT_REST, STAYS_AWAY
-from device.table.open_table.stays import Circumstances, Stay
+from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
+from device.table.open_table.stays import Stay
 from device.table.table import Saved, Table
 from device.table.timeline import Timeline
 from rules.cards import VALUES, Card, Face
@@ -26,7 +23,7 @@ from rules.moves import End, Flip, Move, Steal, Swap
 from vision.layout import Layout
 
 # Seconds.
-_READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, PATIENCE)  # the last change, while something is open
+_READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, 2 * STAYS_AWAY, PATIENCE)  # the last change, while something is open
 _SPEAKS_AFTER = 5.0  # without a card or an arm
 _ELBOWS = 15.0  # after the last card, from which arms in view no longer count as play
 _SPREADING = 12.0  # for which the winner waits for more mash to be shown
@@ -76,7 +73,7 @@ class OpenTable(Table):
         due = any(memory.given.now < memory.changed_at + wait <= at for wait in _READ_AGAIN_AFTER)
         if table.game.over:
             return table._after_the_end(at) if due else table
-        if due and (seen.busy or any(gap.sure for gap in seen.gaps) or not seen.settled.line[-1].holders):
+        if due:
             table = table._read(at)
         calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.arms_at))
         return table._refereed(at) if calm >= _SPEAKS_AFTER else table
@@ -119,12 +116,12 @@ class OpenTable(Table):
             return self._taken_back(timeline)
         saved, memory = self.memory.saved(self.line), self.memory  # only the names have changed
         settled = replace(memory.settled, line=extend(timeline.line[: saved.shared], *saved.more))
-        return replace(self, timeline=timeline, kept=replace(memory, settled=settled))
+        return replace(self, timeline=timeline, kept=replace(memory, settled=settled), hindsight=None)._reread()
 
     def begun(self, timeline: Timeline, flips: frozenset[Card] = frozenset()) -> Table:
         at, lying = self.memory.given.now, self.layout.stickers
         stays = tuple(Stay(sticker, at if sticker.card in flips else at - 1, first=True) for sticker in lying)
-        memory = Memory(Settled(timeline.line, stays, at), Circumstances(at), self.memory.ahead, looked=bool(lying))
+        memory = Memory(Settled(timeline.line, at, stays), Circumstances(at), self.memory.ahead, looked=bool(lying))
         table = OpenTable(timeline, layout=self.layout, kept=memory)
         return table._read(at) if flips else table
 
@@ -140,7 +137,7 @@ class OpenTable(Table):
 
     @property
     def offer(self) -> Offer | None:
-        swap = self.hindsight and not self.game.over and self.hindsight.offered
+        swap = self.hindsight and not self.game.over and self.hindsight.following.offered
         return Offer(self.game.turn, swap, needs_ok=True) if swap else self.robots
 
     @property
@@ -181,13 +178,23 @@ class OpenTable(Table):
             return table._after_the_end(at)
         table = table._read(at)
         flipped = any(stay.first and stay.since == at for stay in memory.settled.stays)
-        withheld = flipped and table.hindsight and table.hindsight.withheld
+        withheld = flipped and table.hindsight and table.hindsight.following.withheld
         return replace(table, news=(*table.news, Noticed())) if withheld else table
 
     def _read(self, at: float, last: bool = False) -> "OpenTable":
+        table, seen = self._looked_back(at)
+        return table._believing(seen.line(at, last))
+
+    def _looked_back(self, at: float) -> tuple["OpenTable", Hindsight]:
         memory = self._at(at).memory
-        seen = read(memory.settled, memory.given, last)
-        return replace(self, kept=replace(memory, settled=seen.settled), hindsight=seen)._believing(seen.line)
+        seen = read(memory.settled, memory.given, self.hindsight)
+        return replace(self, kept=replace(memory, settled=seen.settled), hindsight=seen), seen
+
+    def _reread(self) -> "OpenTable":
+        """After the settled game has been changed."""
+        return (
+            self if self.game.over or self.memory.sees_since is not None else self._read(self.memory.given.now + 0.01)
+        )
 
     def _believing(self, line: Line) -> "OpenTable":
         if (timeline := telling.written(self.timeline, line)) is self.timeline:
@@ -202,22 +209,15 @@ class OpenTable(Table):
 
     def _after_the_end(self, at: float) -> "OpenTable":
         """While the rows lie there, a game that only silence ended may go on, and unseen mash may be shown."""
-        table = self._at(at)
         if not self.hindsight or not self.line[-1].assumed:
+            return self._at(at)
+        table, seen = self._looked_back(at)
+        if seen.following.before_tidying or sum(gap.astray for gap in seen.gaps) > 1:
             return table
-        seen, known = read(table.memory.settled, table.memory.given), self.line[-1].holders
-        if seen.line[-1].game.over or sum(gap.astray for gap in seen.gaps) > 1:
-            return table
-        if any(card not in known and card.face is not Face.MASH for card in _flipped(seen.line)):
-            return table._read(at)
-        if _trades(last := read(table.memory.settled, table.memory.given, last=True).line) > _trades(self.line):
-            table = table._believing(closing_time.finished(last))
-        places, mash = places_of(seen.stays), []
-        for sticker in self.layout.stickers:
-            if sticker.card.face is Face.MASH and sticker.card not in table.line[-1].holders:
-                off = sorted((off, seat) for seat, off in misfits(places, sticker).items() if seat in self.game.seats)
-                mash += [Gap(sticker.card, NOWHERE, seat, at, True) for _, seat in off[:1]]
-        table = table._believing(corrected(table.line, mash, assumed=True)) if mash else table
+        if any(card not in self.line[-1].holders and card.face is not Face.MASH for card in _flipped(seen.line(at))):
+            return table._believing(seen.line(at))
+        if _outcome(line := closing_time.finished(seen.line(at, last=True))) != _outcome(self.line):
+            table = table._believing(line)
         return replace(table, mash_asked_at=at) if table.game.winners != self.game.winners else table
 
     def _refereed(self, at: float) -> "OpenTable":
@@ -234,7 +234,7 @@ class OpenTable(Table):
     def _settled_at(self, timeline: Timeline, given: Circumstances) -> "OpenTable":
         memory = replace(self.memory, given=given).settled_at(timeline.line, self.line, self.hindsight)
         table = replace(self, timeline=timeline, kept=memory, hindsight=None, robots=None, withdrawn=())
-        return table if table.game.over or memory.sees_since is not None else table._read(given.now + 0.01)
+        return table._reread()
 
 
 def _has_rows(layout: Layout) -> bool:
@@ -245,5 +245,7 @@ def _flipped(line: Line) -> list[Card]:
     return [position.move.card for position in line if isinstance(position.move, Flip) and position.move.card.copy]
 
 
-def _trades(line: Line) -> int:
-    return sum(isinstance(position.move, Swap | Steal) for position in line)
+def _outcome(line: Line) -> list[object]:
+    """What a late trade, or mash that is shown late, would change."""
+    trades = sum(isinstance(position.move, Swap | Steal) for position in line)
+    return [trades, *((player.mega_peas, player.mash) for player in line[-1].game.players)]

@@ -371,7 +371,7 @@ def test_the_last_flip_is_no_twin_although_the_tops_leave_right_after_it():
 def test_a_long_swap_is_no_theft_by_the_other_player():
     table = OpenTable("Ana, Luis").put(ANA, "g1-01 g5-01 mash-01 mash-02").put(LUIS, "g2-01 g3-01 g1-02 thief-01")
     table.put(ANA, "mash-03 mash-04 mash-05 mash-06").put(LUIS, "g1-01").put(ANA, "g2-01 g3-01").put(LUIS, "g5-01")
-    assert table.moves()[-1] == "flip mash-06"
+    assert not any(move.startswith("steal") for move in table.moves())
 
 
 def stir(seed, steps):

@@ -80,6 +80,7 @@ class Session:
     record: list = field(default_factory=list)  # the time and the text of each line, `undo` among them
     games: list = field(default_factory=list)  # each with the time from which it held
     steps: list = field(default_factory=list)  # seconds of CPU
+    undone: Counter = field(default_factory=Counter)  # gists that it may count again, since they were true
     taken_back: int = 0
     repairs: int = 0
 
@@ -87,6 +88,12 @@ class Session:
         self.companion = Companion(self.store, camera=True, view="table")
         if not self.companion.resume(time):
             self.companion.handle(partial(actions.start, game=self.game), time)
+
+    def travel(self, time, action):
+        """Undo or redo."""
+        before = _gists(self.companion.flow)
+        self.companion.handle(action, time)
+        self.undone = self.undone + before - _gists(self.companion.flow)
 
     def see(self, time, seen):
         before, began = self.companion.flow, process_time()
@@ -98,7 +105,8 @@ class Session:
             self.games.append((time, moment.flow.game))
             self.record += [(time, line) for line in lines]
             old, new = _gists(before), _gists(moment.flow)
-            self.told += [(time, gist) for gist in (new - old).elements()]
+            self.told += [(time, gist) for gist in (new - old - self.undone).elements()]
+            self.undone -= new - old
             self.taken_back += lines.count("undo")
         if tunes := [tune for tune in moment.tunes if tune is not Tune.CARD]:
             text = moment.screen.speech or moment.screen.title
@@ -120,12 +128,8 @@ def _gists(flow):
     return gists
 
 
-def _handling(happening):
-    return lambda session, time: session.companion.handle(happening, time)
-
-
 def _reporting(fault, present):
-    return lambda session, time: session.companion.report(fault, present, time)
+    return lambda session, time: session.companion.set_fault(fault, present, time)
 
 
 DOINGS = {
@@ -136,8 +140,8 @@ DOINGS = {
     "plug in": _reporting("camera", False),
     "block": _reporting("blind", True),
     "unblock": _reporting("blind", False),
-    "undo": _handling(actions.undo),
-    "redo": _handling(actions.redo),
+    "undo": partial(Session.travel, action=actions.undo),
+    "redo": partial(Session.travel, action=actions.redo),
     "rename": lambda session, time: session.companion.handle(renaming(1, f"Ana {round(time)}"), time),
 }
 

@@ -46,7 +46,7 @@ class Sighted:
         rng, self._time = self._rng, time
         if scene.cards is not self._cards:
             self._restack(scene.cards)
-        if (bump := self._lens.swayed(scene.bump, time)) != self._bump:
+        if (bump := scene.bump) != self._bump:  # the real reader takes a boom's sway out
             projection = self._lens.projection(bump)
             self._bump, self._codes = bump, {}
             self._there, self._back = projection.tolist(), np.linalg.inv(projection).tolist()

@@ -1,0 +1,132 @@
+"""Tell the stays as moments of play: who flipped what, and into whose place each card came or from whose it went.
+
+This is where spots end: what follows knows only seats and times. For example, Ana's 3 has a stay in the centre from
+10 s to 12 s, and one in her row from 13 s. The moments are her flip at 10 s, and the 3 lying with her at 13 s. Two more
+follow at which nothing changes, since some things may be supposed once the table has been still for a while.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from device.table.comparison.gaps import NOWHERE, Sight
+from device.table.open_table.clues import misnamed
+from device.table.open_table.places import FITS, REACH, Places
+from device.table.open_table.settled import AT_REST, STAYS_AWAY, Circumstances, Settled
+from device.table.open_table.sharing import Share, flips_due
+from device.table.open_table.stays import FOR_EVER, Stay, by_card, slid
+from rules.cards import Card, Face
+from rules.state import BONUS_FLIPS
+
+_STAYS_PUT = (
+    2.0  # a card that has only been pushed along is its holder's, unless another place fits better by this much
+)
+_PLAINLY = 1.5  # piles lie anywhere, so their cards must fit another place this many times better
+_TICK = 0.001  # seconds; less than the clock's step
+_SECOND_THOUGHTS = 10.0  # seconds within which a pea may be moved on to another victim
+
+
+class Flipped(NamedTuple):
+    card: Card
+    seat: int
+    opens: bool  # a turn
+
+
+class Sighted(NamedTuple):
+    card: Card
+    sight: Sight
+    seat: int = NOWHERE
+
+
+class Moment(NamedTuple):
+    at: float
+    sighted: tuple[Sighted, ...] = ()
+    flipped: tuple[Flipped, ...] = ()
+
+
+def moments(settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int], now: float) -> list[Moment]:
+    """`seats` says in whose place each stay since the game was settled is."""
+    sighted, flipped = defaultdict[float, list[Sighted]](list), defaultdict[float, list[Flipped]](list)
+    for stay in settled.stays:
+        if seat := seats.get(stay):
+            sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.LIES, seat))
+        elif seat == NOWHERE and not stay.first:
+            sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY))
+        if settled.since <= stay.until <= now and (seat or stay.since < settled.since):
+            sighted[stay.until].append(Sighted(stay.card, Sight.BENEATH if stay.sticker.buried else Sight.AWAY))
+    for at, flip in _flips(shares, settled.flips):
+        flipped[at].append(flip)
+    times, found = sorted({*sighted, *flipped}), []
+    for at, following in zip(times, [*times[1:], now + 2 * _TICK], strict=False):
+        found.append(Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ()))))
+        found += [Moment(at + still + _TICK) for still in (AT_REST, STAYS_AWAY) if at + still + _TICK < following]
+    return found
+
+
+def _flips(shares: Sequence[Share], earlier: Sequence[Card]) -> Iterator[tuple[float, Flipped]]:
+    """A card that showed only after the next turn had opened was flipped before that."""
+    for n, (seat, flips) in enumerate(shares):
+        by = shares[n + 1].flips[0].new.at if shares[n + 1 :] else float("inf")
+        cards = [(min(by, dealt.new.at), dealt.new.card) for dealt in flips]
+        over = -flips_due([*(earlier if n == 0 else ()), *(card for _, card in cards)])
+        if BONUS_FLIPS - 1 <= over < len(cards):  # two cards too many are what a bonus leaves that was never seen
+            cards.insert(-over - 1, (cards[-over - 1][0], Card(Face.BONUS)))
+        yield from ((at, Flipped(card, seat, n > 0 and nth == 0)) for nth, (at, card) in enumerate(cards))
+
+
+def seats_of(settled: Settled, shares: Sequence[Share], places: Places, given: Circumstances) -> dict[Stay, int]:
+    """In whose place each stay is that has begun since the game was settled, or that was in none then."""
+    dealt = {each.new.card: (share.seat, each) for share in shares for each in share.flips}
+    holders, seats = settled.line[-1].holders, dict[Stay, int]()
+    for card, own in by_card(settled.stays).items():
+        known, (flipper, flip) = settled.whereabouts.get(card), dealt.get(card, (NOWHERE, None))
+        if own[-1].since < settled.since and not flip and ((known and known.sight is Sight.LIES) or not own[-1].lasts):
+            continue
+        holder, before = flipper or (known.seat if known else NOWHERE), None
+        for stay in own:
+            if flip and stay in flip.home:
+                seats[stay] = flipper
+            elif flip and stay is flip.new.stays[0] and not flip.new.stayed:
+                seat, later = max(NOWHERE, places.owner(stay.spot, FITS)), flip.new.stays[1:]
+                pushed = bool(later) and slid(stay, later[0])
+                seats[stay] = seat * (card.face is Face.BAD_LUCK or (seat == flipper and (stay.lasts or pushed)))
+            elif not flip and card not in holders:  # it may have lain beneath an equal card
+                seat = max(NOWHERE, places.owner(stay.spot, FITS + 1))
+                seats[stay] = seat * (
+                    stay.since >= settled.since and seat in {*settled.places.spots, *_had_turns(shares[:-1])}
+                )
+            elif stay.since >= settled.since or stay.lasts:
+                seats[stay] = _seat_of(stay, before, holder, places)
+            if card.face is not Face.BAD_LUCK:
+                holder = seats.get(stay) or holder
+            elif before and stay in seats:
+                played = seats.get(before, holder) not in (NOWHERE, holder)
+                if played and seats[stay] and stay.since - before.since < _SECOND_THOUGHTS:
+                    seats[before] = NOWHERE
+                elif not played and not seats[stay]:
+                    seats[stay] = _victim(stay, settled, shares, places, given)
+            before = stay
+    return seats
+
+
+def _had_turns(shares: Sequence[Share], by: float = FOR_EVER) -> set[int]:
+    return {seat for seat, flips in shares if any(home and new.at < by for new, home in flips)}
+
+
+def _victim(stay: Stay, settled: Settled, shares: Sequence[Share], places: Places, given: Circumstances) -> int:
+    """A pea that rests in no place may lie with a player who has had no turn yet."""
+    game, seated = settled.line[-1].game, {*settled.places.spots, *_had_turns(shares, by=stay.since)}
+    known = Places({seat: place for seat, place in places.spots.items() if seat in seated})
+    unknown = [seat for seat in game.seats if seat not in seated and (known.seats or seat in given.seat_cards)]
+    costs = {seat: misnamed(stay.spot, seat, len(game.players), known, given.seat_cards) for seat in unknown}
+    return min((seat for seat in costs if costs[seat] < 1), key=costs.__getitem__, default=NOWHERE)
+
+
+def _seat_of(stay: Stay, before: Stay | None, holder: int, places: Places) -> int:
+    found, seat = places.misfits(stay.spot), places.owner(stay.spot, FITS + 1 if stay.first else REACH)
+    if seat != holder and holder in found:
+        if not stay.card.face.points:
+            return holder if seat and found[holder] <= _PLAINLY * found[seat] else max(seat, NOWHERE)
+        if before and not before.first and slid(before, stay) and found[holder] < found.get(seat, REACH) + _STAYS_PUT:
+            return holder
+    return max(seat, NOWHERE)

@@ -1,0 +1,86 @@
+"""Series that the game has missed. Nothing else takes point cards out of play, so tops that leave a row show one.
+
+The game misses a series when its last card was never seen or never laid, or came by a move that was not legal. The
+tops are then imagined back in their row, with any card from a hand that it lacks, and the game is brought to that.
+
+For example, Ana has 1 to 5, and her 1 and 5 lie in Luis's row. His 6 has been lifted, and her five tops leave. With
+them and the 6 in her row the sums balance, so she swapped, and boxed the 6 without laying it.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from device.table.comparison.gaps import AllWhereabouts, Gap, Sight, Whereabouts, values
+from device.table.open_table.settled import AT_REST, STAYS_AWAY
+from rules.cards import VALUES, Card
+from rules.state import Game
+
+MOST_OF_A_ROW = 4  # values
+_ONE_SWEEP = 12.0  # seconds within which the cards of one series are gathered
+_ON_TURN = 2.5  # cards lost; most series are won by the player on turn, often with others' cards
+
+
+class Sweep(NamedTuple):
+    seat: int
+    at: float  # when the last of its cards left
+    before: dict[Card, Whereabouts]  # those cards, as if they lay in the row
+    certain: bool  # otherwise only legal moves may lead to it
+
+
+def sweeps(
+    game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, played_on: float, ending: bool
+) -> Iterator[Sweep]:
+    """`ending` says that the game may be over, and rows may be gathered up for no reason."""
+    missing = [gap for gap in found if gap.missing]
+    for seat in sorted({_last_seat(gap, whereabouts) for gap in missing}) if len(missing) >= MOST_OF_A_ROW - 2 else ():
+        sweep, tops, in_hand = _imagined(seat, game, whereabouts, missing)
+        alone, count = len(sweep.before) >= len(missing), len(tops | in_hand)
+        lying = {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.LIES)} - {0}
+        count = len(tops | in_hand | lying) if len(tops) >= MOST_OF_A_ROW else count
+        if len(tops) == len(VALUES):
+            yield sweep
+        elif count == len(VALUES) and len(tops) >= 2 and now - sweep.at >= AT_REST:
+            yield sweep._replace(certain=not ending and len(tops) >= MOST_OF_A_ROW)
+        elif count == len(VALUES) - 1 and seat == game.turn and game.flips_due and now - sweep.at >= STAYS_AWAY:
+            yield from [sweep] * (alone and len(tops) >= MOST_OF_A_ROW)  # a flip that was never seen completed it
+        elif len(tops) >= MOST_OF_A_ROW and sweep.at < played_on and not ending:
+            yield sweep
+
+
+def after_blindness(
+    game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, active: int
+) -> Sweep | None:
+    """A card that has gone, and cannot lie beneath an equal one, went with a series. `active` has had a turn."""
+    came = {(seen.seat, card.face.points) for card, seen in whereabouts.items() if seen.laid_at == now}
+    missing = [gap for gap in found if gap.missing]
+    carriers = (game.seats if gap.card.face.green else (gap.was,) for gap in missing)
+    unburied = (came.isdisjoint((seat, gap.value) for seat in seats) for gap, seats in zip(missing, carriers))  # noqa: B905
+    if not any(unburied) and len(missing) < MOST_OF_A_ROW:
+        return None
+    lost = Counter(seat for seat, _ in {(gap.was, gap.value) for gap in missing})
+    seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat == active))
+    return _imagined(seat, game, whereabouts, missing)[0]._replace(at=now)
+
+
+def _imagined(
+    seat: int, game: Game, whereabouts: AllWhereabouts, missing: Sequence[Gap]
+) -> tuple[Sweep, set[int], set[int]]:
+    """With the values that have left that row, and those that it could have had from a hand."""
+    tops = [gap for gap in missing if _last_seat(gap, whereabouts) == seat]
+    at = max((gap.since for gap in tops), default=0)
+    before = {gap.card: whereabouts.get(gap.card, Whereabouts(seat)) for gap in tops}
+    flips = (card for card, seen in whereabouts.items() if seen.sight is Sight.COMING and seen.seat == seat)
+    in_hand = {card.face.points for card in flips} - {0}
+    for gap in reversed(missing):
+        trading = game.turn in (seat, gap.was) and abs(gap.since - at) < _ONE_SWEEP
+        if trading and gap.value not in in_hand | values(tops):
+            before[gap.card] = Whereabouts(seat, laid_at=min(at, gap.since), came_from=gap.was)
+            in_hand.add(gap.value)
+    lying = {card: seen._replace(seat=seat, sight=Sight.LIES, since=seen.laid_at) for card, seen in before.items()}
+    return Sweep(seat, at, lying, certain=True), values(tops), in_hand
+
+
+def _last_seat(gap: Gap, whereabouts: AllWhereabouts) -> int:
+    seen = whereabouts.get(gap.card)
+    return seen.seat if seen and seen.sight is Sight.AWAY else gap.was

@@ -1,0 +1,44 @@
+"""Where a reading starts from: the game as far as it is no longer in doubt, and the circumstances of this moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from device.table.comparison.gaps import NEVER, AllWhereabouts
+from device.table.line import Line, this_turn
+from device.table.open_table.places import Places
+from device.table.open_table.stays import Stays
+from rules.cards import Card
+
+# Seconds.
+AT_REST = 1.4  # a card that is in the hand is laid sooner
+STAYS_AWAY = 4.0  # a row that is picked up to be straightened is laid again sooner
+PATIENCE = 15.0  # after which a card that is astray or unplaced no longer means that somebody is busy
+
+
+@dataclass(frozen=True)
+class Settled:
+    line: Line
+    since: float = 0  # what has been seen from this time on is not in the line
+    stays: Stays = ()  # those that lasted until about then, and all later ones
+    places: Places = field(default_factory=Places)
+    whereabouts: AllWhereabouts = field(default_factory=dict)
+    flips_done: bool = False  # no more can join the line's last turn
+
+    @cached_property
+    def flips(self) -> tuple[Card, ...]:
+        """Those that the line's last turn has already, perhaps typed in."""
+        return this_turn(self.line).flips
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What bears on the reading of stays besides the stays themselves."""
+
+    now: float = 0
+    seat_cards: Mapping[int, complex] = field(default_factory=dict)
+    hidden: frozenset[Card] = frozenset()
+    undone_at: float = NEVER  # what differed then is not made again until play goes on
+    corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value
+    blind_until: float = NEVER
+    asks: frozenset[int] = frozenset()  # the seats whose swaps wait for `ok`

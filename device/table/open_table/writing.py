@@ -1,0 +1,50 @@
+"""Write the flips and turns that were seen into a line, whatever the game had counted on."""
+
+from contextlib import suppress
+
+from device.table import turns
+from device.table.line import Line, extend, this_turn
+from rules.cards import Card
+from rules.moves import End, FixTable, Flip
+from rules.refusal import Refused
+from rules.row import missing
+from rules.state import FLIPS, Game
+
+
+def flipped(line: Line, card: Card) -> Line:
+    if not line[-1].game.centre:
+        line = extend(line, FixTable("centre", 1), assumed=True)
+    if not line[-1].game.flips_due:
+        line = extend(line, FixTable("flips_due", 1), assumed=True)
+    return extend(line, Flip(card), assumed=not card.copy)
+
+
+def completes_row(game: Game, card: Card) -> bool:
+    """Whether it is the value that the row and the turn's other flips still lack."""
+    return set(missing(game.on_turn.row)) - {face.points for face in game.unplaced} == {card.face.points}
+
+
+def placed(line: Line) -> Line:
+    """The turn's flips are done, however many seemed due."""
+    short = line[-1].game.flips_due and this_turn(line).flips
+    return extend(line, FixTable("flips_due", 0), assumed=True) if short else line
+
+
+def ended(line: Line) -> Line:
+    """The next turn has begun, if this one had."""
+    if line[-1].game.flips_due and not this_turn(line).flips:
+        return line
+    line = placed(line)
+    return extend(extend(line, *[FixTable("centre", FLIPS)] * (not line[-1].game.centre), assumed=True), End())
+
+
+def opened(line: Line, seat: int) -> Line:
+    """This seat's turn has begun. Whoever is passed over has been dealt a pea, if somebody had one."""
+    line = ended(line)
+    with suppress(Refused):
+        return turns.given(line, this_turn(line), seat, by_peas=True)
+    return extend(line, FixTable("turn", seat), assumed=True)
+
+
+def mega_peas(line: Line) -> int:
+    return sum(player.mega_peas for player in line[-1].game.players)
