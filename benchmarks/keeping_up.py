@@ -133,7 +133,7 @@ class _Live:
 
     def ask(self, address: str, body: bytes | None = None) -> bytes:
         kind = "image/jpeg" if address == "photo" else "application/json"
-        request = urllib.request.Errand(f"http://127.0.0.1:{self._port}/{address}", body, {"Content-Type": kind})
+        request = urllib.request.Request(f"http://127.0.0.1:{self._port}/{address}", body, {"Content-Type": kind})
         try:
             return urllib.request.urlopen(request, timeout=300).read()
         except urllib.error.HTTPError as error:

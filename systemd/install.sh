@@ -132,4 +132,4 @@ install_buses
 install_drop_ins
 install_service
 echo "Installed. ${reboot:+Restart the Pi now: sudo reboot. }If the screen stays dark: sudo guisantes doctor"
-echo 'For the scoreboard on a phone, hold the ok button and choose Settings, "Connect a phone".'
+echo 'For the scoreboard on a phone, hold the left or right button and choose Settings, "Connect a phone".'

@@ -5,7 +5,6 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from device.app.companion import Companion, Moment
 from device.app.loop import Loop, Task
@@ -25,12 +24,10 @@ from vision.sources.frame import Frame
 from vision.sources.live import CameraFault, Setup
 from vision.tag import is_ours
 from vision.tracking.mat_reader import MatReader
-
-if TYPE_CHECKING:
-    from vision.tracking.table_reader import TableReader
+from vision.tracking.table_reader import TableReader
 
 _SIGHT_EVERY = 0.3  # seconds, while the camera is aimed
-_FOCUS_CHECK_EVERY = 2.0  # seconds, otherwise, while a live camera has a sticker in view that it cannot read
+_FOCUS_CHECK_EVERY = 2.0  # seconds, otherwise, while a live camera cannot read most of the stickers in view
 _BLURRED_FOR = 4.0  # seconds before focusing again, counted from when the camera has had its time to focus
 _GLARING_FOR = 4.0  # seconds for which a sticker lies unread in glare, before the family is told
 _REFOCUS_AFTER = {True: 10.0, False: 60.0}  # seconds between restarts, by whether it is being aimed
@@ -84,14 +81,10 @@ class CameraFeed:
             self._last = seen
             self._post(partial(companion.handle, seen))
 
-    def _new_reader(self) -> "MatReader | TableReader":
-        if self._view == "table":
-            from vision.tracking.table_reader import TableReader
+    def _new_reader(self) -> MatReader | TableReader:
+        return TableReader() if self._view == "table" else MatReader(self._bounds)
 
-            return TableReader()
-        return MatReader(self._bounds)
-
-    def _watch_for_glare(self, reader: "MatReader | TableReader", now: float) -> None:
+    def _watch_for_glare(self, reader: MatReader | TableReader, now: float) -> None:
         assert reader.latest
         if self._no_glare_at == -math.inf or not aiming.in_glare(reader.latest[0], reader.unread):
             self._no_glare_at = now
@@ -99,11 +92,11 @@ class CameraFeed:
             self._glaring = glaring
             self._post(partial(self._companion.set_fault, "bright", glaring))
 
-    def _judge_sight(self, reader: "MatReader | TableReader", now: float) -> bool:
+    def _judge_sight(self, reader: MatReader | TableReader, now: float) -> bool:
         """Whether the companion was told of it."""
         assert reader.latest
         (picture, readout), told = reader.latest, self.aiming
-        doubtful = readout.unread or (self._view == "table" and not readout.codes)
+        doubtful = len(readout.unread) > len(readout.codes) or (self._view == "table" and not readout.codes)
         if not (told or (self._live and doubtful)):
             self._sharp_at = now
             return False
