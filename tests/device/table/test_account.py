@@ -1,8 +1,8 @@
 """Lines, holders, the timeline and the news, without a camera."""
 
-from device.table import news
+from device.table import news, turns
 from device.table.holders import possible_holders
-from device.table.line import extend
+from device.table.line import extend, this_turn
 from device.table.timeline import Timeline
 from rules import record
 from rules.events import TurnBegan
@@ -42,3 +42,9 @@ def test_a_repair_tells_only_of_the_turn_that_it_ends_in():
     told = list(news.between(old, extend(new, End())))
     assert told[0] == news.Belonged((parse_card("g4-01"),), 2)
     assert [item for item in told if isinstance(item, TurnBegan)] == [TurnBegan(1)]
+
+
+def test_a_turn_that_is_given_away_and_back_leaves_no_trace():
+    line = timeline_of("flip g1 g2 g3 g4\nend\nflip g5").line
+    given = turns.given(line, this_turn(line), 1, by_peas=False)
+    assert (given[-1].game.turn, turns.given(given, this_turn(given), 2, by_peas=False)) == (1, line)
