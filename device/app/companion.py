@@ -90,7 +90,6 @@ class Companion:
         if present != (fault in self.flow.surroundings.faults):
             self.set_surroundings(now, faults=self.flow.surroundings.faults ^ {fault})
 
-
     def handle(self, happening: Input, now: float) -> None:
         before = self.flow
         flow, effects = step(before, happening, now)
