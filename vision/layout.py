@@ -19,7 +19,7 @@ class Sticker:
     spot: complex
     size: float  # the width of its code; a card is about three times as wide
     angle: int = 0  # degrees, clockwise
-    buried: bool = False  # a later card of its stack lies on it
+    buried: bool = False  # a later card of its stack lies on it, and it has not been read since
     twin: bool = False  # the same sticker lies elsewhere too, so this card was given a spare copy number
 
 

@@ -138,8 +138,9 @@ class Piles:
                 rest.covered_by or (shows and (time - rest.since >= _HELD or not surface.touched(rest.quad)))
             ):
                 rest.held = False
-            if (rest.covered_by or shows) and rest.sticker.buried != bool(rest.covered_by):
-                rest.sticker = replace(rest.sticker, buried=bool(rest.covered_by))
+            buried = bool(rest.covered_by) and rest.read_at < rest.covered_by[-1].since
+            if (rest.covered_by or shows) and rest.sticker.buried != buried:
+                rest.sticker = replace(rest.sticker, buried=buried)
             if shows or rest.covered_by or not self._spot_is_empty(rest, time, seen, surface):
                 rest.vacant_since = math.inf
             elif time - (since := min(rest.vacant_since, time)) >= _GONE:

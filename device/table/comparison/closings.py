@@ -73,7 +73,7 @@ def _trades(game: Game, other: int, found: list[Gap], licence: Licence) -> Itera
                 if earlier and len(earlier) <= game.on_turn.thieves and all(gap in loot for gap in earlier):
                     yield [*(Steal(other, gap.card) for gap in earlier), swap], [*earlier, *some], True
                 yield [swap], [*some], False
-    if loot and loot == between and loot[0].since < licence.played_on:
+    if loot == between and 0 < len(loot) <= game.on_turn.thieves and loot[0].since < licence.played_on:
         yield [Steal(other, loot[0].card)], loot[:1], True
     if greens and greens == between and greens[-1].since <= max(licence.rested, licence.played_on):
         unseen = [gap for gap in found if gap.was in (game.turn, other) and _may_have_gone_too(gap, greens, licence)]

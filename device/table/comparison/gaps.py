@@ -88,9 +88,8 @@ def gaps(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
             stood_for, sources = [gap for gap in here if gap.sure or card in held or not gap.card.copy], []
         else:  # a sticker that is not known may be a card that was entered by hand
             stood_for, sources = [gap for gap in here if not (holder or gap.card.copy)], alike
-        sources = [gap for gap in sources if holder and gap.was == holder.seats[0]] or [
-            gap for gap in alike if gap.card == card
-        ]
+        last = holder.seats[0] if holder else seen.came_from
+        sources = [gap for gap in sources if gap.was == last] or [gap for gap in alike if gap.card == card]
         source = max(stood_for or sources, key=lambda gap: (gap.card == card, gap.sure), default=None)
         if source:
             left.remove(source)

@@ -19,6 +19,7 @@ from rules.state import FLIPS
 
 # That a card was no flip.
 _NO_FLIP = 6.0  # it lies on the table, or lay in a row
+_KEPT = 2.0  # more, if it has been laid elsewhere since
 _UNCOVERED, _LAID_THERE = 0.3, 1.0  # it showed where an equal card was lifted: it was no flip; or it was one
 _WENT_BACK = 2.5  # a point card that never came to a row; less than an unseen flip
 _SPECIAL_WENT = 3.2  # any other card that went away, as they often do
@@ -121,8 +122,10 @@ def landings(trace: Trace, seat: int, places: Places) -> list[Landing]:
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)
         cost += max(0, min(off.get(seat, math.inf), FITS + 1) - rival)
         found += [Landing(cost, visit)] * (cost < elsewhere and off.get(BOX, FITS) >= FITS)
-    moved_row = face.points and trace.rested(last) and trace.lasts and not places.owner(trace.spots[-1])
-    return sorted(found)[: 1 if places.has_row(seat) else 2] or [Landing(elsewhere, last if moved_row else None)]
+    # A row may have been moved, and a pile may lie anywhere.
+    free = not places.owner(trace.spots[-1], REACH if face.points else FITS)
+    adopted = free and trace.rested(last) and trace.lasts and face not in (Face.BONUS, Face.BAD_LUCK)
+    return sorted(found)[: 1 if places.has_row(seat) else 2] or [Landing(elsewhere, last if adopted else None)]
 
 
 def misnamed(spot: Spot, seat: int, players: int, places: Places, seat_cards: Mapping[int, complex]) -> float:
@@ -168,7 +171,9 @@ def _no_flip(new: NewCard, in_a_row: bool, now: float) -> float:
     first, *later = new.stays
     if new.uncovered:
         return _UNCOVERED
-    if now - first.until < _ON_ITS_WAY or (new.card.face.points and (later or in_a_row)):
+    if later and new.card.face is not Face.BONUS:
+        return _NO_FLIP + _KEPT
+    if now - first.until < _ON_ITS_WAY or (new.card.face.points and in_a_row):
         return _NO_FLIP
     lay = min(1, (first.until - first.since) / _PAUSE) / 5  # of two that went away, the shorter look was the peek
-    return (_WENT_BACK if new.card.face.points else _SPECIAL_WENT + 2 * bool(later)) + lay - new.again
+    return (_WENT_BACK if new.card.face.points else _SPECIAL_WENT + _KEPT * bool(later)) + lay - new.again

@@ -84,7 +84,7 @@ class Following:
         return self._compared[1]
 
     def _see(self, sighted: Sighted) -> None:
-        card, sight, seat = sighted
+        card, sight, seat, hides = sighted
         old, self._compared = self.whereabouts.get(card), (None, [])
         if sight is not Sight.LIES:
             if old and old.sight is not Sight.AWAY and not (old.sight is Sight.COMING and card.face.points):
@@ -93,6 +93,9 @@ class Following:
                 )
         elif old and old.sight is not Sight.COMING and old.seat == seat:  # it keeps its place in its stack
             self.whereabouts[card] = old._replace(sight=sight, since=self.now if old.came_from else old.laid_at)
+            for other in hides:  # what lay above it cannot be beneath it, so that has been lifted
+                if (above := self.whereabouts.get(other)) and above.laid_at > old.laid_at and old.sight is Sight.BENEATH:
+                    self.whereabouts[other] = above._replace(sight=Sight.AWAY, since=self.now)
         else:
             came_from = old.seat if old and old.sight is not Sight.COMING else NOWHERE
             self.whereabouts[card] = Whereabouts(seat, sight, self.now, self.now, came_from)
@@ -181,10 +184,10 @@ class Following:
         while moved := [gap for gap in compare(self.line[-1]) if gap.moved]:
             game = self.line[-1].game
             late = any(gap.since < self.opened_at or game.turn not in (gap.was, gap.now) for gap in moved)
-            never_laid = [gap.card for gap in moved if (seen := self.whereabouts.get(gap.card)) and not seen.came_from]
+            never_laid = [gap.card for gap in moved if not self._was_seen_to_move(gap.card)]
             for turn in reversed(list(islice(turns(self.line), 1 + late))):
                 line, left_at = self._with_thief_on_top(self.line, turn.seat if turn.seat == game.turn else NOWHERE)
-                own = replace(licence, thief_left=left_at, never_laid=() if until_series else never_laid)
+                own = replace(licence, thief_left=left_at, never_laid=never_laid)
                 if after := closed(line, replace(turn, stop=turn.stop + len(line) - len(self.line)), compare, own):
                     break
             if not after:
@@ -196,6 +199,10 @@ class Following:
             self._traded(after)
             if until_series and writing.mega_peas(self.line) > won:
                 return
+
+    def _was_seen_to_move(self, card: Card) -> bool:
+        seen = self.whereabouts.get(card)
+        return bool(seen and seen.came_from) and self.given.blind_until not in (self.now, seen and seen.laid_at)
 
     def _traded(self, line: Line) -> None:
         """A card that was not seen to arrive lies beneath another."""

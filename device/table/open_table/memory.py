@@ -107,6 +107,7 @@ class Memory:
             memory = replace(memory, looked=True)
         holders = settled.line[-1].holders
         in_play = {card for card, at in holders.items() if at.seats[0] and not (at.boxed and card.face.points)}
+        in_play |= {card for card in settled.whereabouts if card not in holders and settled.in_a_row(card)}
         stays = with_layout(settled.stays, layout, at, in_play)
         if memory is self and stays == settled.stays:
             return self

@@ -14,7 +14,7 @@ from device.table.open_table.clues import misnamed
 from device.table.open_table.places import FITS, REACH, Places
 from device.table.open_table.settled import AT_REST, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, flips_due
-from device.table.open_table.stays import FOR_EVER, Stay, by_card, slid
+from device.table.open_table.stays import FOR_EVER, Stay, by_card, may_share_stack, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS
 
@@ -36,6 +36,7 @@ class Sighted(NamedTuple):
     card: Card
     sight: Sight
     seat: int = NOWHERE
+    hides: tuple[Card, ...] = ()  # those of its stack that have not been seen since it showed
 
 
 class Moment(NamedTuple):
@@ -47,9 +48,10 @@ class Moment(NamedTuple):
 def moments(settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int], now: float) -> list[Moment]:
     """`seats` says in whose place each stay since the game was settled is."""
     sighted, flipped = defaultdict[float, list[Sighted]](list), defaultdict[float, list[Flipped]](list)
+    buried = [stay for stay in settled.stays if stay.sticker.buried and stay.card.face.points]
     for stay in settled.stays:
         if seat := seats.get(stay):
-            sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.LIES, seat))
+            sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.LIES, seat, _hidden_by(stay, buried)))
         elif seat == NOWHERE and not stay.first:
             sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY))
         if settled.since <= stay.until <= now and (seat or stay.since < settled.since):
@@ -61,6 +63,11 @@ def moments(settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int]
         found.append(Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ()))))
         found += [Moment(at + still + _TICK) for still in (AT_REST, STAYS_AWAY) if at + still + _TICK < following]
     return found
+
+
+def _hidden_by(top: Stay, buried: Sequence[Stay]) -> tuple[Card, ...]:
+    stack = (stay for stay in buried if stay.spot.pile == top.spot.pile and stay.since + AT_REST < top.since < stay.until)
+    return () if top.first else tuple(stay.card for stay in stack if may_share_stack(top.sticker, stay.sticker))
 
 
 def _flips(shares: Sequence[Share], earlier: Sequence[Card]) -> Iterator[tuple[float, Flipped]]:
@@ -90,7 +97,7 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, given: C
                 seat, later = max(NOWHERE, places.owner(stay.spot, FITS)), flip.new.stays[1:]
                 pushed = bool(later) and slid(stay, later[0])
                 seats[stay] = seat * (card.face is Face.BAD_LUCK or (seat == flipper and (stay.lasts or pushed)))
-            elif not flip and card not in holders:  # it may have lain beneath an equal card
+            elif not (flip or known or card in holders):  # it may have lain beneath an equal card
                 seat = max(NOWHERE, places.owner(stay.spot, FITS + 1))
                 seats[stay] = seat * (
                     stay.since >= settled.since and seat in {*settled.places.spots, *_had_turns(shares[:-1])}

@@ -67,7 +67,7 @@ def new_cards(settled: Settled, places: Places, blind_until: float) -> list[NewC
 def _unflipped(own: list[Stay], settled: Settled) -> list[Stay]:
     """Of one card's stays. A sticker that is turned over after it went to the box was printed twice."""
     holders = settled.line[-1].holders
-    if own[0].card not in holders:
+    if own[0].card not in holders and not settled.in_a_row(own[0].card):
         return [stay for stay in own if stay.since >= settled.since or not holders]
     for n, stay in enumerate(own):
         if stay.first and stay.since >= settled.since and settled.places.owner(stay.spot) != BOX:
@@ -80,7 +80,7 @@ def _of_one_card(own: list[Stay], settled: Settled) -> list[NewCard]:
     first, *later = own
     if later and later[0].first:
         return [NewCard(first.card, (first,), first.since, again=True), *_of_one_card(later, settled)]
-    stays, in_a_place = settled.stays, settled.places.owner(first.spot, FITS + 1)
+    stays, in_a_place = settled.stays, settled.places.owner(first.spot, FITS + 1 if first.card.face.points else FITS / 2)
     # The tracker may take it to have been laid on the lifted card, until that shows elsewhere.
     by = min(first.since + _UNCOVERS, first.until - AT_ONCE), first.since + AT_ONCE
     ended = (s for s in stays if s.since < first.since < s.until + _UNCOVERS and s.until <= by[not s.sticker.buried])

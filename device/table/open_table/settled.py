@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from device.table.comparison.gaps import NEVER, AllWhereabouts
+from device.table.comparison.gaps import NEVER, AllWhereabouts, Sight
 from device.table.line import Line, this_turn
 from device.table.open_table.places import Places
 from device.table.open_table.stays import Stays
@@ -24,6 +24,10 @@ class Settled:
     places: Places = field(default_factory=Places)
     whereabouts: AllWhereabouts = field(default_factory=dict)
     flips_done: bool = False  # no more can join the line's last turn
+
+    def in_a_row(self, card: Card) -> bool:
+        """The line may have it without its sticker."""
+        return card in self.whereabouts and self.whereabouts[card].sight in (Sight.LIES, Sight.BENEATH)
 
     @cached_property
     def flips(self) -> tuple[Card, ...]:
