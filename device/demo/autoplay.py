@@ -4,7 +4,7 @@ from device.demo.table import BAD_LUCK, PretendTable, Stack
 from device.dialogue.foreground import prompt
 from device.dialogue.inputs import Button
 from device.dialogue.state import Flow
-from device.table.timeline import Timeline
+from device.table.account.timeline import Timeline
 from rules.advice import robot_move
 from rules.moves import BadLuck, Steal, Swap, points
 from rules.state import Game

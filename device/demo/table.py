@@ -7,7 +7,7 @@ after a turn's fourth flip first clears the mat, and the next card is laid only 
 import random
 
 from device.dialogue.state import Flow
-from device.table.holders import Holders, Located, stickers
+from device.table.account.holders import Holders, Located, stickers
 from rules.cards import LAST_COPY, PRINTED_DECK, Card, Face, numbered
 from rules.moves import Flip
 from vision.simulated.scene import DrawnCard, Scene

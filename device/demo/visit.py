@@ -13,7 +13,7 @@ from device.dialogue.inputs import Command, Press
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Flow
 from device.screens.language import translate
-from device.table.holders import Holder
+from device.table.account.holders import Holder
 from rules.moves import Swap
 from vision.tag import seat_of
 

@@ -12,11 +12,11 @@ from device.dialogue.pace import Pace
 from device.dialogue.screen import Icon, Screen, Text, Tune, say
 from device.dialogue.state import Action, Announcement, Dialog, Flow, Mode, Page, Rank
 from device.dialogue.wording import refusal_screen, step_art
+from device.table.account.line import Line
+from device.table.account.timeline import Timeline
 from device.table.ending import Gathering
-from device.table.evidence import Offer
-from device.table.line import Line
+from device.table.offer import Offer
 from device.table.table import Saved, Table
-from device.table.timeline import Timeline
 from rules.advice import Level
 from rules.moves import Move
 from rules.refusal import Refused

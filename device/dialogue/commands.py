@@ -25,8 +25,8 @@ from device.dialogue.menus.setup import ROBOT, rematch, starting
 from device.dialogue.screen import Text, say
 from device.dialogue.state import Action, Flow, Mode
 from device.dialogue.wording import move_name
-from device.table.holders import Located
-from device.table.line import Line, extend
+from device.table.account.holders import Located
+from device.table.account.line import Line, extend
 from device.table.photo import compare
 from rules.advice import Level
 from rules.cards import VALUES, Face, green

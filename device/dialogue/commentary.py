@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from device.dialogue.pace import Cue
-from device.dialogue.referee import finding_screen
+from device.dialogue.referee import referees_screen
 from device.dialogue.screen import Icon, Keys, Screen, Tune, say, strip
 from device.dialogue.state import Announcement, Flow, Rank
 from device.dialogue.wording import ARROW, faces, move_screen, named, winner_screen
-from device.table.news import Belonged, Finding, MegaPeaLost, News, Played, Repair, WentBack, Withdrawn
+from device.table.account.news import Belonged, Irregularity, MegaPeaLost, News, Played, Repair, WentBack, Withdrawn
 from rules.advice import hint, makes_series
 from rules.cards import VALUES, Face
 from rules.events import GameOver, LastTurn, Missed, Series, TurnBegan
@@ -43,8 +43,8 @@ def on(flow: Flow, batch: Sequence[News]) -> Iterator[Announcement]:
             case _ if isinstance(news, Repair):
                 screen = replace(_repair(flow, news), kind="repair", about=getattr(news, "seat", None))
                 yield Announcement(screen, Tune.UNDO, rank=Rank.REPAIR)
-            case _ if isinstance(news, Finding):
-                screen = replace(finding_screen(flow, news), kind="referee", about=getattr(news, "seat", 0) or None)
+            case Irregularity():
+                screen = replace(referees_screen(flow, news), kind="referee", about=news.seat or None)
                 yield Announcement(screen, Tune.ASK, 3, lambda now: now == game, Rank.REPAIR)
     flipped = any(isinstance(news, Played) and isinstance(news.move, Flip) for news in batch)
     helped = flipped and not (game.flips_due or flow.player.robot) and flow.help_for(game.turn).hints

@@ -18,9 +18,9 @@ from device.dialogue.actions import close, rewriting
 from device.dialogue.screen import Seat, Text
 from device.dialogue.state import Action, Flow
 from device.dialogue.wording import move_name
-from device.table import turns
-from device.table.holders import Change, Located
-from device.table.line import Line, Turn, extend, remove
+from device.table.account import turns
+from device.table.account.holders import Change, Located
+from device.table.account.line import Line, Turn, extend, remove
 from rules.moves import End, FixPlayer, FixStack, FixTable, Flip, Leave, Move
 from rules.refusal import Refused
 from rules.state import Game, new_game

@@ -14,7 +14,7 @@ from device.dialogue import cues, leading, questions
 from device.dialogue.pace import Cue
 from device.dialogue.screen import ASLEEP, Screen
 from device.dialogue.state import Flow, Prompt, Rank
-from device.table.evidence import Objection
+from device.table.offer import Objection
 
 # Seconds.
 DIM_AFTER = 240.0

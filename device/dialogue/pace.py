@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import Literal, NamedTuple
 
-from device.table.news import News, Noticed, Played
+from device.table.account.news import News, Noticed, Played
 from rules.moves import Flip, Move, Steal, Swap
 from rules.state import FLIPS
 

@@ -6,7 +6,7 @@ from device.dialogue import announcements, foreground
 from device.dialogue.effects import Spoken
 from device.dialogue.screen import Kind, Tune
 from device.dialogue.state import Flow
-from device.table.news import Noticed, Played
+from device.table.account.news import Noticed, Played
 from rules.moves import Flip, Steal, Swap
 
 _FLASH = 0.12  # seconds

@@ -9,7 +9,7 @@ from device.dialogue.menus.putting_right import correcting_stack
 from device.dialogue.screen import Icon, Keys, Screen, Sides, Tune, say, strip
 from device.dialogue.state import Flow, Prompt
 from device.dialogue.wording import ARROW, CHOOSE, YES_NO, equation, faces, move_screen, spoken_sum
-from device.table.evidence import Claim, Objection, Offer
+from device.table.offer import Claim, Objection, Offer
 from rules.moves import BadLuck, Steal, Swap, points
 
 _NEXT_CARD_WITHIN = 2.0  # seconds

@@ -14,11 +14,11 @@ from device.dialogue.inputs import Command, Press, Surroundings
 from device.dialogue.pace import CueName, Pace
 from device.dialogue.screen import Screen, Seat, Text, Tune
 from device.preferences import Help, Preferences
+from device.table.account.line import this_turn
+from device.table.account.timeline import Timeline
 from device.table.ending import Gathering
-from device.table.evidence import Offer
-from device.table.line import this_turn
+from device.table.offer import Offer
 from device.table.table import Table
-from device.table.timeline import Timeline
 from device.table.views import TABLES, Sighting, View, table_for
 from rules.cards import Card
 from rules.state import Game, new_game, unnamed

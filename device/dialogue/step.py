@@ -24,8 +24,8 @@ from device.dialogue.presses import press
 from device.dialogue.screen import Tune, say
 from device.dialogue.state import EarlyEnd, Flow, Input, Mode
 from device.table import ending
-from device.table.evidence import Offer
-from device.table.news import Played
+from device.table.account.news import Played
+from device.table.offer import Offer
 from device.table.views import Sighting
 from rules.advice import robot_move
 from rules.moves import BadLuck, Steal, Swap

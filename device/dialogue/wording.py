@@ -18,7 +18,7 @@ from device.dialogue.screen import (
     verbatim,
 )
 from device.dialogue.state import Flow, seat_in
-from device.table.holders import Change
+from device.table.account.holders import Change
 from rules.cards import Card, Face
 from rules.moves import BadLuck, End, FixPlayer, FixStack, FixTable, Flip, Leave, PlayerCount, Steal, Swap, points
 from rules.refusal import Reason, Refused

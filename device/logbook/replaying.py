@@ -14,8 +14,8 @@ from device.logbook.notes import INPUTS, Notation
 from device.saves.entries import entry_of, saved_of
 from device.saves.logbooks import Note
 from device.screens.language import name_of
+from device.table.account.timeline import Timeline
 from device.table.table import Saved
-from device.table.timeline import Timeline
 from rules.notation import parse_card
 from rules.state import new_game
 

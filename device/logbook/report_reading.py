@@ -12,7 +12,7 @@ from device.errors import BadInput
 from device.logbook.replaying import Replay, with_animals
 from device.logbook.report_writing import COVER, NOTES
 from device.saves.logbooks import FORMAT
-from device.table.timeline import Timeline
+from device.table.account.timeline import Timeline
 from rules.state import as_json
 
 # Enough for a logbook that is full.

@@ -17,7 +17,7 @@ from device.logbook.replaying import with_animals
 from device.saves.entries import entry_of
 from device.saves.logbooks import FORMAT, Note
 from device.saves.store import Store
-from device.table.timeline import Timeline
+from device.table.account.timeline import Timeline
 from rules.state import as_json
 
 _LONGEST_REMARK = 1000  # characters

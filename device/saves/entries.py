@@ -7,12 +7,12 @@ from typing import Any
 
 from device.saves.database import Damaged
 from device.saves.packing import Entry, plain_of, value_of
-from device.table.holders import ELSEWHERE, Change, Holder, Holders, Located, held
-from device.table.line import Position
+from device.table.account.holders import ELSEWHERE, Change, Holder, Holders, Located, held
+from device.table.account.line import Position
+from device.table.account.timeline import Step, Timeline
 from device.table.mat.evidence import Evidence
 from device.table.mat.state import SavedMat
 from device.table.table import Saved
-from device.table.timeline import Step, Timeline
 from rules.cards import LAST_COPY, Card, Face
 from rules.notation import parse_moves
 from rules.state import Game, Player

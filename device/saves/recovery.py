@@ -7,9 +7,9 @@ from typing import get_args
 
 from device.saves.entries import entry_of, saved_of, step_of
 from device.saves.packing import Entry, scavenge
-from device.table.line import extend
+from device.table.account.line import extend
+from device.table.account.timeline import Timeline
 from device.table.table import Saved
-from device.table.timeline import Timeline
 from rules.cards import VALUES, Card
 from rules.moves import End, FixPlayer, FixStack, FixTable, Flip, Leave, Move, PlayerCount
 from rules.state import Game, new_game

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, reduce
 from itertools import product
 from pathlib import Path
-from typing import get_args
+from typing import get_args, get_type_hints
 
 from device.dialogue.actions import do, opening, redo, resume, start
 from device.dialogue.inputs import Press, Surroundings
@@ -15,7 +15,7 @@ from device.dialogue.menus.phone import phone_page
 from device.dialogue.state import Flow, Input
 from device.dialogue.step import step
 from device.preferences import Preferences
-from device.table import news
+from device.table.account.news import Irregularity
 from device.table.table import PastGame, Saved
 from device.table.views import View
 from rules import record
@@ -30,11 +30,11 @@ _WORLD = Surroundings(
     link="http://192.168.100.100:8037/?t=abcdefghijkmnpqrstuv",
     cameras=("pi", "/dev/video0"),
 )
-_FINDINGS: tuple[news.Finding, ...] = (
-    *(news.Owed(2, 12), news.Protected(2, Card(Face.R6)), news.ThiefKept(1), news.Uncashed(1, 1)),
-    *(news.GoesBack((Card(Face.G6),) * 5, seat) for seat in (0, 2)),
-    *(news.PrintedTwice(Card(Face.G1)), news.WhoseRow(), news.OutOfPicture(2), news.ShowMash()),
-)
+_IRREGULARITIES = [
+    Irregularity(kind, seat, (Card(Face.G6),) * 5, 12)
+    for kind in get_args(get_type_hints(Irregularity)["kind"])
+    for seat in (0, 2)
+]
 
 
 @cache
@@ -60,9 +60,9 @@ def situations(names: str) -> Iterator[Flow]:
         yield after(
             Flow(surroundings=Surroundings(link=link), preferences=Preferences(phone=chosen)), opening(phone_page)
         )
-    for finding in _FINDINGS:
+    for irregularity in _IRREGULARITIES:
         flow = _playing(names, "")
-        yield after(replace(flow, table=replace(flow.table, news=(finding,)), announcements=()), None)
+        yield after(replace(flow, table=replace(flow.table, news=(irregularity,)), announcements=()), None)
     for block in _blocks():
         for moment in (line.removeprefix("then") for line in block if line.startswith("then")):
             yield reduce(_happened, map(str.strip, moment.split("|")), _playing(names, "\n".join(block)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from device.table.evidence import Piece, SeatCard
+from device.table.offer import Piece, SeatCard
 from device.table.table import Table
 from rules.cards import VALUES, Card, Face
 from rules.engine import play, refusal

@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal, get_args
 
-from device.table import turns
+from device.table.account import turns
+from device.table.account.holders import PILES, Located, held, possible_holders, unaccounted
+from device.table.account.line import Line, Position, extend, this_turn
 from device.table.comparison.closings import Licence, closed
 from device.table.comparison.corrections import corrected, counted, with_top
 from device.table.comparison.gaps import NOWHERE, AllWhereabouts, Gap, Whereabouts, gaps
-from device.table.holders import PILES, Located, held, possible_holders, unaccounted
-from device.table.line import Line, Position, extend, this_turn
 from rules.cards import VALUES, Card, Face
 from rules.moves import PlayerCount
 from rules.state import Game

@@ -13,10 +13,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from device.table.evidence import Objection, Offer, Piece
-from device.table.line import Line
-from device.table.news import News
-from device.table.timeline import Timeline
+from device.table.account.line import Line
+from device.table.account.news import News
+from device.table.account.timeline import Timeline
+from device.table.offer import Objection, Offer, Piece
 from rules.cards import Card
 from rules.moves import Move
 from rules.state import Game

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
+from device.table.account.timeline import Timeline
 from device.table.mat import table as mat
 from device.table.open_table import memory
 from device.table.open_table.table import OpenTable
 from device.table.table import Table
-from device.table.timeline import Timeline
 from vision.layout import Layout
 from vision.mat import Mat
 

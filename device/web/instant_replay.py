@@ -17,7 +17,7 @@ from device.dialogue.wording import move_name, move_screen
 from device.logbook.notes import INPUTS, Notation
 from device.saves.logbooks import Note
 from device.saves.packing import value_of
-from device.table.line import Position
+from device.table.account.line import Position
 from device.table.open_table.chart import Chart
 from device.web.maps import Map, NameOf, framed, row_maps, seen_map
 from device.web.words import Translator

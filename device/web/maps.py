@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any
 
 from device.logbook.notes import on_coarse_grid
-from device.table.holders import PILES
+from device.table.account.holders import PILES
 from device.table.open_table.chart import Chart
 from rules.cards import Card, Face
 from rules.moves import Flip

@@ -9,8 +9,8 @@ from device.dialogue.screen import Text, say, say_count
 from device.dialogue.state import Flow, seat_in
 from device.dialogue.wording import winner_screen
 from device.screens.language import name_of
+from device.table.account.timeline import Timeline
 from device.table.table import PastGame
-from device.table.timeline import Timeline
 from device.table.views import table_for
 from device.web.move_list import listed_moves
 from device.web.words import Translator

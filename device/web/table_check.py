@@ -9,7 +9,7 @@ from device.dialogue.commands import Denied, photo_command
 from device.dialogue.inputs import Command
 from device.dialogue.screen import say
 from device.dialogue.state import Flow
-from device.table.line import Line
+from device.table.account.line import Line
 from device.table.photo import compare
 from device.web.differences import differences
 from device.web.words import Translator

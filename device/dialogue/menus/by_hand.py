@@ -9,8 +9,8 @@ from device.dialogue.menus.items import item, seat_page
 from device.dialogue.screen import Keys, Screen, Sides, say
 from device.dialogue.state import Action, Flow, Prompt
 from device.dialogue.wording import CHOOSE, MORE, face_name, flip_slots, move_screen
-from device.table.evidence import Offer
-from device.table.turns import last_round
+from device.table.account.turns import last_round
+from device.table.offer import Offer
 from rules.advice import useful_swaps
 from rules.cards import VALUES, Card, Face, green
 from rules.moves import Flip, Steal, Swap

@@ -10,7 +10,7 @@ from device.dialogue.menus.items import choosing_seat, confirming, item, picking
 from device.dialogue.screen import Icon, Pile, Screen, Stacks, Symbol, say, strip
 from device.dialogue.state import Action, Flow, Prompt
 from device.dialogue.wording import ARROW, CHOOSE, COUNTS, faces, named
-from device.table import turns
+from device.table.account import turns
 from rules.cards import VALUES
 from rules.moves import FixPlayer, FixTable, Leave, PlayerCount
 from rules.state import FULL_DECK, MOST_CARDS

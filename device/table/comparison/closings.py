@@ -12,8 +12,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 
+from device.table.account.line import Line, Position, Turn, insert
 from device.table.comparison.gaps import NEVER, Gap
-from device.table.line import Line, Position, Turn, insert
 from rules.cards import Card
 from rules.moves import FixTable, Move, Steal, Swap
 from rules.refusal import Refused

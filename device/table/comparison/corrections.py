@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from device.table.account.holders import PILES, Located, stickers
+from device.table.account.line import Line, Position, extend
 from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Gap, Sight, values
-from device.table.holders import PILES, Located, stickers
-from device.table.line import Line, Position, extend
 from rules.cards import Card
 from rules.moves import FixPlayer, FixStack, FixTable, PlayerCount
 from rules.row import missing

@@ -14,7 +14,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from device.table.line import Position
+from device.table.account.line import Position
 from rules.cards import Card, Face
 
 NOWHERE = 0  # instead of a seat: in a hand, the centre or the box

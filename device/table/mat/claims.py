@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
-from device.table import turns
+from device.table.account import turns
+from device.table.account.holders import ELSEWHERE, Holder, Located, possible_holders
+from device.table.account.line import Line, Position, extend, insert
 from device.table.comparison.corrections import corrected
 from device.table.comparison.gaps import Gap
-from device.table.holders import ELSEWHERE, Holder, Located, possible_holders
-from device.table.line import Line, Position, extend, insert
 from rules.cards import VALUES, Card, green
 from rules.moves import FixPlayer, Steal, Swap, points
 from rules.plans import MOST_A_SIDE, Side

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from device.table.evidence import Offer, Piece
+from device.table.offer import Offer, Piece
 from rules.moves import Move
 
 

@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from device.table.line import Line, extend
+from device.table.account.line import Line, extend
 from device.table.mat.evidence import Evidence, Told
 from rules.refusal import Refused
 from rules.state import FLIPS, Game

@@ -10,7 +10,6 @@ handful, and those of them that were flipped earlier may make an offer, which go
 
 from dataclasses import replace
 
-from device.table.evidence import Offer, Piece, SeatCard
 from device.table.mat import meanings, proposals, two_goes
 from device.table.mat.evidence import Arrived, Evidence, Left, Made
 from device.table.mat.explain import explain, revised
@@ -19,6 +18,7 @@ from device.table.mat.meanings import memory_of
 from device.table.mat.objections import objection
 from device.table.mat.proposals import Shown
 from device.table.mat.state import FIRM, Handful, MatState, Waiting, believe, observe
+from device.table.offer import Offer, Piece, SeatCard
 from rules.cards import Card, Face
 from rules.moves import Steal, Swap
 from vision.mat import Mat

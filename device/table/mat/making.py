@@ -7,12 +7,12 @@ flip. Where the reading has moved on to Luis, it goes back into her turn, at the
 
 from dataclasses import replace
 
-from device.table import turns
-from device.table.evidence import Claim, Offer
-from device.table.holders import Located, possible_holders
-from device.table.line import Line, Turn, extend, insert, this_turn
+from device.table.account import turns
+from device.table.account.holders import Located, possible_holders
+from device.table.account.line import Line, Turn, extend, insert, this_turn
 from device.table.mat import claims, slips
 from device.table.mat.explain import Reading
+from device.table.offer import Claim, Offer
 from rules.cards import Card, Face
 from rules.moves import BadLuck, Steal, Swap
 from rules.refusal import Reason, Refused

@@ -10,13 +10,13 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from device.table import turns
-from device.table.evidence import Piece, SeatCard
-from device.table.holders import Located, unaccounted
-from device.table.line import Line, extend, remove, this_turn
+from device.table.account import turns
+from device.table.account.holders import Located, unaccounted
+from device.table.account.line import Line, extend, remove, this_turn
 from device.table.mat import making, slips
 from device.table.mat.evidence import Arrived, Evidence, Left, Made, Passed, Told
 from device.table.mat.explain import Meaning, Reading
+from device.table.offer import Piece, SeatCard
 from rules.cards import Card, Face
 from rules.moves import Flip
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from device.table.evidence import Objection
-from device.table.line import this_turn
+from device.table.account.line import this_turn
 from device.table.mat import claims
 from device.table.mat.explain import Reading
 from device.table.mat.proposals import Shown, earlier, own_flips, shown_off
+from device.table.offer import Objection
 from rules.cards import Face
 from rules.engine import refusal
 from rules.moves import Swap

@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, islice, product
 
-from device.table import turns
-from device.table.evidence import Claim, Offer
-from device.table.holders import possible_holders, unaccounted
-from device.table.line import Line, this_turn
+from device.table.account import turns
+from device.table.account.holders import possible_holders, unaccounted
+from device.table.account.line import Line, this_turn
 from device.table.mat import claims, making, slips
 from device.table.mat.explain import CLEARLY, Reading
 from device.table.mat.meanings import memory_of
+from device.table.offer import Claim, Offer
 from rules.cards import VALUES, Card, Face
 from rules.moves import BadLuck, Steal, Swap, points
 from rules.refusal import Refused

@@ -11,15 +11,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import dropwhile
 
-from device.table import news
-from device.table.evidence import Objection, Offer, Piece
-from device.table.line import Line, extend
+from device.table.account import news
+from device.table.account.line import Line, extend
+from device.table.account.timeline import Timeline, common
+from device.table.account.turns import last_round
 from device.table.mat import meanings
 from device.table.mat.evidence import Arrived, Evidence
 from device.table.mat.explain import Reading, Stages, explain, revised, undoubted
+from device.table.offer import Objection, Offer, Piece
 from device.table.table import Table
-from device.table.timeline import Timeline, common
-from device.table.turns import last_round
 from rules.cards import Card
 from rules.moves import End, Flip
 from rules.refusal import Refused

@@ -8,18 +8,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import cast, get_args
 
-from device.table import news
+from device.table.account import news
+from device.table.account.line import Line, extend, this_turn
+from device.table.account.timeline import Timeline
+from device.table.account.turns import never_shown
 from device.table.ending import QUIET, is_decided
-from device.table.evidence import Claim, Objection, Offer, Piece, SeatCard
-from device.table.line import Line, extend, this_turn
 from device.table.mat import handfuls, state
 from device.table.mat.evidence import Evidence, Passed, Told
 from device.table.mat.explain import undoubted
 from device.table.mat.meanings import memory_of
 from device.table.mat.state import MatState, SavedMat, Waiting
+from device.table.offer import Claim, Objection, Offer, Piece, SeatCard
 from device.table.table import Saved, Table
-from device.table.timeline import Timeline
-from device.table.turns import never_shown
 from rules.cards import Card, Face
 from rules.moves import BadLuck, End, FixTable, Flip, Move, Steal, Swap
 from vision.mat import BLIND, Mat

@@ -8,13 +8,13 @@ waiting as a theft, which the swap then replaces.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from device.table.evidence import Offer, Piece
-from device.table.holders import possible_holders
+from device.table.account.holders import possible_holders
 from device.table.mat import proposals
 from device.table.mat.making import cards_of
 from device.table.mat.meanings import memory_of
 from device.table.mat.proposals import Shown
 from device.table.mat.state import MatState
+from device.table.offer import Offer, Piece
 from rules.cards import Card
 from rules.moves import Swap
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from device.table.account.line import Line, extend, turns
 from device.table.comparison.gaps import NEVER, Gap
-from device.table.line import Line, extend, turns
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places
 from device.table.open_table.settled import Circumstances

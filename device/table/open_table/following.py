@@ -12,11 +12,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from device.table.account.holders import stickers
+from device.table.account.line import Line, Position, extend, turns
 from device.table.comparison import corrections
 from device.table.comparison.closings import Licence, closed
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts, gaps, values
-from device.table.holders import stickers
-from device.table.line import Line, Position, extend, turns
 from device.table.open_table import series, writing
 from device.table.open_table.closing_time import looks_tidied, may_be_over
 from device.table.open_table.moments import Flipped, Moment, Sighted
@@ -94,7 +94,11 @@ class Following:
         elif old and old.sight is not Sight.COMING and old.seat == seat:  # it keeps its place in its stack
             self.whereabouts[card] = old._replace(sight=sight, since=self.now if old.came_from else old.laid_at)
             for other in hides:  # what lay above it cannot be beneath it, so that has been lifted
-                if (above := self.whereabouts.get(other)) and above.laid_at > old.laid_at and old.sight is Sight.BENEATH:
+                if (
+                    (above := self.whereabouts.get(other))
+                    and above.laid_at > old.laid_at
+                    and old.sight is Sight.BENEATH
+                ):
                     self.whereabouts[other] = above._replace(sight=Sight.AWAY, since=self.now)
         else:
             came_from = old.seat if old and old.sight is not Sight.COMING else NOWHERE

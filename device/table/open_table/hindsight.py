@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TypeVar
 
+from device.table.account.line import Line, this_turn
 from device.table.comparison.gaps import Gap, Sight
-from device.table.line import Line, this_turn
 from device.table.open_table import learning
 from device.table.open_table.closing_time import finished, shown_mash
 from device.table.open_table.clues import Clue, clue

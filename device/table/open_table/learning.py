@@ -7,8 +7,8 @@ hers too.
 
 from collections.abc import Sequence
 
+from device.table.account.line import Position
 from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Sight
-from device.table.line import Position
 from device.table.open_table.places import BOX, FITS, Places, with_spot
 from device.table.open_table.sharing import Share
 from device.table.open_table.stays import Stay, Stays, apart

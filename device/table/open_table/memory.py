@@ -5,14 +5,14 @@ It has a clock of its own, which runs on across a restart, so that the times of 
 
 from dataclasses import dataclass, field, replace
 
+from device.table.account.holders import Change, Located
+from device.table.account.line import Line, extend
+from device.table.account.timeline import common
 from device.table.comparison.gaps import Sight, Whereabouts
-from device.table.holders import Change, Located
-from device.table.line import Line, extend
 from device.table.open_table.hindsight import Hindsight, settled_at
 from device.table.open_table.places import Places, Spot
 from device.table.open_table.settled import STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.stays import Stay, Stays, after_restart, bump_since, with_layout
-from device.table.timeline import common
 from rules.cards import Card
 from vision.layout import Layout, Sticker
 

@@ -51,7 +51,9 @@ def moments(settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int]
     buried = [stay for stay in settled.stays if stay.sticker.buried and stay.card.face.points]
     for stay in settled.stays:
         if seat := seats.get(stay):
-            sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.LIES, seat, _hidden_by(stay, buried)))
+            sighted[max(stay.since, settled.since)].append(
+                Sighted(stay.card, Sight.LIES, seat, _hidden_by(stay, buried))
+            )
         elif seat == NOWHERE and not stay.first:
             sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY))
         if settled.since <= stay.until <= now and (seat or stay.since < settled.since):
@@ -66,7 +68,9 @@ def moments(settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int]
 
 
 def _hidden_by(top: Stay, buried: Sequence[Stay]) -> tuple[Card, ...]:
-    stack = (stay for stay in buried if stay.spot.pile == top.spot.pile and stay.since + AT_REST < top.since < stay.until)
+    stack = (
+        stay for stay in buried if stay.spot.pile == top.spot.pile and stay.since + AT_REST < top.since < stay.until
+    )
     return () if top.first else tuple(stay.card for stay in stack if may_share_stack(top.sticker, stay.sticker))
 
 

@@ -80,7 +80,10 @@ def _of_one_card(own: list[Stay], settled: Settled) -> list[NewCard]:
     first, *later = own
     if later and later[0].first:
         return [NewCard(first.card, (first,), first.since, again=True), *_of_one_card(later, settled)]
-    stays, in_a_place = settled.stays, settled.places.owner(first.spot, FITS + 1 if first.card.face.points else FITS / 2)
+    stays, in_a_place = (
+        settled.stays,
+        settled.places.owner(first.spot, FITS + 1 if first.card.face.points else FITS / 2),
+    )
     # The tracker may take it to have been laid on the lifted card, until that shows elsewhere.
     by = min(first.since + _UNCOVERS, first.until - AT_ONCE), first.since + AT_ONCE
     ended = (s for s in stays if s.since < first.since < s.until + _UNCOVERS and s.until <= by[not s.sticker.buried])

@@ -2,18 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from device.table.account.news import Irregularity
 from device.table.comparison.gaps import NOWHERE, Gap
-from device.table.news import (
-    Finding,
-    GoesBack,
-    OutOfPicture,
-    Owed,
-    PrintedTwice,
-    Protected,
-    ThiefKept,
-    Uncashed,
-    WhoseRow,
-)
 from device.table.open_table.hindsight import Hindsight
 from device.table.open_table.places import FITS, Spot, direction
 from rules.cards import VALUES, Card
@@ -24,47 +14,49 @@ from vision.layout import Layout
 _NEXT_CARD = 3.0  # widths of a code, from one sticker of a row to the next
 
 
-def findings(seen: Hindsight, layout: Layout, undone_at: float) -> Iterator[Finding]:
+def findings(seen: Hindsight, layout: Layout, undone_at: float) -> Iterator[Irregularity]:
     """The most pressing first."""
     position, found = seen.following.line[-1], [gap for gap in seen.gaps if gap.sure]
     lying = [stay for stay in seen.settled.stays if stay.lasts and stay.first and stay.since <= undone_at]
     if unflipped := tuple(stay.card for stay in lying if stay.card not in position.holders):
-        yield GoesBack(unflipped, NOWHERE)
+        yield Irregularity("goes back", NOWHERE, unflipped)
     undone = [gap for gap in found if gap.moved and gap.since <= undone_at]
     for seat in dict.fromkeys(gap.was for gap in undone):
-        yield GoesBack(tuple(gap.card for gap in undone if gap.was == seat), seat)
+        yield Irregularity("goes back", seat, tuple(gap.card for gap in undone if gap.was == seat))
     moved = [gap for gap in found if gap.moved and not undone]
     for pair in dict.fromkeys(frozenset((gap.was, gap.now)) for gap in moved):
         yield from _of_a_trade(position.game, [gap for gap in moved if {gap.was, gap.now} == pair])
     for seat in position.game.seats:
         if {gap.value for gap in found if gap.new and gap.now == seat and gap.card in position.holders} >= set(VALUES):
-            yield Uncashed(seat, position.game.player(seat).mega_peas)
-    yield from (PrintedTwice(Card(sticker.card.face)) for sticker in layout.stickers if sticker.twin)
+            yield Irregularity("uncashed", seat, number=position.game.player(seat).mega_peas)
+    yield from (
+        Irregularity("printed twice", cards=(Card(sticker.card.face),)) for sticker in layout.stickers if sticker.twin
+    )
     yield from _of_places(seen, layout)
 
 
-def _of_a_trade(game: Game, cards: Sequence[Gap]) -> Iterator[Finding]:
+def _of_a_trade(game: Game, cards: Sequence[Gap]) -> Iterator[Irregularity]:
     one, other = cards[0].was, cards[0].now
     for card, was, *_ in cards:
         row, value = game.player(was).row, card.face.points
         taken = sum((gap.card.face, gap.was) == (card.face, was) for gap in cards)
         if card.face.red or ("r" in row[value - 1] and taken > free(row)[value - 1]):
-            yield Protected(was, card)
+            yield Irregularity("protected", was, (card,))
             return
     if len(cards) == 1 and game.player(other).thieves:
-        yield ThiefKept(other)
+        yield Irregularity("thief kept", other)
     elif gain := sum(gap.value if gap.now == one else -gap.value for gap in cards):
-        yield Owed(one if gain < 0 else other, abs(gain))
+        yield Irregularity("owed", one if gain < 0 else other, number=abs(gain))
 
 
-def _of_places(seen: Hindsight, layout: Layout) -> Iterator[Finding]:
+def _of_places(seen: Hindsight, layout: Layout) -> Iterator[Irregularity]:
     places, missing = seen.places, {gap.card for gap in seen.gaps if gap.missing}
     astray = [sticker for sticker in layout.stickers if sticker.card in missing and not places.owner(Spot.of(sticker))]
     if len({gap.was for gap in seen.gaps if gap.card in {sticker.card for sticker in astray}}) > 1 and len(astray) > 2:
-        yield WhoseRow()
+        yield Irregularity("whose row")
     for sticker in layout.stickers:
         if (value := sticker.card.face.points) and (seat := places.owner(Spot.of(sticker), FITS)) > 0:
             step = direction(places.spots[seat]) * _NEXT_CARD * sticker.size
             beside = [sticker.spot + step * side for side in (-1, 1) if value + side in VALUES]
             if not all(0 < spot.real < 100 and 0 < spot.imag < layout.height for spot in beside):
-                yield OutOfPicture(seat)
+                yield Irregularity("out of picture", seat)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from device.table.account.line import Line, this_turn
 from device.table.comparison.gaps import NEVER, AllWhereabouts, Sight
-from device.table.line import Line, this_turn
 from device.table.open_table.places import Places
 from device.table.open_table.stays import Stays
 from rules.cards import Card

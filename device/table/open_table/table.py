@@ -6,17 +6,17 @@ What the buttons or the page say settles the game as it then stands, and only wh
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from device.table import news
-from device.table.evidence import Offer, Piece, SeatCard
-from device.table.line import Line, extend
-from device.table.news import Finding, Noticed, ShowMash
+from device.table.account import news
+from device.table.account.line import Line, extend
+from device.table.account.news import Irregularity, Noticed
+from device.table.account.timeline import Timeline
+from device.table.offer import Offer, Piece, SeatCard
 from device.table.open_table import closing_time, referee, telling
 from device.table.open_table.hindsight import Hindsight, read
 from device.table.open_table.memory import Memory
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.stays import Stay
 from device.table.table import Saved, Table
-from device.table.timeline import Timeline
 from rules.cards import VALUES, Card, Face
 from rules.events import GameOver
 from rules.moves import End, Flip, Move, Steal, Swap
@@ -37,7 +37,7 @@ class OpenTable(Table):
     behind: bool = False  # the layout has changed since the memory took it in
     arms_at: float = 0
     robots: Offer | None = None
-    said: frozenset[Finding] = frozenset()
+    said: frozenset[Irregularity] = frozenset()
     withdrawn: tuple[telling.Gist, ...] = ()
     mash_asked_at: float | None = None
     swept: bool = False  # since the game ended
@@ -203,7 +203,7 @@ class OpenTable(Table):
         table = replace(self, timeline=timeline, withdrawn=withdrawn, robots=None)
         ends = line[-1].game.over and not self.game.over
         if ends and _has_rows(self.layout) and closing_time.mash_may_decide(line):
-            told = [ShowMash() if item == GameOver() else item for item in told]
+            told = [Irregularity("show mash") if item == GameOver() else item for item in told]
             table = replace(table, mash_asked_at=self.memory.given.now)
         return replace(table, news=(*self.news, *told))
 

@@ -1,9 +1,9 @@
 """Write a new reading into the timeline, and pick what the players should hear of it."""
 
-from device.table import news
-from device.table.line import Line, this_turn
-from device.table.news import Belonged, News, Played, WentBack, Withdrawn
-from device.table.timeline import Timeline, common
+from device.table.account import news
+from device.table.account.line import Line, this_turn
+from device.table.account.news import Belonged, News, Played, WentBack, Withdrawn
+from device.table.account.timeline import Timeline, common
 from rules.moves import BadLuck, End, Flip, Move, Steal, Swap, points
 
 _REMEMBERED = 4  # moves that were withdrawn; one that is read anew comes back within a turn

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from device.table import turns
-from device.table.line import Line, extend, this_turn
+from device.table.account import turns
+from device.table.account.line import Line, extend, this_turn
 from rules.cards import Card
 from rules.moves import End, FixTable, Flip
 from rules.refusal import Refused

@@ -5,7 +5,7 @@ from device.dialogue.actions import doing
 from device.dialogue.inputs import Command
 from device.dialogue.screen import Icon
 from device.screens.language import translate
-from device.table.timeline import Timeline
+from device.table.account.timeline import Timeline
 from rules.cards import Face
 from rules.moves import FixStack
 from rules.state import new_game, unnamed

@@ -4,9 +4,9 @@ import json
 import shutil
 
 from device.preferences import Preferences
-from device.table.evidence import Claim, Offer, SeatCard
 from device.table.mat.evidence import Arrived, Left, Made, Passed, Told
 from device.table.mat.state import SavedMat, Waiting
+from device.table.offer import Claim, Offer, SeatCard
 from rules import record
 from rules.moves import BadLuck, End
 from tests.device.saves.restarting import restarted

@@ -14,8 +14,8 @@ from device.dialogue.screen import Icon
 from device.saves.database import Unavailable
 from device.saves.entries import saved_of
 from device.saves.store import Store
+from device.table.account.timeline import Timeline
 from device.table.table import Saved
-from device.table.timeline import Timeline
 from rules import record
 from rules.state import new_game, unnamed
 from tests.device.saves.restarting import restarted

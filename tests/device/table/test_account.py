@@ -1,9 +1,9 @@
 """Lines, holders, the timeline and the news, without a camera."""
 
-from device.table import news, turns
-from device.table.holders import possible_holders
-from device.table.line import extend, this_turn
-from device.table.timeline import Timeline
+from device.table.account import news, turns
+from device.table.account.holders import possible_holders
+from device.table.account.line import extend, this_turn
+from device.table.account.timeline import Timeline
 from rules import record
 from rules.events import TurnBegan
 from rules.moves import End

@@ -1,8 +1,8 @@
 import pytest
 
-from device.table.line import extend
+from device.table.account.line import extend
+from device.table.account.timeline import Timeline
 from device.table.photo import Difference, compare
-from device.table.timeline import Timeline
 from rules import record
 from rules.notation import parse_card, parse_moves
 from vision.snapshot import Snapshot

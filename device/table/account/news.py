@@ -2,16 +2,17 @@
 
 Usually the new line only adds moves, and the news is those with their events. After a change of mind most moves are
 in both lines, and only the difference is news: if `flip a b c d` becomes `flip a b c, end, flip d e`, that is "d
-belonged to the next player" and the flip of e. The referee's findings are news too, but come from the open table.
+belonged to the next player" and the flip of e. The referee's irregularities are news too, but come from the open table.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
-from device.table.holders import Located
-from device.table.line import Line, turns
-from device.table.timeline import common
+from device.table.account.holders import Located
+from device.table.account.line import Line, turns
+from device.table.account.timeline import common
 from rules.cards import Card
 from rules.events import Event, Missed, Series
 from rules.moves import BadLuck, Flip, Move, Steal, Swap
@@ -53,67 +54,27 @@ class Noticed:
 
 
 @dataclass(frozen=True)
-class Owed:
-    """A swap is uneven."""
+class Irregularity:
+    """Something on the open table that the referee points out, once."""
 
-    seat: int
-    points: int
-
-
-@dataclass(frozen=True)
-class Protected:
-    """A protected card has been taken from this seat."""
-
-    seat: int
-    card: Card
-
-
-@dataclass(frozen=True)
-class ThiefKept:
-    """This seat has taken one card for nothing, and its thief still lies there."""
-
-    seat: int
-
-
-@dataclass(frozen=True)
-class Uncashed:
-    """A full row still lies there."""
-
-    seat: int
-    mega_peas: int  # so that the next series is another finding
-
-
-@dataclass(frozen=True)
-class GoesBack:
-    """After an undo or a refusal, these cards belong with this seat."""
-
-    cards: tuple[Card, ...]
-    seat: int  # 0 for the centre
-
-
-@dataclass(frozen=True)
-class PrintedTwice:
-    card: Card
-
-
-@dataclass(frozen=True)
-class WhoseRow:
-    """Only a seat card can tell whose a row is."""
-
-
-@dataclass(frozen=True)
-class OutOfPicture:
-    seat: int
-
-
-@dataclass(frozen=True)
-class ShowMash:
-    """A tie depends on mash that was never seen."""
+    kind: Literal[
+        "owed",  # a swap is uneven, by this number of points
+        "protected",  # the card has been taken from this seat
+        "thief kept",  # this seat has taken one card for nothing, and its thief still lies there
+        "uncashed",  # a full row still lies there; the number is its mega-peas, so that the next is another
+        "goes back",  # after an undo or a refusal, the cards belong with this seat, or in the centre for 0
+        "printed twice",
+        "whose row",  # only a seat card can tell
+        "out of picture",
+        "show mash",  # a tie depends on mash that was never seen
+    ]
+    seat: int = 0
+    cards: tuple[Card, ...] = ()
+    number: int = 0
 
 
 Repair = Belonged | WentBack | Withdrawn | MegaPeaLost
-Finding = Owed | Protected | ThiefKept | Uncashed | GoesBack | PrintedTwice | WhoseRow | OutOfPicture | ShowMash
-News = Played | Noticed | Repair | Finding | Event
+News = Played | Noticed | Repair | Irregularity | Event
 
 
 def between(old: Line, new: Line) -> Iterator[News]:

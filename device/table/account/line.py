@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from device.table import holders
-from device.table.holders import Change, Holders, Located
+from device.table.account import holders
+from device.table.account.holders import Change, Holders, Located
 from rules.cards import Card
 from rules.engine import apply
 from rules.events import Event

@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from device.table.holders import Change, Located
-from device.table.line import Line, Position, extend
+from device.table.account.holders import Change, Located
+from device.table.account.line import Line, Position, extend
 from rules import record
 from rules.advice import Level
 from rules.moves import Move

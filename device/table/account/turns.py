@@ -16,7 +16,7 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from typing import ParamSpec
 
-from device.table.line import Line, Position, Turn, extend, insert, remove, replay, this_turn, turns
+from device.table.account.line import Line, Position, Turn, extend, insert, remove, replay, this_turn, turns
 from rules.cards import Card, Face
 from rules.moves import BadLuck, End, FixTable, Flip
 from rules.refusal import Reason, Refused
