@@ -25,6 +25,7 @@ _REMINDER_AFTER = 30.0  # on top of the wait for the call
 _GIVEN_UP = 45.0  # a move that has been half made for this long will stay so
 _PEA_AFTER, _PEA_ASKED_FOR = 4.0, 10.0
 _LAST_SWAP_AFTER = 2.5
+_TO_HEAR = 3.0
 
 
 def due(flow: Flow) -> Cue | None:
@@ -54,6 +55,14 @@ def due(flow: Flow) -> Cue | None:
 
 def _after_the_flips(flow: Flow, still: float) -> Cue | None:
     game = flow.game
+    call = Cue("call", play(game, End()).turn, game.centre)
+    # "Any cards left?" is about to take the screen. A child who waits to be called would let the game end.
+    if (
+        flow.now - flow.stirred_at >= ending.QUIET - _TO_HEAR
+        and "centre" not in flow.declined
+        and flow.table.may_be_over
+    ):
+        return call
     thinking = not flow.player.robot and ending.can_trade(game)
     wait = flow.pace.patience if thinking else _PEA_AFTER if game.on_turn.bad_luck else _AT_ONCE
     if still < wait:
@@ -65,7 +74,6 @@ def _after_the_flips(flow: Flow, still: float) -> Cue | None:
             asked_for = flow.now - flow.pace.saying_since if flow.pace.saying == cue else 0
             if asked_for < max(_TO_ANSWER, flow.pace.patience // 2):
                 return cue
-    call = Cue("call", play(game, End()).turn, game.centre)
     late = still >= wait + _REMINDER_AFTER and flow.pace.has_said(call) and flow.pace.saying != call
     overdue = flow.pace.saying == call and flow.now - flow.pace.saying_since >= _REMINDER_AFTER
     return call._replace(name="reminder") if late or overdue else call

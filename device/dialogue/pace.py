@@ -6,7 +6,7 @@ placed at 10 s and she lifts a card at 17 s, that is a thought of 7 s, and from 
 until the table has been still for 9 s.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import Literal, NamedTuple
@@ -71,16 +71,17 @@ class Pace:
         asked = self.saying and self.saying.name in ("swaps", "needs", "how") and now - self.saying_since <= _ANSWER
         return replace(self, still_since=now, longest=max(self.longest, 0 if asked else now - self.still_since))
 
-    def after(self, news: News) -> "Pace":
-        """A flip starts the measuring afresh. A trade ends a thought, unless its offer has done so."""
-        match news:
-            case Noticed():
-                return replace(self, longest=0, beeped=self.beeped + 1)
-            case Played(Flip()):
-                return replace(self, longest=0, beeped=max(0, self.beeped - 1))
-            case Played(Swap() | Steal() as move) if move not in self.offered:
-                return self._after_trade()
-        return self
+    def after(self, news: Sequence[News]) -> "Pace":
+        """A flip starts the measuring afresh, and a trade ends a thought unless its offer has done so.
+
+        A trade that only comes to light with the next flip says nothing, since the stillness came after it.
+        """
+        moves = [item.move for item in news if isinstance(item, Played)]
+        noticed, flips = news.count(Noticed()), sum(isinstance(move, Flip) for move in moves)
+        if noticed or flips:
+            return replace(self, longest=0, beeped=max(0, self.beeped + noticed - flips))
+        traded = any(isinstance(move, Swap | Steal) and move not in self.offered for move in moves)
+        return self._after_trade() if traded else self
 
     def _after_trade(self) -> "Pace":
         thoughts = (*self.thoughts, self.longest) if 0 < self.longest <= _MOST else self.thoughts

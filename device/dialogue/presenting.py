@@ -56,11 +56,11 @@ def _speak(flow: Flow, front: foreground.Front) -> Flow:
 
 def _paced(flow: Flow) -> Flow:
     """Beep once for each flip, and learn how long the family thinks."""
-    pace, offer = flow.pace, flow.offer
-    for news in flow.table.news:
-        unheard = news == Noticed() or (isinstance(news, Played) and isinstance(news.move, Flip) and not pace.beeped)
-        flow = flow.causing(Tune.CARD) if unheard and Tune.CARD not in flow.effects else flow
-        pace = pace.after(news)
+    news, offer = flow.table.news, flow.offer
+    flips = sum(isinstance(item, Played) and isinstance(item.move, Flip) for item in news)
+    if (Noticed() in news or flips > flow.pace.beeped) and Tune.CARD not in flow.effects:
+        flow = flow.causing(Tune.CARD)
+    pace = flow.pace.after(news)
     if offer and isinstance(offer.move, Swap | Steal) and not offer.robots:
         pace = pace.after_offer(offer.move)
     if flow.table.busy:

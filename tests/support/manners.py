@@ -29,12 +29,12 @@ class Thinkers(Family):
 
     def __init__(self, think, seed, players, deck, polite):
         super().__init__("tidy", seed, players, deck)
-        self.think, self.placed, self.trades, self.last_card = think, [], [], 0
+        self.think, self.flipped, self.trades, self.last_card = think, [], [], 0
         self.polite, self.heard, self.waits = polite, [], []
 
     def _flips(self, player, may_linger):
-        if self.polite and self.placed:
-            began, flipped = self.table.time, self.placed[-1][0]
+        if self.polite and self.flipped:
+            began, flipped = self.table.time, self.flipped[-1][0]
             while not was_called(self.heard, player.seat, flipped - 2) and self.table.time < began + GIVES_UP:
                 yield from self.table.wait(0.5)
             self.waits.append(self.table.time - began)
@@ -46,7 +46,8 @@ class Thinkers(Family):
         return super().pause()
 
     def _trades(self, player, others):
-        self.placed.append((self.table.time, player.seat))
+        last_flip = max(at for at, kind, *_ in self.moves if kind == "flip")
+        self.flipped.append((last_flip, player.seat))
         self.last_player = player
         yield from super()._trades(player, others)
         self.last_card = self.table.moved_at
@@ -70,7 +71,7 @@ def heard_at_the_table(think, seed, players, deck, polite=False):
     thefts = [(at, details[0]) for at, kind, *details in family.moves if kind == "theft"]
     sums = [sum(value * len(stack) for value, stack in player.row.items()) for player in family.players]
     sums[family.last_player.seat - 1] += 6 * sum(card.face == "thief" for card in family.last_player.held)
-    return _heard(lines, family.placed, family.trades + thefts, len(thefts), family.last_card, sums, family.waits)
+    return _heard(lines, family.flipped, family.trades + thefts, len(thefts), family.last_card, sums, family.waits)
 
 
 def heard_at_the_mat(think, seed, players, deck, polite=False):

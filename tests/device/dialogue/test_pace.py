@@ -1,9 +1,14 @@
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
 from device.app.listeners import transcript
 from device.dialogue.actions import prefer
+from device.dialogue.pace import Pace
+from device.table.account.news import Played
+from rules.cards import green
+from rules.moves import Flip, Steal
 from tests.support.table import MIDGAME, Table
 
 SWAP = "g1-01 g3-01 g4-01"
@@ -81,3 +86,14 @@ def test_a_transcript_names_the_kind_and_the_seat():
     table.lay("g6-01").wait(2.5).press("ok").take().wait(4).press("ok")
     kinds = [("question", 1), ("theft", 1), ("series", 1), ("notice", None), ("turn", 2)]
     assert [(line["kind"], line["seat"]) for line in lines] == kinds
+
+
+def test_a_slow_family_is_called_before_it_is_asked_whether_any_cards_are_left():
+    table = Table("flip g3 g1 g1\nfix flips_due 0\nend\nflip g1 g2 r3\nfix centre 2").lay("mash-01").take()
+    table.send(lambda flow: replace(flow, pace=replace(flow.pace, thoughts=(21,))))
+    assert table.wait(25).spoken == ["Eva's turn", "Any cards left?"]
+
+
+def test_a_theft_that_only_the_next_flip_brings_to_light_is_no_long_thought():
+    theft, flip = Played(Steal(2, green(4)), 1), Played(Flip(green(1)), 2)
+    assert (Pace(longest=20).after([theft]).patience, Pace(longest=20).after([theft, flip]).patience) == (22, 12)
