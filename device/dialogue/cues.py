@@ -57,11 +57,7 @@ def _after_the_flips(flow: Flow, still: float) -> Cue | None:
     game = flow.game
     call = Cue("call", play(game, End()).turn, game.centre)
     # "Any cards left?" is about to take the screen. A child who waits to be called would let the game end.
-    if (
-        flow.now - flow.stirred_at >= ending.QUIET - _TO_HEAR
-        and "centre" not in flow.declined
-        and flow.table.may_be_over
-    ):
+    if flow.now - flow.stirred_at >= ending.QUIET - _TO_HEAR and flow.table.may_be_over:
         return call
     thinking = not flow.player.robot and ending.can_trade(game)
     wait = flow.pace.patience if thinking else _PEA_AFTER if game.on_turn.bad_luck else _AT_ONCE

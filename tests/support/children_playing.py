@@ -1,7 +1,6 @@
 """Let the flow follow simulated children."""
 
 import random
-import time
 
 from device.app.companion import Companion, Moment
 from device.app.feed import play_film
@@ -35,7 +34,6 @@ class Follower:
     def __init__(self):
         self.flow, self.now = None, -1
         self.heard = []  # the lines of the transcript
-        self.seconds = []  # of CPU, for each step that brought a card or a press
         self.waits = []  # seconds from each turn's end until the next player was called
         self._repairs, self._listen = set(), transcript(self.heard.append)
 
@@ -60,9 +58,8 @@ class Follower:
     def _steps(self, children, longer=0):
         self.flow = self.flow or step(start(Flow(), children.start), Mat(), 0)[0]
         for at, happening in [pair for pair in inputs(children, longer) if pair[0] > self.now]:
-            began, self.now = time.thread_time(), at
+            self.now = at
             self.flow, effects = step(self.flow, happening, at)
-            self.seconds += [time.thread_time() - began] if happening else []
             self._listen(Moment(self.flow, effects))
             self._repairs |= {told.screen for told in self.flow.announcements if told.rank is Rank.REPAIR}
             yield
