@@ -14,7 +14,6 @@ from rules.state import INVISIBLE
 MOST_BYTES = 1_000_000
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _PADDING = b"\x1a\0"  # that DOS and some memory cards leave at a file's end
-_LEAST_BYTES = 10  # that chardet needs to tell UTF-16 without a mark
 
 
 def read_text(source: str | Path, may_be_empty: bool = False) -> str:
@@ -52,7 +51,8 @@ def on_line(source: str | Path, number: int) -> Iterator[None]:
 def _decoded(data: bytes, name: str) -> str:
     import chardet  # a companion without a settings file reads no text
 
-    meant = max(len(data.rstrip(_PADDING)), _LEAST_BYTES)
+    typed = data.rstrip(_PADDING)
+    meant = max(1, len(typed) + (b"\0" in typed))  # in UTF-16, one zero belongs to the last letter
     found = chardet.detect(data, max_bytes=meant, include_encodings=_ENCODINGS, compat_names=False)
     if found["encoding"] == "cp1252":
         logging.getLogger(__name__).warning("%s is not Unicode: reading it as Windows-1252", name)

@@ -25,7 +25,7 @@ def test_short_and_odd_files_are_read_as_typed(tmp_path, caplog, text, encoding)
     assert ("Windows-1252" in caplog.text) == (encoding == "cp1252" and not text.isascii())
 
 
-@pytest.mark.parametrize("data", [b"g1\xa012\n", b"g1 12\r\n\r\n\r\n\x1a", b"g1 12\n\n\n\n\n" + bytes(500)])
+@pytest.mark.parametrize("data", [b"g1\xa012\n", b"g1 12\r\n\x1a", b"g1 12\n" + bytes(500)])
 def test_a_no_break_space_and_padding_change_nothing(tmp_path, data):
     (tmp_path / "typed").write_bytes(data)
     assert read_text(tmp_path / "typed").strip() == "g1 12"
