@@ -27,6 +27,7 @@ _MOST_FOR_THEFT = slips.ENTERED_BEFORE + CLEARLY + 0.1
 _MOST_FOR_OTHERS = 10.0
 _MOST_TRIED = 16  # ways to share out twins whose holders are in doubt
 _MOST_GUESSED = 7  # cards in a swap that holds only if one had moved
+_MOST_FLIPS_GIVEN = 4  # in one swap, of those that still lie on the mat
 
 
 @dataclass(frozen=True)
@@ -128,44 +129,47 @@ def _may_be_entered(offer: Offer, believed: Reading) -> bool:
 
 
 def _plain(reading: Reading, shown: Shown) -> Iterator[Offer]:
-    """Offers in which each card is where it may be."""
-    game, position, cards = reading.game, reading.line[-1], earlier(reading, shown)
-    if not cards:
-        return
-    recent = turns.last_round(reading.line)
-    ended = [turn.seat for turn in recent[1:2]]
-    actors = [shown.seat] if shown.seat else [game.turn, *ended]
+    """Offers in which each card is where it may be.
+
+    Whoever laid a seat card acts. Without one it is the player on turn, or else, too late, the player before.
+    """
+    game, holders, cards = reading.game, reading.line[-1].holders, earlier(reading, shown)
+    this, *ended = turns.last_round(reading.line)[:2]
+    actors = [shown.seat] if shown.seat else [game.turn, *(turn.seat for turn in ended)]
     greens = tuple(card for card in cards if card.face.points)
     if not greens and not shown.seat and any(card.face is Face.BAD_LUCK for card in cards):
-        for seat in actors if not recent[0].flips else actors[:1]:
+        for seat in actors[:1] if this.flips else actors:
             yield Offer(seat, BadLuck(replace(game, turn=seat).others[0]), needs_ok=True)
     if not greens or not all(card.face.green for card in greens):
         return
-    flips = own_flips(reading, shown.cards)
-    spare = flips + own_flips(reading, shown.scenery)
-    for seats in islice(product(*(possible_holders(position.holders, game, card) for card in greens)), _MOST_TRIED):
-        held = dict(zip(greens, seats, strict=True))
-        for n, actor in enumerate(actors):
-            others = set(seats) - {actor}
-            if len(others) != 1:
-                continue
-            other, late = others.pop(), n > 0 and not shown.seat
-            mine, theirs = (tuple(card for card in greens if held[card] == seat) for seat in (actor, other))
-            lying = flips if actor == game.turn else ()
-            unbegun = actor == game.turn and not (recent[0].flips or late or shown.seat) and game.flips_due
-            if len(greens) == 1 and actor == game.turn and any(c.face is Face.THIEF for c in memory_of(reading).turn):
-                lying = ()  # a thief among the flips says more than their sum
-            for give in () if unbegun else dict.fromkeys((mine + lying, mine)):
-                if _balanced(give, theirs) and (give == mine or not _alike(give, theirs)):
-                    yield Offer(actor, Swap(other, give, theirs), needs_ok=late)
-            if len(greens) == 1 and (game.flips_due or not late):
-                yield Offer(actor, Steal(other, greens[0]), needs_ok=late)
-            sizes = range(1, len(spare) + 1 if actor == game.turn and len(spare) < _MOST_GUESSED else 0)
-            gives = [
-                mine + some for size in sizes for some in combinations(spare, size) if _balanced(mine + some, theirs)
-            ]
-            for give in sorted(gives, key=lambda give: _alike(give, theirs)):
-                yield Offer(actor, Swap(other, give, theirs), needs_ok=_alike(give, theirs))
+    for seats in islice(product(*(possible_holders(holders, game, card) for card in greens)), _MOST_TRIED):
+        for late, actor in enumerate(actors):
+            if len(others := set(seats) - {actor}) == 1:
+                mine = tuple(card for card, seat in zip(greens, seats, strict=True) if seat == actor)
+                theirs = tuple(card for card in greens if card not in mine)
+                yield from _trades(reading, shown, Swap(others.pop(), mine, theirs), actor, bool(late))
+
+
+def _trades(reading: Reading, shown: Shown, sides: Swap, actor: int, late: bool) -> Iterator[Offer]:
+    """What two players' greens may stand for, the likeliest first. The sums of `sides` need not agree.
+
+    The player on turn may also be giving flips that still lie on the mat: all that are in the handful, or any few.
+    """
+    game, other, mine, theirs = reading.game, sides.seat, sides.give, sides.take
+    on_turn, alone = actor == game.turn, len(mine + theirs) == 1
+    flips = own_flips(reading, shown.cards) if on_turn else ()
+    spare = flips + own_flips(reading, shown.scenery) if on_turn else ()
+    if alone and any(card.face is Face.THIEF for card in memory_of(reading).turn):
+        flips = ()  # a thief among the flips says more than their sum
+    unbegun = on_turn and game.flips_due and not (this_turn(reading.line).flips or late or shown.seat)
+    for give in () if unbegun else dict.fromkeys((mine + flips, mine)):
+        if _balanced(give, theirs) and (give == mine or not _alike(give, theirs)):
+            yield Offer(actor, Swap(other, give, theirs), needs_ok=late)
+    if alone and (game.flips_due or not late):
+        yield Offer(actor, Steal(other, theirs[0]), needs_ok=late)
+    gives = (mine + some for size in range(1, _MOST_FLIPS_GIVEN + 1) for some in combinations(spare, size))
+    for give in sorted((give for give in gives if _balanced(give, theirs)), key=lambda give: _alike(give, theirs)):
+        yield Offer(actor, Swap(other, give, theirs), needs_ok=_alike(give, theirs))
 
 
 def _with_the_other_player(reading: Reading, shown: Shown) -> Iterator[Offer]:

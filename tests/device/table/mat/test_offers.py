@@ -244,6 +244,12 @@ def test_of_several_flips_that_fit_those_that_are_taken_are_swapped():
     same(table, RIVAL + "flip g1 g3 g2 g2\nswap p1 2+2 for 4")
 
 
+def test_a_swap_with_one_of_the_many_greens_that_two_bonuses_bring():
+    flips = "bonus-11 bonus-12 g2-11 g2-12 g2-13 g5-11 g5-12 g5-13 g4-11 g1-11"
+    table = Table("flip g1-01 g3-01 r1-01 mash\nfix p1 stack 1 g\nend\n").one_by_one(f"{flips} g1-01 g3-01").wait(1)
+    assert table.take("g4-11 g1-01 g3-01").wait(11).log[-1] == "swap p1 g4-11 for g1-01+g3-01"
+
+
 def test_one_green_beside_flips_that_hold_a_thief_is_stolen():
     table = Table(RIVAL).one_by_one("g1-11 g3-11 thief-11 mash-11 g4-01").wait(1).take().wait(11)
     same(table, RIVAL + "flip g1 g3 thief mash\nsteal p1 4")
