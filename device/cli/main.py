@@ -1,7 +1,6 @@
 """Run a command, and turn whatever goes wrong into one message and a status."""
 
 import errno
-import gc
 import io
 import logging
 import os
@@ -9,7 +8,6 @@ import sqlite3
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from types import ModuleType
 
 from device.cli.arguments import parser
 from device.errors import BadInput, DeviceFault
@@ -31,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     module, function = arguments.run.split(".")
     try:
-        status = getattr(_imported(f"device.cli.{module}", for_good=argv is None), function)(arguments)
+        status = getattr(import_module(f"device.cli.{module}"), function)(arguments)
         sys.stdout.flush()
     except (BadInput, Newer) as error:
         return _fail(error, 2)
@@ -48,18 +46,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return status or 0
-
-
-def _imported(name: str, for_good: bool) -> ModuleType:
-    """What is imported `for_good` lives as long as the process, so the garbage collector need never walk it."""
-    if not for_good:
-        return import_module(name)
-    gc.disable()
-    try:
-        return import_module(name)
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _drop_output() -> None:
