@@ -27,7 +27,7 @@ from device.dialogue.state import Action, Flow, Mode
 from device.dialogue.wording import move_name
 from device.table.account.holders import Located
 from device.table.account.line import Line, extend
-from device.table.photo import compare
+from device.table.photo import as_in_photo
 from rules.advice import Level
 from rules.cards import VALUES, Face, green
 from rules.moves import BadLuck, FixPlayer, FixTable, Leave, Move, PlayerCount, Steal, Swap
@@ -178,7 +178,7 @@ def _about_this_game(asked: dict[str, Any], flow: Flow) -> Action | None:
         case {"do": "give", "step": int(step), "seat": _} if step in (path := flow.timeline.path()):
             return _edit(flow, partial(editing.with_turn_given, at=path.index(step) + 1, seat=seat))
         case {"do": "take_over", "places": _}:
-            return rewriting(lambda line: compare(line, _photo(asked)).line)
+            return rewriting(lambda line: as_in_photo(line, _photo(asked)))
         case {"do": "locate", "cards": dict(seats)}:  # these stickers lie with these players
             return rewriting(lambda line: extend(line, *(Located(parse_card(card), at) for card, at in seats.items())))
     return None

@@ -8,10 +8,8 @@ with each. So Luis swapped a 3 for 1+2 in his last turn, and no card is new.
 """
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
-from typing import Literal, get_args
 
 from device.table.account import turns
 from device.table.account.holders import PILES, Located, held, possible_holders, unaccounted
@@ -20,27 +18,11 @@ from device.table.comparison.closings import Licence, closed
 from device.table.comparison.corrections import corrected, counted, with_top
 from device.table.comparison.gaps import NOWHERE, AllWhereabouts, Gap, Whereabouts, gaps
 from rules.cards import VALUES, Card, Face
-from rules.moves import PlayerCount
-from rules.state import Game
 from vision.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
-class Difference:
-    seat: int  # 0 for the centre
-    what: int | PlayerCount | Literal["centre"]  # a number is a stack's value
-    was: str | int
-    now: str | int
-
-
-@dataclass(frozen=True)
-class Comparison:
-    differences: tuple[Difference, ...]
-    unchecked: tuple[int, ...]  # the seats whose seat cards do not show
-    line: Line  # the game as the photo has it
-
-
-def compare(line: Line, photo: Snapshot) -> Comparison:
+def as_in_photo(line: Line, photo: Snapshot) -> Line:
+    """A player whose seat card does not show is left alone."""
     game = line[-1].game
     unplaced = {card for card in this_turn(line).flips if card.face in game.unplaced}
     seen = {seat: cards for seat, cards in photo.places.items() if seat in game.seats}
@@ -51,19 +33,14 @@ def compare(line: Line, photo: Snapshot) -> Comparison:
     row_gaps = partial(_row_gaps, {card: Whereabouts(seat) for card, seat in seats.items()}, in_view)
     after = line
     for nth in range(len(turns.last_round(line))):
-        while True:
-            turn = turns.last_round(after)[nth]
-            licence = Licence(played_on=math.inf)
-            if not (explained := closed(after, turn, row_gaps, licence)):
-                break
+        while explained := closed(after, turns.last_round(after)[nth], row_gaps, Licence(played_on=math.inf)):
             after = explained
     after = corrected(after, [gap for gap in row_gaps(after[-1]) if gap.sure])
     after = _with_piles(_with_tops(after, seats, in_view), seats, whole)
     for card, seat in seats.items():  # so that each sticker is known from now on
         if card not in after[-1].holders and held(after[-1].game, seat, card.face):
             after = extend(after, Located(card, seat))
-    unchecked = tuple(seat for seat in game.seats if seat not in seen)
-    return Comparison(tuple(_differences(game, after[-1].game)), unchecked, after)
+    return after
 
 
 def _row_gaps(whereabouts: AllWhereabouts, in_view: Collection[tuple[int, int]], position: Position) -> list[Gap]:
@@ -121,16 +98,3 @@ def _source(position: Position, card: Card, seat: int) -> int:
         return seat
     sources = possible_holders(holders, game, card)
     return seat if seat in sources else next(iter(sources), NOWHERE)
-
-
-def _differences(before: Game, after: Game) -> Iterator[Difference]:
-    for seat in before.seats:
-        was, now = before.player(seat), after.player(seat)
-        yield from (
-            Difference(seat, v, old, new) for v, old, new in zip(VALUES, was.row, now.row, strict=True) if old != new
-        )
-        for count in get_args(PlayerCount):
-            if getattr(was, count) != getattr(now, count):
-                yield Difference(seat, count, getattr(was, count), getattr(now, count))
-    if before.centre != after.centre:
-        yield Difference(0, "centre", before.centre, after.centre)

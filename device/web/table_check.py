@@ -10,7 +10,7 @@ from device.dialogue.inputs import Command
 from device.dialogue.screen import say
 from device.dialogue.state import Flow
 from device.table.account.line import Line
-from device.table.photo import compare
+from device.table.photo import as_in_photo
 from device.web.differences import differences
 from device.web.words import Translator
 from vision.snapshot import Snapshot
@@ -30,15 +30,16 @@ class TableCheck:
         """`flow` is the one at the photo's arrival. May raise `Denied`."""
         if not flow.started:
             raise Denied(say("No games yet"))
-        comparison = compare(flow.timeline.line, seen := self._read(photo))
-        if len(comparison.unchecked) == len(flow.game.seats):
+        seen = self._read(photo)
+        unchecked = [seat for seat in flow.game.seats if seat not in seen.places]
+        if len(unchecked) == len(flow.game.seats):
             raise Denied(say("No seat card of this game shows. Lay each player's below their row, and try again."))
-        missing = [say("Not in the photo: {name}", name=flow.seat(seat)) for seat in comparison.unchecked]
+        missing = [say("Not in the photo: {name}", name=flow.seat(seat)) for seat in unchecked]
         name = secrets.token_hex(8)
         self._compared = dict([*self._compared.items(), (name, (flow.timeline.line, seen))][-_KEPT:])
         return {
             "photo": name,
-            "differences": differences(flow.game, comparison.line[-1].game),
+            "differences": differences(flow.game, as_in_photo(flow.timeline.line, seen)[-1].game),
             "unchecked": list(map(Translator.of(flow), missing)),
         }
 

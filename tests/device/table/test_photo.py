@@ -1,8 +1,11 @@
+from typing import NamedTuple
+
 import pytest
 
 from device.table.account.line import extend
 from device.table.account.timeline import Timeline
-from device.table.photo import Difference, compare
+from device.table.photo import as_in_photo
+from device.web.differences import differences
 from rules import record
 from rules.notation import parse_card, parse_moves
 from vision.snapshot import Snapshot
@@ -13,6 +16,16 @@ end
 flip g6-01 g2-01 r2-01 mash-01
 """
 ANA, LUIS = "g3-02 thief-01 badluck-01", "g6-01 r2-01 mash-01"
+
+
+class Comparison(NamedTuple):
+    line: tuple
+    differences: list  # each a seat, a stack's value or a count's name, what it was, and what it is
+
+
+def compare(line, photo):
+    after = as_in_photo(line, photo)
+    return Comparison(after, [tuple(one.values()) for one in differences(line[-1].game, after[-1].game)])
 
 
 def compared(ana=ANA, luis=LUIS, more="", cut_off=()):
@@ -27,8 +40,7 @@ def _photo(ana, luis, cut_off=()):
 
 
 def test_a_table_that_agrees_has_no_differences_and_a_seat_out_of_view_is_left_alone():
-    comparison = compared()
-    assert (comparison.differences, comparison.unchecked) == ((), (3,))
+    assert not compared(more="fix p3 stack 5 g").differences
 
 
 def test_an_untold_swap_brings_the_card_beneath_the_one_that_shows():
@@ -41,23 +53,23 @@ def test_an_untold_swap_brings_the_card_beneath_the_one_that_shows():
 
 
 def test_an_untold_theft_and_pea():
-    assert compared("g3-02 g6-01", "r2-01 mash-01 badluck-01").differences == (
-        Difference(1, 6, "", "g"),
-        Difference(1, "thieves", 1, 0),
-        Difference(1, "bad_luck", 1, 0),
-        Difference(2, 6, "g", ""),
-        Difference(2, "turns_to_miss", 0, 1),
-    )
+    assert compared("g3-02 g6-01", "r2-01 mash-01 badluck-01").differences == [
+        (1, 6, [], ["g6"]),
+        (1, "thieves", 1, 0),
+        (1, "bad_luck", 1, 0),
+        (2, 6, ["g6"], []),
+        (2, "turns_to_miss", 0, 1),
+    ]
 
 
 def test_a_card_never_shown_leaves_the_centre_and_is_no_longer_new():
     comparison = compared(ANA + " r5-01")
-    assert comparison.differences == (Difference(1, 5, "", "r"), Difference(0, "centre", 115, 114))
+    assert comparison.differences == [(1, 5, [], ["r5"]), (0, "centre", 115, 114)]
     assert parse_card("r5-01") in comparison.line[-1].holders
 
 
 def test_the_colour_on_top_is_the_photos():
-    assert compared(luis="g6-01 g2-01").differences == (Difference(2, 2, "gr", "rg"),)
+    assert compared(luis="g6-01 g2-01").differences == [(2, 2, ["g2", "r2"], ["r2", "g2"])]
 
 
 def test_a_row_that_is_cut_off_loses_nothing():
@@ -68,7 +80,7 @@ def test_flips_under_way_and_a_series_not_yet_boxed_are_not_counted_twice():
     assert not compared(ANA + " g1-01", more="fix turn 1\nfix flips_due 4\nflip g1-01").differences
     series = "g1-01 g4-01 g5-01 g3-03"
     comparison = compared(luis=f"{LUIS} {series}", more=f"fix flips_due 4\nflip {series}")
-    assert (comparison.differences, comparison.line[-1].game.player(2).mega_peas) == ((), 1)
+    assert (comparison.differences, comparison.line[-1].game.player(2).mega_peas) == ([], 1)
 
 
 def test_a_row_that_is_full_only_between_two_corrections_is_no_series():
