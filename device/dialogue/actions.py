@@ -1,4 +1,8 @@
-"""What pressing ok can do to the flow."""
+"""What pressing ok, or a command, can do to the flow.
+
+An action takes a flow and returns the next. A function whose name ends in -ing builds one to be run later, as a prompt
+needs: `do(flow, [End()])` ends the turn now, and `Prompt(screen, doing(End()))` when ok is pressed.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -32,7 +36,7 @@ def doing(*moves: Move) -> Action:
     return partial(do, moves=moves)
 
 
-def making(offer: Offer) -> Action:
+def accepting(offer: Offer) -> Action:
     return lambda flow: _change(flow, lambda table: table.accepted(offer, flow.now))
 
 

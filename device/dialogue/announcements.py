@@ -36,7 +36,7 @@ def take_news(flow: Flow) -> Flow:
     cuts_in = any(told.rank is not Rank.PLAIN for told in new)
     first = [told for told in (*flow.announcements, *new) if told.rank is not Rank.PLAIN]
     rest = [told for told in (*flow.announcements, *new) if told.rank is Rank.PLAIN and not (cuts_in and told.until)]
-    thefts = [told for told in rest[:-_MOST_WAITING] if told.screen.kind == "theft"]
+    thefts = [told for told in rest[:-_MOST_WAITING] if told.screen.kind == "theft"]  # never dropped, however old
     queue = [*first[-_MOST_WAITING:], *thefts, *rest[-_MOST_WAITING:]]
     return replace(flow, announcements=tuple(_making_way(queue, flow.now) if GameOver() in news else queue))
 
@@ -56,7 +56,7 @@ def advance(flow: Flow, yielding: frozenset[Rank]) -> Flow:
     queue = [announcement for announcement in flow.announcements if announcement.holds(flow.game)]
     if queue and (until := queue[0].until) is not None:
         if flow.now < until and queue[0].rank in yielding and queue[0].rank is Rank.REPAIR:
-            queue[0] = replace(queue[0], until=None)
+            queue[0] = replace(queue[0], until=None)  # it was interrupted, and will start again
         elif flow.now >= until or queue[0].rank in yielding:
             queue, flow = queue[1:], replace(flow, showing=replace(flow.showing, sounded=None, spoken=None))
     if queue and queue[0].until is None and queue[0].rank not in yielding:

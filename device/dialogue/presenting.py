@@ -1,4 +1,12 @@
-"""Put the right prompt on the screen, and sound and speak each one once."""
+"""Put the right prompt on the screen, and sound and speak each one once.
+
+The screen is worked out afresh at every step, so a question that stays for ten seconds comes up a hundred times.
+`Flow.showing` remembers what was last shown, sounded and spoken, and only a change causes an effect:
+
+    a swap is laid       prompt 41, a tune, "Swap 1 plus 3 for 4?"
+    time passes          prompt 41, nothing
+    ok is pressed        prompt 42, a tune, "Ana swaps 1 plus 3 for 4"
+"""
 
 from dataclasses import replace
 
@@ -13,30 +21,44 @@ _FLASH = 0.12  # seconds
 
 
 def present(flow: Flow, by_press: bool) -> Flow:
-    """Number each new prompt, and sound its tune once. Whatever sounds also flashes."""
     flow = announcements.take_news(_paced(flow))
     flow = announcements.advance(flow, foreground.yielding(flow))
     front = foreground.front(flow)
-    if (pace := flow.pace.showing(front.cue, flow.now)) is not flow.pace:
+    if (pace := flow.pace.showing(front.cue, flow.now)) is not flow.pace:  # a cue is worded aloud only the first time
         flow = replace(flow, pace=pace)
         front = foreground.front(flow)
+    return _speak(_sound(_number(flow, front, by_press), front), front)
+
+
+def _number(flow: Flow, front: foreground.Front, by_press: bool) -> Flow:
+    """A prompt that a press has brought up is not too new for the next press, so it keeps the old one's time."""
     showing = flow.showing
-    if (front.kind, front.gist) != showing.gist:
-        # A wrong total is answered by a notice, after which the same total must still be the one shown.
-        choice = showing.choice if front.kind == "announcement" or front.gist == showing.question else 0
-        question = showing.question if front.kind == "announcement" else front.gist
-        since = showing.since if by_press else flow.now
-        showing = replace(showing, number=showing.number + 1, since=since, gist=(front.kind, front.gist))
-        showing = replace(showing, question=question, choice=choice)
+    if (front.kind, front.gist) == showing.gist:
+        return flow
+    # A wrong total is answered by an announcement, after which the same total must still be the one shown.
+    question = showing.question if front.kind == "announcement" else front.gist
+    showing = replace(
+        showing,
+        number=showing.number + 1,
+        since=showing.since if by_press else flow.now,
+        gist=(front.kind, front.gist),
+        question=question,
+        choice=showing.choice if question == showing.question else 0,
+    )
+    return replace(flow, showing=showing)
+
+
+def _sound(flow: Flow, front: foreground.Front) -> Flow:
+    """Menus are silent, and so is going through a question's answers. Whatever sounds also flashes."""
     if front.kind != "dialog":
-        first = front.prompts[0]
-        if first.tune and first.screen != showing.sounded and not (showing.choice and front.kind != "announcement"):
-            flow, showing = flow.causing(first.tune), replace(showing, sounded=first.screen)
+        first, showing = front.prompts[0], flow.showing
+        browsing = showing.choice and front.kind != "announcement"
+        if first.tune and first.screen != showing.sounded and not browsing:
+            flow = replace(flow.causing(first.tune), showing=replace(showing, sounded=first.screen))
         elif not first.tune and showing.sounded:
-            showing = replace(showing, sounded=None)
-    if any(isinstance(effect, Tune) for effect in flow.effects):
-        flow = replace(flow, flash_until=flow.now + _FLASH)
-    return _speak(flow if showing is flow.showing else replace(flow, showing=showing), front)
+            flow = replace(flow, showing=replace(showing, sounded=None))
+    sounds = any(isinstance(effect, Tune) for effect in flow.effects)
+    return replace(flow, flash_until=flow.now + _FLASH) if sounds else flow
 
 
 def _speak(flow: Flow, front: foreground.Front) -> Flow:

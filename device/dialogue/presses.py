@@ -45,8 +45,11 @@ def press(flow: Flow, press: Press) -> Flow:
         return flow if button == "ok" and bounced else _in_dialog(flow, button, prompt)
     if button == "ok" and shown.kind == "idle" and flow.now < again_at:
         return flow.causing(Tune.CARD) if again_at > flow.ok_again_at else flow  # a double press needs no answer
-    if button == "ok":
-        return _ok(flow, prompt, held)
+    return _ok(flow, prompt, held) if button == "ok" else _other_button(flow, shown, button, held)
+
+
+def _other_button(flow: Flow, shown: foreground.Front, button: Button, held: bool) -> Flow:
+    """Outside the menus it refuses what is asked, goes through its answers, or else opens something."""
     if button == "back" and shown.kind == "question":
         if flow.offer and flow.offer.robots:
             flow = replace(flow, declined=flow.declined | {"robot"})

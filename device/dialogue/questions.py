@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from device.dialogue.actions import making
+from device.dialogue.actions import accepting
 from device.dialogue.announcements import notice
 from device.dialogue.menus.putting_right import correcting_stack
 from device.dialogue.screen import Icon, Keys, Screen, Sides, Tune, say, strip
@@ -23,26 +23,26 @@ def of_offer(flow: Flow, offer: Offer) -> list[Prompt]:
         return _mega_pea_won(flow, offer)
     if isinstance(move, Claim):
         art, text = strip(*faces(move.cards, 4), ARROW, player), say("These are {name}'s?", name=player)
-        return [Prompt(Screen(player, text, art, keys=YES_NO, speech=text), making(offer), Tune.ASK)]
+        return [Prompt(Screen(player, text, art, keys=YES_NO, speech=text), accepting(offer), Tune.ASK)]
     other = flow.seat(move.seat)
     screen = replace(move_screen(move, player, other), keys=YES_NO)
     if offer.robots:
         asks = offer.needs_ok and screen.speech
         speech = say("{text}, if you press OK", text=asks) if asks else screen.speech
-        return [Prompt(replace(screen, keys=Keys(say("done"), say("no")), speech=speech), making(offer), Tune.ASK)]
+        return [Prompt(replace(screen, keys=Keys(say("done"), say("no")), speech=speech), accepting(offer), Tune.ASK)]
     if isinstance(move, BadLuck) and offer.pea:
         speech = say("Bad luck for {name}?", name=other)
-        return [Prompt(replace(screen, note=say("Play bad luck?"), speech=speech), making(offer), Tune.ASK)]
+        return [Prompt(replace(screen, note=say("Play bad luck?"), speech=speech), accepting(offer), Tune.ASK)]
     if isinstance(move, BadLuck):
         return bad_luck_targets(flow, offer.seat)
     if isinstance(move, Steal):
         speech = say("Steal this {n} from {name}?", n=move.card.face.points, name=other)
         too_soon = _laying(flow) and flow.showing.spoken != speech
-        return [Prompt(replace(screen, title=say("Steal?"), speech=speech), making(offer), Tune.ASK, too_soon)]
+        return [Prompt(replace(screen, title=say("Steal?"), speech=speech), accepting(offer), Tune.ASK, too_soon)]
     if flow.help_for(offer.seat).sums and len(move.give) + len(move.take) > 2:
         return _totals(flow, offer, move)
     speech = say("Swap {give} for {take}?", give=spoken_sum(points(move.give)), take=spoken_sum(points(move.take)))
-    return [Prompt(replace(screen, keys=Keys(say("swap"), say("no")), speech=speech), making(offer), Tune.ASK)]
+    return [Prompt(replace(screen, keys=Keys(say("swap"), say("no")), speech=speech), accepting(offer), Tune.ASK)]
 
 
 def bad_luck_targets(flow: Flow, seat: int) -> list[Prompt]:
@@ -50,7 +50,7 @@ def bad_luck_targets(flow: Flow, seat: int) -> list[Prompt]:
     for other in map(flow.seat, replace(flow.game, turn=seat).others):
         move, speech = BadLuck(other.number), say("Who misses a turn? {name}?", name=other)
         screen = replace(move_screen(move, flow.seat(seat), other), note=say("Who misses a turn?"), speech=speech)
-        prompts.append(Prompt(replace(screen, keys=CHOOSE), making(Offer(seat, move)), Tune.ASK))
+        prompts.append(Prompt(replace(screen, keys=CHOOSE), accepting(Offer(seat, move)), Tune.ASK))
     return prompts
 
 
@@ -105,7 +105,7 @@ def _mega_pea_won(flow: Flow, offer: Offer) -> list[Prompt]:
     won = Screen(None, say("Was it won?"), strip(seat, Icon("mega"), "?"), keys=CHOOSE)
     won = replace(won, speech=say("Did {name} really win that mega-pea?", name=seat))
     unwon = Screen(None, say("It was not won"), strip(seat, Icon("mega"), Icon("cross")), keys=CHOOSE)
-    return [Prompt(won, making(offer), Tune.ASK), Prompt(unwon, making(replace(offer, unwon=True)))]
+    return [Prompt(won, accepting(offer), Tune.ASK), Prompt(unwon, accepting(replace(offer, unwon=True)))]
 
 
 def _totals(flow: Flow, offer: Offer, move: Swap) -> list[Prompt]:
@@ -120,7 +120,7 @@ def _totals(flow: Flow, offer: Offer, move: Swap) -> list[Prompt]:
                 title=say("Is it {n}?", n=total),
                 speech=say("Does {text} make {n}?", text=spoken_sum(side), n=total),
             ),
-            making(offer)
+            accepting(offer)
             if total == sum(side)
             else partial(notice, icon="cross", text=say("Not {n}. Count again", n=total)),
             Tune.ASK,

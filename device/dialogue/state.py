@@ -89,7 +89,7 @@ class Showing:
 
     number: int = 0
     since: float = -1
-    gist: object = None
+    gist: object = None  # what a press would mean; see `foreground.Front`
     question: object = None  # the gist that `choice` belongs to
     choice: int = 0  # among its answers
     sounded: Screen | None = None
@@ -123,8 +123,8 @@ class Flow:
     declined: frozenset[CueName | Literal["robot"]] = frozenset()  # by back, until another card comes
 
     now: float = 0
-    active_at: float = 0  # the last card or press
-    stirred_at: float = 0  # the last move, or the last card that came or left
+    active_at: float = 0  # the last card that came, press or command; menus close and the screen sleeps by it
+    stirred_at: float = 0  # the last move, or the last card that came or left; questions about the game go by it
     ok_again_at: float = 0  # an ok before then was meant for what has just gone, and ends no turn
     early_end: EarlyEnd | None = None  # until a press answers it
     flash_until: float = 0

@@ -38,7 +38,7 @@ _OPEN_FOR = {Mode.PEEK: 8.0, Mode.MENU: 20.0}  # without a press; the other mode
 
 
 def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, ...]]:
-    earlier, before = flow.now, flow
+    before = flow
     flow = _with_preferences(replace(flow, now=now, effects=()).viewing())
     match happening:
         case None:
@@ -46,18 +46,18 @@ def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, 
         case Press():
             flow = press(flow, happening)
         case Surroundings():
-            flow = _learn(flow, happening)
+            flow = _with_surroundings(flow, happening)
         case Command():
             flow = obey(replace(flow, active_at=now), happening)
         case _ if isinstance(happening, Sighting):
             flow = _see(flow, happening)
-        case _:
+        case _:  # an action, which no logbook can hold: for tests, the gallery and the start of a replay
             flow = happening(replace(flow, active_at=now))
     if flow.started and flow.watching:
         flow = _stirred(flow, before)
         table = flow.table.wait(now, flow.quiet)
         flow = flow if table is flow.table else replace(flow, table=table)
-    if happening is None and flow.table is before.table and not (before.effects or _timer_due(flow, earlier)):
+    if happening is None and flow.table is before.table and not (before.effects or _timer_due(flow, before.now)):
         return flow, ()
     if happening is None or isinstance(happening, Sighting):
         flow = _open_to_confirming(flow)
@@ -67,6 +67,7 @@ def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, 
 
 
 def _with_preferences(flow: Flow) -> Flow:
+    """The table knows no preferences, so it is told whose swaps must be asked."""
     table, consents = flow.table, not flow.preferences.always_confirm
     doing_sums = frozenset(seat for seat in flow.game.seats if flow.help_for(seat).sums)
     if (table.silence_consents, table.doing_sums) == (consents, doing_sums):
@@ -100,6 +101,7 @@ def _timer_due(flow: Flow, since: float) -> bool:
 
 
 def _see(flow: Flow, sighting: Sighting) -> Flow:
+    """The table counts the cards. Beyond that, a card wakes the screen, closes a menu, or starts a rematch."""
     old, table = flow.table, flow.table.see(sighting, flow.now, counting=flow.started and flow.watching)
     arrived = table.lying - old.lying
     if flow.mode is Mode.DECK:
@@ -121,7 +123,7 @@ def _see(flow: Flow, sighting: Sighting) -> Flow:
     return flow
 
 
-def _learn(flow: Flow, surroundings: Surroundings) -> Flow:
+def _with_surroundings(flow: Flow, surroundings: Surroundings) -> Flow:
     old, new = flow.surroundings.faults, surroundings.faults
     for fault in sorted(new - old):
         flow = announcements.notice(flow, FAULTS[fault].icon, FAULTS[fault].title)

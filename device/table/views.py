@@ -1,4 +1,4 @@
-"""The views that the camera can have. Nothing else outside their folders names them."""
+"""The views that the camera can have. Only the saves and the map of the open table look inside one."""
 
 from typing import Literal
 

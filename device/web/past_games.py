@@ -1,6 +1,5 @@
 """Past games: their list, and the record and the recap of each."""
 
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +13,6 @@ from device.table.table import PastGame
 from device.table.views import table_for
 from device.web.move_list import listed_moves
 from device.web.words import Translator
-from rules import record
 from rules.moves import End
 
 
@@ -53,10 +51,8 @@ def as_record(timeline: Timeline, language: str) -> str:
     """Players who gave no name go by their animals, as they do on the page."""
     start = timeline.steps[0].game
     names = [name_of(seat_in(start, seat, timeline.robot is not None), language) for seat in start.seats]
-    if len({name.casefold() for name in names}) == len(names):
-        players = (replace(player, name=name) for player, name in zip(start.players, names, strict=True))
-        start = replace(start, players=tuple(players))
-    return record.write(start, timeline.moves())
+    distinct = len({name.casefold() for name in names}) == len(names)
+    return (timeline.named(names) if distinct else timeline).as_record()
 
 
 def recap(flow: Flow, words: Translator) -> dict[str, Any]:

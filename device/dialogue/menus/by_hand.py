@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from device.dialogue.actions import do, making, opening
+from device.dialogue.actions import accepting, do, opening
 from device.dialogue.menus.items import item, seat_page
 from device.dialogue.screen import Keys, Screen, Sides, say
 from device.dialogue.state import Action, Flow, Prompt
@@ -55,7 +55,7 @@ def _partners(game: Game) -> list[int]:
 
 def _suggested(flow: Flow, game: Game, move: Swap | Steal) -> Prompt:
     screen = replace(move_screen(move, flow.seat(game.turn), flow.seat(move.seat)), keys=CHOOSE, speech=None)
-    return Prompt(replace(screen, title=say("Steal?")) if screen.title else screen, making(Offer(game.turn, move)))
+    return Prompt(replace(screen, title=say("Steal?")) if screen.title else screen, accepting(Offer(game.turn, move)))
 
 
 def _theft_page(flow: Flow, games: list[Game]) -> list[Prompt]:
@@ -106,7 +106,7 @@ def _take_page(flow: Flow, game: Game, seat: int, give: tuple[int, ...], take: t
         if sum(taken) == sum(give):
             swap = Swap(seat, tuple(map(green, give)), tuple(map(green, taken)))
             prompts.append(
-                Prompt(replace(screen, keys=Keys(say("swap"), say("back"), MORE)), making(Offer(game.turn, swap)))
+                Prompt(replace(screen, keys=Keys(say("swap"), say("back"), MORE)), accepting(Offer(game.turn, swap)))
             )
         elif sum(taken) < sum(give):
             prompts.append(Prompt(screen, opening(partial(_take_page, game=game, seat=seat, give=give, take=taken))))

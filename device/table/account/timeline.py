@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from device.table.account.holders import Change, Located
-from device.table.account.line import Line, Position, extend
+from device.table.account.line import Line, Position
 from rules import record
 from rules.advice import Level
 from rules.moves import Move
@@ -68,10 +68,6 @@ class Timeline:
 
     def as_record(self) -> str:
         return record.write(self.steps[0].game, self.moves())
-
-    def after(self, moves: Sequence[Change]) -> "Timeline":
-        """Make moves that one undo takes back. May raise `Refused`."""
-        return self.amended(extend(self.line, *moves))
 
     def amended(self, line: Line) -> "Timeline":
         """Go over to another line, so that one undo comes back."""

@@ -45,6 +45,7 @@ class Got:
 
 
 def mended(line: Line, got: Got) -> Line:
+    """An untold move is supposed only if all that would fit exchange the same values."""
     found, seat, cards = untold(line, got), got.seat, got.cards
     if len({_values(move, line[at - 1].game.turn == seat) for at, move in found}) == 1:
         for at, move in found:
@@ -55,7 +56,7 @@ def mended(line: Line, got: Got) -> Line:
     return line
 
 
-def unwon(line: Line, seat: int) -> Line:
+def without_mega_pea(line: Line, seat: int) -> Line:
     return extend(line, FixPlayer(seat, "mega_peas", max(0, line[-1].game.player(seat).mega_peas - 1)))
 
 
@@ -109,6 +110,7 @@ def _sides(position: Position, seat: int, spared: Sequence[Card], sizes: Sequenc
 
 
 def _values(move: Steal | Swap, by_taker: bool) -> object:
+    """The same for two moves that leave the same rows, whichever of the two players made them."""
     if isinstance(move, Steal):
         return None
     sides = sorted(points(move.give)), sorted(points(move.take))

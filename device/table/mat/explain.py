@@ -84,6 +84,7 @@ def explain(stages: Stages, evidence: Sequence[Evidence], meanings: Meanings) ->
             readings.append(replace(rival, rival_since=centre))
         elif rival.rival_since - centre <= reach:
             readings.append(rival)
+    # What the old belief makes of the evidence, so that a repair can be undone without losing the card.
     heirs = [reading.line for reading, follows in entries if follows]
     guess = None if entries[0][1] else max(heirs, key=partial(_plainness, believed.line), default=None)
     return (*stages[-_MOST_STAGES:], Stage(tuple(evidence), tuple(readings), guess))

@@ -34,7 +34,11 @@ _MOST_IN_A_RUSH = 13  # a turn with three bonuses; more is somebody tidying
 
 
 def see(table: MatState, mat: Mat, now: float, counting: bool = True) -> MatState:
-    """While not `counting`, whatever comes is scenery."""
+    """While not `counting`, whatever comes is scenery.
+
+    The handful changes as soon as a card is missed. As evidence its leaving waits in `leaving` for a moment, so that
+    the cards of one sweep of a hand count as taken together.
+    """
     before = table
     if table.leaving and now - table.leaving[0][1] >= _TOGETHER:
         table = _report_leaving(table)
@@ -48,7 +52,7 @@ def see(table: MatState, mat: Mat, now: float, counting: bool = True) -> MatStat
     if not counting:
         return replace(table, handful=Handful(), shown=None, leaving=())
     if gone:
-        table = _part(replace(table, leaving=(*table.leaving, *((piece, now) for piece in gone))), gone, now)
+        table = _after_leaving(replace(table, leaving=(*table.leaving, *((piece, now) for piece in gone))), gone, now)
     if table.leaving and (arrived or not table.present):
         table = _report_leaving(table)
     if arrived:
@@ -73,7 +77,7 @@ def wait(table: MatState, now: float) -> MatState:
 
 
 def review(table: MatState) -> MatState:
-    """Work out what the handful amounts to."""
+    """Work out what the handful amounts to: the offer that waits, a swap in two goes, a new offer, or an objection."""
     pieces, stayed, readings = table.handful.pieces, table.handful.stayed, table.stages[-1].readings
     if table.game.over or not (pieces and any(isinstance(piece, Card) for piece in (*pieces, *table.mat.cards))):
         return replace(table, shown=None) if table.shown else table
@@ -81,7 +85,7 @@ def review(table: MatState) -> MatState:
         return replace(table, shown=waiting.offer)
     if offer := two_goes.swap(table, _shown(table, pieces)):
         return replace(table, shown=replace(offer, needs_ok=offer.needs_ok or not table.silence_consents))
-    if waiting and waiting.pieces and waiting.consented:
+    if waiting and waiting.pieces and waiting.consented:  # these cards may build on the offer that waits
         readings = explain(table.stages, [Made(waiting.offer, False, waiting.since)], meanings.of)[-1].readings
     for some in dict.fromkeys((pieces, tuple(piece for piece in pieces if piece not in stayed))):
         if offer := proposals.offer(readings, _shown(table, some), guessing=table.handful.firm):
@@ -128,7 +132,8 @@ def _shown(table: MatState, pieces: tuple[Piece, ...]) -> Shown:
     return Shown(cards, seats[-1] if seats else 0, tuple(card for card in table.mat.cards if card not in cards))
 
 
-def _part(table: MatState, gone: frozenset[Piece], now: float) -> MatState:
+def _after_leaving(table: MatState, gone: frozenset[Piece], now: float) -> MatState:
+    """If a piece of the offer is gone, that offer waits. Otherwise the handful shrinks."""
     handful, offer = table.handful, table.shown
     if gone.isdisjoint(handful.pieces):
         return table
@@ -163,6 +168,7 @@ def _pieces_of(offer: Offer, handful: Handful) -> frozenset[Piece]:
 
 
 def _set_aside(table: MatState, offer: Offer, left_at: float, now: float) -> MatState:
+    """The offer that was shown now waits. Silence will not make it if it lay briefly, or was left over from another."""
     handful, again = table.handful, table.waiting if table.waiting and table.waiting.offer == offer else None
     brief, leftover = left_at - handful.since < FIRM - 0.01, offer.needs_ok and bool(handful.stayed)
     if brief and leftover:
@@ -187,12 +193,13 @@ def _report_leaving(table: MatState) -> MatState:
 
 
 def _arrive(table: MatState, arrived: list[Piece], now: float) -> MatState:
+    """Pieces join the handful and become evidence. An offer that waits is made first, unless they may be part of it."""
     holders = table.line[-1].holders
     new = [piece for piece in arrived if isinstance(piece, Card) and piece not in holders]
     rush = tuple((card, at) for card, at in table.rush if now - at <= _RUSH) + tuple((card, now) for card in new)
     table = replace(table, rush=rush)
     if new and len(rush) > _MOST_IN_A_RUSH:
-        return _tidying(table)
+        return _without_the_rush(table)
     offer = table.shown
     if new and isinstance(offer, Offer) and cards_of(offer) and table.handful.firm:
         table = _set_aside(table, offer, now, now)  # play goes on around it
@@ -222,7 +229,8 @@ def _beside_flips(table: MatState, new: int) -> tuple[Piece, ...]:
     )
 
 
-def _tidying(table: MatState) -> MatState:
+def _without_the_rush(table: MatState) -> MatState:
+    """Somebody is tidying, so the evidence is weighed again without the cards that have just come."""
     stages = table.stages
 
     def meant(evidence: Evidence) -> bool:

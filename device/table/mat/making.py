@@ -51,7 +51,7 @@ def carried_out(reading: Reading, offer: Offer, assumed: bool = False) -> Readin
     """May raise `Refused`."""
     line, cost, unseen, move = reading.line, 0.0, 0.0, offer.move
     if offer.unwon:
-        line = claims.unwon(line, offer.doubts)
+        line = claims.without_mega_pea(line, offer.doubts)
     if isinstance(move, Claim):
         line, cost = _claimed(line, offer.seat, move.cards)
         return replace(reading, line=line, cost=reading.cost + cost)
@@ -82,6 +82,7 @@ def _holds(line: Line, seat: int, card: Card) -> bool:
 
 
 def _rank(line: Line, seat: int, card: Card) -> int:
+    """0 if the seat is the card's likeliest holder, and 1 if it is another that may be."""
     seats = possible_holders(line[-1].holders, line[-1].game, card)
     if seat not in seats or card not in line[-1].holders:
         raise Refused(Reason.NO_CARD, seat, card.face.points)
@@ -96,6 +97,7 @@ def _last_turn_of(line: Line, seat: int) -> Turn:
 
 
 def _claimed(line: Line, seat: int, cards: tuple[Card, ...]) -> tuple[Line, float]:
+    """With its cost. Cards of one recent turn bring that whole turn to the seat; any others move by themselves."""
     strays = [card for card in cards if not _holds(line, seat, card)]
     for turn in turns.last_round(line)[:3] if strays else ():
         if turn.seat == seat or not set(strays) <= set(turn.flips):

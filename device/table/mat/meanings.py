@@ -33,15 +33,15 @@ class MatMemory(NamedTuple):
     joined: frozenset[Card] = frozenset()  # the last turn's, if this one began beside them
     parted: int = 0  # how many of this turn's were lying when some were taken, since its last flip
     resumed: int = 0  # what `parted` was when the turn went on in this handful
-    put_back: Card | None = None
+    put_back: Card | None = None  # a new card that is taken for one that will go back to the centre
     unexplained: bool = False  # a card that may have been put back lies here again, and is taken for no flip
     shown: bool = False  # the handful has cards that are no flips
     seat: int = 0  # of the seat card in the handful
-    seat_used: bool = False
-    seat_ignored: bool = False
-    passed: bool = False
+    seat_used: bool = False  # it has given this turn to its player
+    seat_ignored: bool = False  # it lay beside this turn's flips, and was taken to mean nothing
+    passed: bool = False  # ok was pressed since the last flip
     unmade: bool = False  # it leaves out an offer, which only the next offer can justify
-    stirred_at: float = -_PAUSE
+    stirred_at: float = -_PAUSE  # when anything last came or left
     flipped_at: float = -_PAUSE
 
 
@@ -84,8 +84,8 @@ def _keep(cost: float, reading: Reading, memory: MatMemory) -> Meaning:
 def _flip(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iterator[Meaning]:
     """The card belongs to the turn under way, or opens the next."""
     line, game, turn = reading.line, reading.game, this_turn(reading.line)
-    pause = min(1, max(0, (at - memory.stirred_at - _NO_PAUSE) / (_PAUSE - _NO_PAUSE)))
-    beside = bool(memory.turn) and not memory.parted
+    pause = min(1, max(0, (at - memory.stirred_at - _NO_PAUSE) / (_PAUSE - _NO_PAUSE)))  # from 0 for none to 1
+    beside = bool(memory.turn) and not memory.parted  # the card comes to flips of which none has been taken
     base = slips.SHOWN_FOR_NOTHING * memory.unexplained + slips.BEYOND_CENTRE * (not game.centre)
     base += slips.PUT_BACK_LATER * (memory.put_back is not None)
 
@@ -111,6 +111,8 @@ def _flip(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iterato
     if not turn.flips:
         yield option(0, turns.flipped)
         return
+
+    # The turn goes on: with a bonus that is shown late, a flip that is due, or a card beyond those.
     split = slips.SPLIT if memory.parted > 1 else slips.SINGLE_FIRST * (beside and memory.resumed == 1)
     paused = slips.PAUSE_SINGLY if memory.parted == 1 else slips.PAUSE_IN_TURN
     goes_on = paused * pause + split + slips.OK_PRESSED * memory.passed
@@ -124,6 +126,7 @@ def _flip(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iterato
         apart = slips.UNSEEN_APART * (max(memory.parted, memory.resumed) > 1)
         yield option(goes_on + apart + slips.UNSEEN_BONUS, turns.with_unseen_bonus)
 
+    # The next turn begins.
     opens = slips.NO_PAUSE_BETWEEN * (1 - pause) + slips.LEFT_ON_MAT * beside
     opens += slips.AT_ONCE * (at - memory.flipped_at < _INSTANT)
     opens += slips.AFTER_SPLIT * (beside and memory.resumed > 1)
@@ -173,6 +176,7 @@ def _without(reading: Reading, doubt: tuple[int, int]) -> Reading | None:
 
 
 def _seat_card(reading: Reading, memory: MatMemory, seat: int) -> Iterator[Meaning]:
+    """Beside earlier cards it belongs to an offer. Otherwise it speaks for the flips that lie there, or the next."""
     if memory.shown or seat not in reading.game.seats:
         yield _keep(0, reading, memory)
     elif not memory.turn or memory.parted:  # its flips are still to come
@@ -196,6 +200,7 @@ def _seated(reading: Reading) -> Reading:
 
 
 def _taken(reading: Reading, memory: MatMemory, pieces: tuple[Piece, ...], at: float) -> Meaning:
+    """Which cards leave together tells whether the reading has cut the turns, and a card put back, rightly."""
     cards = frozenset(piece for piece in pieces if isinstance(piece, Card))
     cost, game, own = 0.0, reading.game, cards & memory.turn
     if memory.put_back in cards:

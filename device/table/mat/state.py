@@ -114,15 +114,14 @@ def believe(table: MatState, stages: Stages) -> MatState:
     timeline, brought = table.timeline, _brought(stages[-1].evidence)
     if table.repaired and brought and (unrepaired := _unrepaired(timeline, old, new)):
         timeline, guess = replace(timeline, head=timeline.now.back), unrepaired
-    counts = guess and brought and len(guess[-1].holders) > len(old[-1].holders)
+    counts = guess and brought and len(guess[-1].holders) > len(old[-1].holders)  # the old belief counts the card too
     for line in (guess, new) if guess and counts else (new,):
         if brought and common(timeline.line, line) == len(timeline.line):
             for at in range(len(timeline.line), len(line)):  # each flip is one undo, and so is the end of a turn
                 timeline = timeline.amended(line[: at + 1]) if isinstance(line[at].move, Flip | End) else timeline
         timeline = timeline.amended(line)
     told = () if timeline is table.timeline else tuple(news.between(old, new))
-    repaired = bool(counts)
-    return replace(table, timeline=timeline, stages=stages, repaired=repaired, news=table.news + told)
+    return replace(table, timeline=timeline, stages=stages, repaired=bool(counts), news=table.news + told)
 
 
 def _unrepaired(timeline: Timeline, old: Line, new: Line) -> Line | None:

@@ -5,6 +5,7 @@ from device.dialogue.actions import doing
 from device.dialogue.inputs import Command
 from device.dialogue.screen import Icon
 from device.screens.language import translate
+from device.table.account.line import extend
 from device.table.account.timeline import Timeline
 from rules.cards import Face
 from rules.moves import FixStack
@@ -21,7 +22,7 @@ def test_undo_restores_every_state_and_redo_brings_it_back(seats):
     timeline, past = Timeline.of(new_game(unnamed(seats))), []
     for move, _ in simulate([at_random] * seats, seats):
         past.append(timeline.now)
-        timeline = timeline.after([move])
+        timeline = timeline.amended(extend(timeline.line, move))
     end = timeline
     for step in reversed(past):
         timeline = timeline.undo()

@@ -14,6 +14,7 @@ from device.dialogue.screen import Icon
 from device.saves.database import Unavailable
 from device.saves.entries import saved_of
 from device.saves.store import Store
+from device.table.account.line import extend
 from device.table.account.timeline import Timeline
 from device.table.table import Saved
 from rules import record
@@ -226,7 +227,7 @@ def test_the_service_resumes_from_a_locked_file(tmp_path, monkeypatch):
 def whole_game(seed):
     timeline = Timeline.of(new_game(unnamed(5)))
     for move, _ in simulate([easy] * 5, seed):
-        timeline = timeline.after([move])
+        timeline = timeline.amended(extend(timeline.line, move))
     return Saved(timeline)
 
 

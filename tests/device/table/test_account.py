@@ -12,7 +12,8 @@ from rules.notation import parse_card
 
 def timeline_of(lines):
     typed = record.read(f"players Ana, Luis\n{lines}")
-    return Timeline.of(typed.start).after(typed.moves)
+    start = Timeline.of(typed.start)
+    return start.amended(extend(start.line, *typed.moves))
 
 
 def holders_after_a_theft_by_buttons(luis_has):
