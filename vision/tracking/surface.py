@@ -1,8 +1,10 @@
 """Tell arms from the table, and a spot that is bare from one that is only covered.
 
-Two thumbnails are remembered: the usual view, with its cards, and the table without them. Whatever differs from the
-usual view, and is more than its cards can explain, is a cover. A cover that has moved lately is an arm. One that keeps
-still joins the usual view, unless it hides a sticker: then it stays a cover for as long as it lies there.
+Two thumbnails are remembered: the usual view, with its cards, and the table without them. Whatever differs from both,
+and is more than its cards can explain, is a cover. A cover that has moved lately is an arm. One that keeps still joins
+the usual view, unless it hides a sticker: then it stays a cover for as long as it lies there. Some changes only look
+like covers, and join the usual view as soon as they pause: sun or shade, the place where a thing lay, and a heap of
+cards that was mixed. So does whatever a card is laid on.
 
 A spot is bare only on evidence: it looks as the table did there, or as the table does near by. Time alone proves
 nothing. For example, a drawing is pushed over a row. It is an arm for three seconds and then only a cover, and the
@@ -34,7 +36,7 @@ _SAME_PATTERN = 0.8  # correlation of a pattern with itself in another light
 _ROUNDING = 0.1  # about the variance that whole grey levels add, which is no pattern
 _FAINTER = 0.5  # share of its steepness that is left, at most, of an outline or a pattern that has gone
 _SAME_LIGHT = 0.08  # share by which a plain spot may be lighter or darker than it was
-_SAME_GREYS = 0.25  # share by which mixing may change a heap's mean and spread; paper changes one of them by half
+_SAME_GREYS = 0.25  # share by which mixing may change a heap's mean and spread; a plain sheet has far less spread
 _NEAR_BY = 8  # widths of a code, within which the table is taken to be lit alike
 _PATTERN_VARIES = 0.4  # of its own contrast, from one place of a cloth or a plank to the most similar other
 _UNLIKE_THE_REST_FOR = 3.0  # seconds, after which a busy spot that was never seen is a cloth that does not repeat
@@ -85,7 +87,8 @@ class SeenSurface:
         self._cards = self._discs({*resting, *read})
         self._in_view &= shown
         side = next((quad.side for quad in resting), look.picture.shape[1] / CODES_ACROSS) / THUMB
-        self._find_covers(side, resting - shown, [quad for quad in read if quad not in resting])
+        arriving = [quad for quad in set(read) - resting if not _among(resting, [quad])]
+        self._find_covers(side, resting - shown, arriving)
         self._in_view |= {quad for quad in shown - self._in_view if not self.touched(quad)}
         if not self._covers.all():  # the part behind a cover keeps up with the light
             behind = cv2.convertScaleAbs(self._usual, alpha=exposure_ratio(self._usual, thumb))
@@ -166,9 +169,7 @@ class SeenSurface:
                     self._usual = np.where(blob & self._lying, self._last, self._usual)  # a heap of backs
                 still_for = self._look.time - float(self._moved_at[blob].max())
                 hides = sum(bool(cut(blob, quad.box(-0.3), THUMB).any()) for quad in hidden)
-                if still_for >= _PAUSED and (self._is_light(blob, hides) or self._has_left(blob)):
-                    continue
-                if still_for >= _PAUSED and not at_edge and self._was_stirred(blob):
+                if still_for >= _PAUSED and self._is_no_cover(blob, hides, at_edge):
                     continue
                 if still_for < _ARM_FOR[at_edge]:
                     arms[blob] = 255
@@ -207,6 +208,9 @@ class SeenSurface:
         read = (code.quad for code in self._look.readout.codes)
         its_cards = self._discs(quad for quad in read if cut(blob, quad.box(-0.3), THUMB).any())
         return _beside(blob, its_cards) >= _COVER_ANYWHERE * side**2
+
+    def _is_no_cover(self, blob: Picture, hides: int, at_edge: bool) -> bool:
+        return self._is_light(blob, hides) or self._has_left(blob) or (not at_edge and self._was_stirred(blob))
 
     def _is_light(self, blob: Picture, hides: int) -> bool:
         """Sun or shade leaves stickers readable, and the table's pattern as it was."""
