@@ -128,7 +128,7 @@ class CameraFeed:
 def attach_camera(loop: Loop, settings: Settings, stack: ExitStack, given: str | None = None) -> CameraFeed:
     """`given` is the camera named for this run, which holds until another is chosen on the device."""
     libzbar()  # so that its absence is mentioned at the start
-    companion, feed = loop.companion, CameraFeed(loop.companion, loop.post)
+    companion, feed = loop.companion, CameraFeed(loop.companion, loop.post_and_wait)
     cameras = Cameras(lambda: feed.saw_codes_at)
     chosen, view, restarted_at = companion.flow.preferences.camera, companion.flow.preferences.view, -math.inf
 

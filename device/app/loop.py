@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
+from threading import Event
 from typing import TypeVar
 
 from device.app.companion import Companion
@@ -13,6 +14,7 @@ from device.dialogue.state import Input
 
 _ROUND = 0.03  # seconds between looks at the buttons
 _TICK = 0.09  # seconds between telling the companion the time; at every round, that took a third of a slow computer
+_LONGEST_WAIT = 1.0  # seconds: a memory card may stall the loop for longer, and the camera must go on looking
 _T = TypeVar("_T")
 
 Task = Callable[[float], None]  # run by the loop, with the time
@@ -33,6 +35,13 @@ class Loop:
 
     def post(self, task: Task) -> None:
         self._tasks.put(task)
+
+    def post_and_wait(self, task: Task) -> None:
+        """From the camera's thread. On a slow computer looks would starve the loop, and presses would queue."""
+        done = Event()
+        self.post(task)
+        self.post(lambda _: done.set())
+        done.wait(_LONGEST_WAIT)
 
     def send(self, happening: Input) -> None:
         self.post(partial(self.companion.handle, happening))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator
 from contextlib import closing
 from threading import Event, Thread
 
+from device.hardware import system
 from device.hardware.worker import Worker
 from vision.sources.frame import Frame
 from vision.sources.live import STALL, CameraFault
@@ -44,6 +45,7 @@ class LiveCamera:
         self._looker.close()
 
     def _try_to_look(self, frame: Frame) -> None:
+        system.give_way()  # to the loop, which answers the buttons
         try:
             self._look(frame)
         except Exception:

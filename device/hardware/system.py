@@ -1,4 +1,4 @@
-"""Talking to systemd, and to the C library."""
+"""Talking to systemd, the kernel and the C library."""
 
 import ctypes
 import logging
@@ -26,6 +26,12 @@ def share_one_heap() -> None:
 def give_memory_back() -> None:
     with suppress(OSError, AttributeError, TypeError):
         ctypes.CDLL(None).malloc_trim(0)
+
+
+def give_way() -> None:
+    """This thread no longer interrupts others when it wakes. It keeps its share of the CPU."""
+    with suppress(OSError, AttributeError):  # not Linux
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def power_off() -> None:

@@ -23,12 +23,10 @@ from vision.reading.locate import halved
 from vision.reading.recognise import find_again
 from vision.reading.stickers import USUAL_SIDE, Readout, find_stickers, read_patch, survey
 from vision.tag import is_ours
-from vision.tracking.sway import Sway, without_rim
+from vision.tracking.sway import Sway
+from vision.tracking.thumbnails import THUMB, differences, relit, without_rim
 from vision.tracking.unread import Unread
 
-THUMB = 8  # at 1/16, one code exchanged for another goes unnoticed
-_CHANGE, _CHANGE_FLOOR = 0.14, 5  # a share of the brightness, plus grey levels: above evening noise
-_CHANGE_IN_GLARE = 22  # grey levels that are always a change
 _SAME_CODE = 0.9  # correlation; two stickers in one pose score below 0.85
 _AROUND = 0.7  # sides around a change: a hand may uncover only the last corner of a sticker
 _TOUCHING = 0.2  # sides: a change this near to a patch may have altered its outline
@@ -185,7 +183,7 @@ class Watcher:
         self._surveyed, self._surveyed_at = look.thumb, look.time
 
     def _changes(self, before: Picture, now: Picture) -> Picture | None:
-        changed = differences(before, now, exposure_ratio(before, now))
+        changed = differences(relit(before, now), now)
         changed = without_rim(changed) if self._sway else changed
         if not cv2.countNonZero(changed):
             return None
@@ -200,20 +198,6 @@ class Watcher:
             self._known.append(_Known(readout.codes[n], quarter, lying=bool(same) or not is_ours(code.text)))
             if is_ours(code.text) and same:
                 self._sides.append(code.quad.side)
-
-
-def exposure_ratio(before: Picture, now: Picture) -> float:
-    """A median, so that a hand in the picture is not taken for a change of light."""
-    ratios = ((now[2::7, 2::7] + np.float32(1)) / (before[2::7, 2::7] + np.float32(1))).ravel()
-    return float(np.partition(ratios, len(ratios) // 2)[len(ratios) // 2])
-
-
-def differences(before: Picture, now: Picture, ratio: float) -> Picture:
-    """A mask of the pixels that differ by more than exposure and noise explain."""
-    expected = cv2.convertScaleAbs(before, alpha=ratio)
-    allowed = cv2.convertScaleAbs(expected, alpha=_CHANGE, beta=_CHANGE_FLOOR)
-    allowed = cv2.threshold(allowed, _CHANGE_IN_GLARE, 0, cv2.THRESH_TRUNC)[1]
-    return cv2.compare(cv2.absdiff(now, expected), allowed, cv2.CMP_GT)
 
 
 def _found_again(picture: Picture, code: Code, readout: Readout) -> bool:

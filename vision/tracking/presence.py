@@ -19,7 +19,8 @@ import numpy as np
 from rules.cards import Card
 from vision.geometry import Picture, Quad, cut
 from vision.mat import Mat
-from vision.tracking.changes import THUMB, Look, differences, exposure_ratio
+from vision.tracking.changes import Look
+from vision.tracking.thumbnails import THUMB, differences, relit
 
 CardOrSeat = Card | int  # a card, or a seat card by its number
 
@@ -168,7 +169,7 @@ class Presence:
         if look.time < self._backdrop_due:
             return
         if self._backdrops:
-            old = cv2.convertScaleAbs(self._backdrops[-1], alpha=exposure_ratio(self._backdrops[-1], look.thumb))
+            old = relit(self._backdrops[-1], look.thumb)
         else:
             old = np.full_like(look.thumb, np.median(look.thumb))
         self._backdrops.append(backdrop := look.thumb.copy())
@@ -204,5 +205,5 @@ class Presence:
 
 def _shows(backdrop: Picture, quad: Quad, look: Look) -> bool:
     """Whether a place looks as it does in a backdrop."""
-    before, now = (cut(thumb, quad.box(0.3), THUMB) for thumb in (backdrop, look.thumb))
-    return not now.size or cv2.mean(differences(before, now, exposure_ratio(backdrop, look.thumb)))[0] < 255 * _BARE
+    before, now = (cut(thumb, quad.box(0.3), THUMB) for thumb in (relit(backdrop, look.thumb), look.thumb))
+    return not now.size or cv2.mean(differences(before, now))[0] < 255 * _BARE

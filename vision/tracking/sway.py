@@ -12,9 +12,9 @@ import numpy as np
 
 from vision.geometry import Picture
 from vision.reading.locate import halved
+from vision.tracking.thumbnails import RIM, THUMB
 
-RIM = 2  # pixels of a thumbnail
-_MOST_SWAY = 8 * RIM  # pixels, at any corner of the picture
+_MOST_SWAY = THUMB * RIM  # pixels, at any corner of the picture
 _LEAST_SWAY = 0.8  # pixels; less is within the error of following, and changes no thumbnail
 _CORNERS, _FEWEST = 48, 8
 _WEAKEST = 0.05  # of the strongest corner; a plank's grain has less, and shows no move along itself
@@ -36,7 +36,7 @@ class Sway:
         followed = self._follow(thumb := halved(quarter))
         if self._moved is not _UNMOVED:
             middle = np.array(thumb.shape[::-1]) / 2
-            right, down = (round(8 * value) for value in self._moved @ (*middle, 1) - middle)
+            right, down = (round(THUMB * value) for value in self._moved @ (*middle, 1) - middle)
             picture = _shifted(picture, -right, -down)
             quarter = _put_back(
                 halved(halved(picture)), self._moved * (1, 1, 2) - [(0, 0, right / 4), (0, 0, down / 4)]
@@ -72,12 +72,6 @@ class Sway:
         return True
 
 
-def without_rim(changes: Picture) -> Picture:
-    """Clears the edge of a thumbnail's mask, where sway brings other things into view."""
-    changes[:RIM] = changes[-RIM:] = changes[:, :RIM] = changes[:, -RIM:] = 0
-    return changes
-
-
 def _detail(thumb: Picture) -> Picture:
     """Each pixel against those around it, since a lamp that flickers on a shadow's edge would pass for a move."""
     return cv2.divide(thumb, cv2.blur(thumb, (7, 7)), scale=128)
@@ -85,7 +79,7 @@ def _detail(thumb: Picture) -> Picture:
 
 def _furthest(one: Picture, other: Picture, corners: Picture) -> float:
     """How far apart two moves take any of these corners, in pixels of the whole picture."""
-    return 8 * math.sqrt(float((cv2.transform(corners, one - other) ** 2).sum(-1).max()))
+    return THUMB * math.sqrt(float((cv2.transform(corners, one - other) ** 2).sum(-1).max()))
 
 
 def _shifted(picture: Picture, right: int, down: int) -> Picture:

@@ -14,9 +14,11 @@ from vision.mat import Bounds
 from vision.reading.stickers import Readout
 from vision.sources.frame import Frame
 from vision.tag import is_sticker
-from vision.tracking.changes import Watcher, differences, exposure_ratio
+from vision.tracking.changes import Watcher
+from vision.tracking.covers import CODES_ACROSS
 from vision.tracking.piles import Piles
-from vision.tracking.surface import CODES_ACROSS, SeenSurface
+from vision.tracking.surface import SeenSurface
+from vision.tracking.thumbnails import differences, relit
 
 _EVERY = 0.16  # seconds between looks: five a second are enough, and their clock is not exact
 # Instead, for JPEGs, whose unpacking costs more than the look: unless a sticker is about to rest, every other one will
@@ -99,7 +101,7 @@ class TableReader:
         """If nothing has changed; or for one raw frame, if an arm has come in, which hides more than it shows."""
         if (before := self._peek) is None:
             return False
-        changed = cv2.countNonZero(differences(before, peek, exposure_ratio(before, peek)))
+        changed = cv2.countNonZero(differences(relit(before, peek), peek))
         if changed > _AN_ARM * peek.size:
             self._peek = None
         return changed <= _NOISE or (self._peek is None and not self._packed)

@@ -3,6 +3,7 @@
 import time
 from contextlib import ExitStack
 from dataclasses import replace
+from threading import Thread
 
 import cv2
 import numpy as np
@@ -90,6 +91,20 @@ def test_another_camera_or_view_is_taken_up_without_a_restart(tmp_path, monkeypa
         prefer(table, view="table")
         run_until(loop, lambda: (cv2.CAP_PROP_FRAME_WIDTH, 1920) in webcams.settings and feed.reader.latest)
     assert (webcams.opened, type(feed.reader).__name__) == ([paths[0], paths[1], paths[1]], "TableReader")
+
+
+def test_sightings_do_not_queue_while_the_loop_is_busy(monkeypatch):
+    monkeypatch.setattr("device.app.loop._LONGEST_WAIT", 30)
+    loop, done = Loop(Table().companion), []
+
+    def see():
+        for n in range(3):
+            loop.post_and_wait(lambda _, n=n: done.append(n))
+            done.append("next look")
+
+    Thread(target=see).start()
+    run_until(loop, lambda: len(done) == 6)
+    assert done == [0, "next look", 1, "next look", 2, "next look"]
 
 
 def test_a_chosen_camera_that_is_gone_gives_way_to_the_one_that_is_there(tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ import pytest
 from tests.support.table_camera import EVENING, Cover, Lens, TableCamera, TableScene
 from vision.simulated.scene import DrawnCard
 from vision.tracking.changes import Watcher
+from vision.tracking.covers import Covers
 from vision.tracking.surface import SeenSurface
 
 WOOD = Lens(width=1280, view=66)
@@ -113,6 +114,13 @@ def test_an_arm_that_stays_among_cards_is_seen():
     assert film.show(NEIGHBOUR, FAR, *piles).bare(film.spot) and not film.surface.arms
 
 
+def test_a_hand_that_reaches_only_its_own_pile_at_the_edge_is_an_arm():
+    film, pile = Filming(WOOD), DrawnCard("PEA1-MA-01", 20 + 33.5j)
+    film.show(CARD, NEIGHBOUR, FAR, pile)
+    assert not film.surface.arms
+    assert film.show(CARD, NEIGHBOUR, FAR, pile, arms=((10 + 45j, 19 + 33j),)).touched(film.resting[pile.text])
+
+
 def test_a_card_face_down_near_the_edge_is_no_arm():
     assert not Filming(WOOD).show(CARD, NEIGHBOUR, FAR, DrawnCard("", 15 + 32j)).arms
 
@@ -120,7 +128,7 @@ def test_a_card_face_down_near_the_edge_is_no_arm():
 def test_an_arm_that_passed_for_light_leaves_no_trace(monkeypatch):
     film = Filming(WOOD)
     with monkeypatch.context() as patch:
-        patch.setattr(SeenSurface, "_is_light", lambda *_: True)
+        patch.setattr(Covers, "_is_light", lambda *_: True)
         assert not film.show(CARD, NEIGHBOUR, FAR, arms=((20 + 50j, 35 + 24j),), frames=4).arms
     assert not film.show(NEIGHBOUR, FAR, frames=1).arms
 
