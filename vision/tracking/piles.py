@@ -197,7 +197,8 @@ class Piles:
         for text, quad in moving.items():
             old = self._glimpses.get(text)
             self._glimpses[text] = _Glimpse(quad, old.first if old and _near(old.quad, quad, _STILL) else time, time)
-        return [text for text in moving if time - self._glimpses[text].first >= seconds]
+        new = [text for text in moving if text not in self._last and card_of(text)]  # a flip may show for one frame
+        return [text for text in moving if text in new or time - self._glimpses[text].first >= seconds]
 
     def _lay(self, text: str, time: float, seen: dict[str, Quad]) -> None:
         quad, card = self._glimpses.pop(text).quad, card_of(text)

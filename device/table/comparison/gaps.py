@@ -36,6 +36,7 @@ class Whereabouts(NamedTuple):
     since: float = 0
     laid_at: float = 0  # when it came to this seat, which tells the order of a stack
     came_from: int = NOWHERE
+    hides: tuple[Card, ...] = ()  # those of its stack that were not seen again once it had come
 
 
 AllWhereabouts = Mapping[Card, Whereabouts]
@@ -102,7 +103,7 @@ def _left(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
     """The game's cards that are not seen where it has them."""
     held, stickerless = _holdings(position)
     shown, stirred_at = set(), dict[tuple[int, int], float]()
-    for card, (seat, sight, since, laid_at, came_from) in whereabouts.items():
+    for card, (seat, sight, since, laid_at, came_from, _) in whereabouts.items():
         value = card.face.points
         if sight <= Sight.COMING:
             shown.add((seat, value))

@@ -1,5 +1,6 @@
 """The end of a game on an open table, where some cards are never seen and the rows are soon swept up."""
 
+import math
 from collections.abc import Sequence
 
 from device.table.account.line import Line, extend, turns
@@ -8,14 +9,14 @@ from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places
 from device.table.open_table.settled import Circumstances
 from device.table.open_table.sharing import flips_due
-from device.table.open_table.stays import Stay
+from device.table.open_table.stays import Stay, Stays
 from rules.cards import VALUES, Face
 from rules.moves import End, FixTable
 from rules.state import FLIPS, Game
 
 _MOST_UNSEEN = 40  # cards
 _SHOWN = 3.0  # seconds; mash that has been flipped goes to its pile sooner
-_IN_FRONT = 3.6  # the misfit of a card that lies just beside a row
+_TOGETHER = 6.0  # seconds
 _UNSUSPECTED = 3  # unseen cards that leave a turn's count right: a bonus and two laid with an equal card
 _BLIND_TURN = 7  # cards
 _TIDYING = 3  # cards astray, at the least
@@ -44,17 +45,27 @@ def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:
     return ending and (len(astray) > len(VALUES) or len(rows) > 2)
 
 
-def shown_mash(line: Line, cards: Sequence[NewCard], places: Places, given: Circumstances) -> dict[Stay, int]:
-    """Mash that is spread out beside a row after the last flip lay face down until then. Each comes with its seat."""
-    shown = {}
-    for new in reversed(cards):
-        stay, *later = new.stays
-        if new.card.face is not Face.MASH:
+def shown_mash(line: Line, cards: Sequence[NewCard], stays: Stays, places: Places, now: float) -> dict[Stay, int]:
+    """Mash that is spread out after the last flip lay face down until then. Each comes with its seat.
+
+    Only those who tie count theirs. They spread it before their rows, together with the mash that is known to be theirs.
+    """
+    game, holders, shown = line[-1].game, line[-1].holders, dict[Stay, int]()
+    most = max(player.mega_peas for player in game.players)
+    tied = [seat for seat in game.seats if game.player(seat).mega_peas == most]
+    new = {each.card for each in cards}
+    known = [stay for stay in stays if stay.card.face is Face.MASH and stay.card in holders and stay.card not in new]
+    for card, (stay, *later), *_ in reversed(cards):
+        if card.face is not Face.MASH:
             break
-        lies = min(stay.until, given.now) - stay.since >= _SHOWN
-        if lies and not later and not places.owner(stay.spot, FITS / 2) and may_be_over(line, given):
-            shown[stay] = max(0, places.owner(stay.spot, _IN_FRONT))
-    return {stay: seat for stay, seat in shown.items() if seat}
+        if min(stay.until, now) - stay.since >= _SHOWN and not later and not places.owner(stay.spot, FITS / 2):
+            off = dict(places.misfits(stay.spot))
+            earlier, following = [s for s in known if s.since < stay.since], [s for s in known if s.since > stay.since]
+            for other in (*earlier[-1:], *following[:1]):
+                if (seat := holders[other.card].seats[0]) in off and abs(other.since - stay.since) < _TOGETHER:
+                    off[seat] /= 2
+            shown[stay] = min(tied if tied[1:] else game.seats, key=lambda seat: off.get(seat, math.inf))
+    return shown
 
 
 def finished(line: Line) -> Line:

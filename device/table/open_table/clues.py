@@ -11,6 +11,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, bearing, bearing_of
 from device.table.open_table.settled import Circumstances, Settled
@@ -97,7 +98,7 @@ def clue(
     # Cards in rows that show as a blind spell ends were flipped during it, and those in the centre after it.
     later = new.at > given.blind_until or (new.at == given.blind_until and not in_a_row)
     blind = later and since <= given.blind_until
-    trace = Trace(new.card, tuple(visit[-1].spot for visit in new.visits[:3]), new.stayed, new.stays[-1].lasts)
+    trace = Trace(new.card, tuple(visit[0].spot for visit in new.visits[:3]), new.stayed, new.stays[-1].lasts)
     victims = tuple(seat for at, seat in peas if since <= at < new.at)
     earlier = next((m for m in range(n) if cards[m].card == new.card), None)
     return Clue(n, earlier, trace, no_flip, flip, opens, goes_on + _ALL_PLACED[-1] * blind, weight, victims, blind)
@@ -112,11 +113,12 @@ def landings(trace: Trace, seat: int, places: Places) -> list[Landing]:
     elsewhere = _WRONG_PLACE if trace.rested(last) else _IN_THE_CENTRE
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
         off, rested = places.misfits(spot), trace.rested(visit)
-        if seat not in off:  # a thief may lie in the box, and a green may have been swapped away from where it was laid
-            swapped = last and face.green and places.owner(trace.spots[1], FITS + 1) > 0
+        # A green may have been laid from the hand, and swapped away.
+        swapped = last and face.green and places.owner(trace.spots[1], FITS + 1) not in (BOX, NOWHERE, seat)
+        if seat not in off:  # a thief may lie in the box
             cost = _NEW_PLACE + (not rested or face is Face.THIEF) if rested or swapped else math.inf
-        elif rested and face.points and not places.has_points(seat):  # its piles say little of its row
-            cost = _NEW_PLACE + max(0, off[seat] - REACH)
+        elif (rested or swapped) and face.points and not places.has_points(seat):  # its piles say little of its row
+            cost = _NEW_PLACE + (not rested) + max(0, off[seat] - REACH)
         else:
             cost = off[seat] * (1 if rested else _ONLY_TURNED)
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)

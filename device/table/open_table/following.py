@@ -36,6 +36,7 @@ class Following:
     given: Circumstances
     shows: Callable[[Card], bool] = lambda card: False  # whether it is plainly in a row just now
     now: float = NEVER
+    ending: bool = False
     flipped_at: float = NEVER
     opened_at: float = NEVER  # the turn under way
     dealt_at: float = NEVER  # when a flip last came to a row
@@ -50,6 +51,7 @@ class Following:
 
     def after(self, moment: Moment, given: Circumstances, shows: Callable[[Card], bool]) -> "Following":
         following = replace(self, whereabouts=dict(self.whereabouts), given=given, shows=shows, now=moment.at)
+        following.ending = moment.ending
         for sighted in moment.sighted:
             following._see(sighted)
         for flipped in moment.flipped:
@@ -84,14 +86,14 @@ class Following:
         return self._compared[1]
 
     def _see(self, sighted: Sighted) -> None:
-        card, sight, seat, hides = sighted
+        card, sight, seat, hides, anew = sighted
         old, self._compared = self.whereabouts.get(card), (None, [])
         if sight is not Sight.LIES:
             if old and old.sight is not Sight.AWAY and not (old.sight is Sight.COMING and card.face.points):
                 self.whereabouts[card] = old._replace(
                     sight=Sight.BENEATH if self._is_covered(card) else sight, since=self.now
                 )
-        elif old and old.sight is not Sight.COMING and old.seat == seat:  # it keeps its place in its stack
+        elif old and old.sight is not Sight.COMING and old.seat == seat and not anew:  # it keeps its place in its stack
             self.whereabouts[card] = old._replace(sight=sight, since=self.now if old.came_from else old.laid_at)
             for other in hides:  # what lay above it cannot be beneath it, so that has been lifted
                 if (
@@ -101,8 +103,8 @@ class Following:
                 ):
                     self.whereabouts[other] = above._replace(sight=Sight.AWAY, since=self.now)
         else:
-            came_from = old.seat if old and old.sight is not Sight.COMING else NOWHERE
-            self.whereabouts[card] = Whereabouts(seat, sight, self.now, self.now, came_from)
+            came_from = old.seat if old and old.sight is not Sight.COMING and old.seat != seat else NOWHERE
+            self.whereabouts[card] = Whereabouts(seat, sight, self.now, self.now, came_from, hides)
             self.dealt_at = self.now if old and old.sight is Sight.COMING and card.face.points else self.dealt_at
 
     def _is_covered(self, card: Card) -> bool:
@@ -125,7 +127,7 @@ class Following:
             self.dealt_at = self.now if card.face.points else self.dealt_at
         elif card.copy:
             self.whereabouts[card] = Whereabouts(seat, Sight.COMING, self.now)
-        if writing.completes_row(self.line[-1].game, card):
+        if writing.completes_row(self.line[-1].game, card) and self.given.counted.get(card) != seat:
             self.withheld += (card,)
         else:
             self.line = writing.flipped(self.line, card)
@@ -136,7 +138,7 @@ class Following:
             holder = self.line[-1].holders.get(card)
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
-            elif seen.sight is Sight.COMING and card.face.points:
+            elif seen.sight is Sight.COMING and card.face.points and card not in self.given.lying:
                 self._see_gone(card, seen)
 
     def _see_gone(self, card: Card, seen: Whereabouts) -> None:
@@ -170,13 +172,13 @@ class Following:
         if not any(gap.astray for gap in self.gaps):
             self.before_tidying = None
             return
-        ending = may_be_over(self.line, self.given)
+        ending = self.ending
         self._trade(self._gaps_of, Licence(played_on, self.now - AT_REST, self.given.undone_at, tidying=ending))
-        if not self.before_tidying:
-            for sweep in series.sweeps(self.line[-1].game, self.whereabouts, self.gaps, self.now, played_on, ending):
-                if (sweep.at > self.given.undone_at or sweep.at < played_on) and self._cash(sweep):
-                    self._close(played_on)
-                    return
+        for sweep in series.sweeps(self.line[-1].game, self.whereabouts, self.gaps, self.now, played_on, ending):
+            sweep = sweep._replace(certain=False) if self.before_tidying else sweep
+            if (sweep.at > self.given.undone_at or sweep.at < played_on) and self._cash(sweep):
+                self._close(played_on)
+                return
         recent = [gap for gap in self.gaps if gap.astray and gap.since >= self.dealt_at]
         tidied = looks_tidied(self.line[-1].game, recent, ending)
         self.tidying_at = self.tidying_at if self.before_tidying else self.now
@@ -301,6 +303,17 @@ class Following:
         if mended and not self.before_tidying:
             self.line = corrections.corrected(self.line, mended)
 
+    def _boxed_instead(self, new: Gap) -> list[Gap]:
+        """Nothing comes back from the box. If a boxed card has been uncovered, the one that it seemed to hide went."""
+        stack = (card for card in self.whereabouts if card.face is new.card.face)
+        guessed = [card for card in stack if self.whereabouts[card].sight is Sight.BENEATH]
+        for card in (*guessed, *reversed(self.whereabouts[new.card].hides)):
+            holder, seen = self.line[-1].holders.get(card), self.whereabouts.get(card)
+            if holder and seen and not holder.boxed and holder.seats[0] == seen.seat == new.now:
+                self._see_gone(card, seen)
+                return [Gap(card, new.now, NOWHERE, new.since, True)]
+        return []
+
     def _correct(self, before: float) -> None:
         """Follow the table in what has differed since before that time, but for rows where cards are on the move."""
         won = writing.mega_peas(self.line)
@@ -316,6 +329,8 @@ class Following:
             found = [
                 gap for gap in found if gap.since < before and (stirring - {NOWHERE}).isdisjoint((gap.was, gap.now))
             ]
+            boxed = [gap for gap in found if gap.new and gap.card in self.line[-1].holders]
+            found += [gone for gap in boxed if len(boxed) < 3 for gone in self._boxed_instead(gap)]
         found = [*found, *self._piles_astray(before)]
         self.line = corrections.corrected(self.line, found) if found else self.line
 

@@ -15,7 +15,7 @@ from typing import TypeVar
 from device.table.account.line import Line, this_turn
 from device.table.comparison.gaps import Gap, Sight
 from device.table.open_table import learning
-from device.table.open_table.closing_time import finished, shown_mash
+from device.table.open_table.closing_time import finished, may_be_over, shown_mash
 from device.table.open_table.clues import Clue, clue
 from device.table.open_table.following import Following
 from device.table.open_table.mixing import after_mixing
@@ -72,7 +72,8 @@ def read(settled: Settled, given: Circumstances, before: Hindsight | None) -> Hi
         start = replace(settled, stays=stays, since=since)
     places, peas = (before.places, before.following.peas) if before else (start.places, ())
     cards = new_cards(start, places, given.blind_until)
-    mash = shown_mash(before.following.line, cards, before.places, given) if before else {}
+    ending = may_be_over(before.following.line if before else start.line, given)
+    mash = shown_mash(before.following.line, cards, start.stays, before.places, given.now) if before and ending else {}
     cards = [new for new in cards if new.stays[0] not in mash]
     clues = [clue(cards, n, start, given, places, peas) for n in range(len(cards))]
     share = partial(with_card, settled=start, seat_cards=tuple(given.seat_cards.items()))
@@ -80,7 +81,7 @@ def read(settled: Settled, given: Circumstances, before: Hindsight | None) -> Hi
     way = ways[-1][1][0] if ways else first_way(start)
     shares = dealt(way, cards)
     places = learning.with_strays(learning.with_unmoved(way.places, shares, start.stays), start.stays, start.line[-1])
-    script = moments(start, shares, seats_of(start, shares, places, given) | mash, given.now)
+    script = moments(start, shares, seats_of(start, shares, places, given) | mash, given.now, ending)
     first, shows = Following(start.line, dict(start.whereabouts), given), partial(_shows, start, given)
     followed = _resumed(before.followed if before else (), script, first, lambda f, m: f.after(m, given, shows))
     hindsight = Hindsight(settled, replace(followed[-1][1] if followed else first, given=given), places, ways, followed)

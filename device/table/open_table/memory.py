@@ -29,7 +29,7 @@ class SavedTable:
     since: float
     stays: Stays
     spots: tuple[tuple[int, frozenset[tuple[complex, int, float]]], ...]
-    whereabouts: tuple[tuple[Card, tuple[int, int, float, float, int]], ...]
+    whereabouts: tuple[tuple[Card, tuple[int, int, float, float, int, tuple[Card, ...]]], ...]
     flips_done: bool
     undone_at: float
     corrected_at: tuple[tuple[tuple[int, int], float], ...]

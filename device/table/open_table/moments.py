@@ -14,7 +14,7 @@ from device.table.open_table.clues import misnamed
 from device.table.open_table.places import FITS, REACH, Places
 from device.table.open_table.settled import AT_REST, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, flips_due
-from device.table.open_table.stays import FOR_EVER, Stay, by_card, may_share_stack, slid
+from device.table.open_table.stays import FOR_EVER, Stay, Stays, by_card, may_share_stack, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS
 
@@ -37,22 +37,28 @@ class Sighted(NamedTuple):
     sight: Sight
     seat: int = NOWHERE
     hides: tuple[Card, ...] = ()  # those of its stack that have not been seen since it showed
+    anew: bool = False  # it has been moved for the first time, so it comes on top even of its own stack
 
 
 class Moment(NamedTuple):
     at: float
     sighted: tuple[Sighted, ...] = ()
     flipped: tuple[Flipped, ...] = ()
+    ending: bool = False  # the game may be over, so cards may be gathered up for no reason
 
 
-def moments(settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int], now: float) -> list[Moment]:
+def moments(
+    settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int], now: float, may_be_over: bool
+) -> list[Moment]:
     """`seats` says in whose place each stay since the game was settled is."""
     sighted, flipped = defaultdict[float, list[Sighted]](list), defaultdict[float, list[Flipped]](list)
     buried = [stay for stay in settled.stays if stay.sticker.buried and stay.card.face.points]
+    flips = (dealt.new.stays for share in shares for dealt in share.flips)
+    placed = {own[1] for own in flips if own[1:] and not own[0].sticker.buried and not _is_along_a_row(own, settled)}
     for stay in settled.stays:
         if seat := seats.get(stay):
             sighted[max(stay.since, settled.since)].append(
-                Sighted(stay.card, Sight.LIES, seat, _hidden_by(stay, buried))
+                Sighted(stay.card, Sight.LIES, seat, _hidden_by(stay, buried), stay in placed)
             )
         elif seat == NOWHERE and not stay.first:
             sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY))
@@ -64,14 +70,20 @@ def moments(settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int]
     for at, following in zip(times, [*times[1:], now + 2 * _TICK], strict=False):
         found.append(Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ()))))
         found += [Moment(at + still + _TICK) for still in (AT_REST, STAYS_AWAY) if at + still + _TICK < following]
-    return found
+    laid = (new.at for share in shares for new, home in share.flips if home and new.card.face.points)
+    ends_from = max(laid, default=settled.since) if may_be_over else FOR_EVER
+    return [moment._replace(ending=True) if moment.at >= ends_from else moment for moment in found]
+
+
+def _is_along_a_row(own: Stays, settled: Settled) -> bool:
+    return slid(own[0], own[1]) and settled.places.owner(own[0].spot, FITS) > 0
 
 
 def _hidden_by(top: Stay, buried: Sequence[Stay]) -> tuple[Card, ...]:
     stack = (
         stay for stay in buried if stay.spot.pile == top.spot.pile and stay.since + AT_REST < top.since < stay.until
     )
-    return () if top.first else tuple(stay.card for stay in stack if may_share_stack(top.sticker, stay.sticker))
+    return tuple(stay.card for stay in stack if may_share_stack(top.sticker, stay.sticker))
 
 
 def _flips(shares: Sequence[Share], earlier: Sequence[Card]) -> Iterator[tuple[float, Flipped]]:
@@ -136,6 +148,8 @@ def _victim(stay: Stay, settled: Settled, shares: Sequence[Share], places: Place
 def _seat_of(stay: Stay, before: Stay | None, holder: int, places: Places) -> int:
     found, seat = places.misfits(stay.spot), places.owner(stay.spot, FITS + 1 if stay.first else REACH)
     if seat != holder and holder in found:
+        if stay.card.face is Face.MASH and found.get(seat, REACH) >= FITS / 2:  # it is spread out to be counted
+            return holder
         if not stay.card.face.points:
             return holder if seat and found[holder] <= _PLAINLY * found[seat] else max(seat, NOWHERE)
         if before and not before.first and slid(before, stay) and found[holder] < found.get(seat, REACH) + _STAYS_PUT:

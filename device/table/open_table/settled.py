@@ -41,7 +41,9 @@ class Circumstances:
 
     now: float = 0
     seat_cards: Mapping[int, complex] = field(default_factory=dict)
-    hidden: frozenset[Card] = frozenset()
+    lying: frozenset[Card] = frozenset()  # anywhere on the table
+    hidden: frozenset[Card] = frozenset()  # of those
+    counted: Mapping[Card, int] = field(default_factory=dict)  # the latest flips that the game has, with their seats
     undone_at: float = NEVER  # what differed then is not made again until play goes on
     corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value
     blind_until: float = NEVER

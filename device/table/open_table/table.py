@@ -5,9 +5,10 @@ What the buttons or the page say settles the game as it then stands, and only wh
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from device.table.account import news
-from device.table.account.line import Line, extend
+from device.table.account.line import Line, extend, turns
 from device.table.account.news import Irregularity, Noticed
 from device.table.account.timeline import Timeline
 from device.table.offer import Offer, Piece, SeatCard
@@ -165,6 +166,8 @@ class OpenTable(Table):
         asks, layout = frozenset(filter(self.asks, self.game.seats)), self.layout
         hidden = layout.hidden | {sticker.card for sticker in layout.stickers if sticker.buried}
         given = replace(self.memory.given, now=at, seat_cards=dict(layout.seat_cards), hidden=hidden, asks=asks)
+        counted = {card: turn.seat for turn in islice(turns(self.line), 2) for card in turn.flips}
+        given = replace(given, lying=frozenset(sticker.card for sticker in layout.stickers), counted=counted)
         return replace(self, kept=replace(self.memory, given=given))
 
     def _caught_up(self, at: float) -> "OpenTable":
