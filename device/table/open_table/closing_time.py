@@ -48,7 +48,7 @@ def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:
 def shown_mash(line: Line, cards: Sequence[NewCard], stays: Stays, places: Places, now: float) -> dict[Stay, int]:
     """Mash that is spread out after the last flip lay face down until then. Each comes with its seat.
 
-    Only those who tie count theirs. They spread it before their rows, together with the mash that is known to be theirs.
+    Only those who tie count theirs. They spread it before their rows, with the mash that is known to be theirs.
     """
     game, holders, shown = line[-1].game, line[-1].holders, dict[Stay, int]()
     most = max(player.mega_peas for player in game.players)

@@ -10,6 +10,7 @@ may yet go the other way. When Luis flips his first card it was a theft; had she
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import islice
 
 from device.table.account.holders import stickers
@@ -73,6 +74,12 @@ class Following:
         return following
 
     @property
+    def with_counted_flips(self) -> Line:
+        """A flip that the players have heard counted is not withheld again, although its row has been gathered up."""
+        counted = (card for card in self.withheld if self.given.counted.get(card) == self.line[-1].game.turn)
+        return reduce(writing.flipped, counted, self.line)
+
+    @property
     def gaps(self) -> list[Gap]:
         return self._gaps_of(self.line[-1])
 
@@ -119,6 +126,7 @@ class Following:
         self._close(played_on=self.now - AT_REST)
         if opens:
             self._forget(before=self.opened_at)
+            self.line = self.with_counted_flips
             self.line, self.withheld, self.opened_at = writing.opened(self.line, seat), (), self.now
             self._close(played_on=self.now - AT_REST / 2)
         self._correct(min(self.flipped_at, self.now - AT_REST))
@@ -127,7 +135,7 @@ class Following:
             self.dealt_at = self.now if card.face.points else self.dealt_at
         elif card.copy:
             self.whereabouts[card] = Whereabouts(seat, Sight.COMING, self.now)
-        if writing.completes_row(self.line[-1].game, card) and self.given.counted.get(card) != seat:
+        if writing.completes_row(self.line[-1].game, card):
             self.withheld += (card,)
         else:
             self.line = writing.flipped(self.line, card)

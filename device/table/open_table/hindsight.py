@@ -26,7 +26,7 @@ from device.table.open_table.settled import PATIENCE, STAYS_AWAY, Circumstances,
 from device.table.open_table.sharing import Share, Way, dealt, first_way, with_card
 from rules.cards import Card
 
-_OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
+OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
 _JUST_BEFORE = 4.0  # seconds; a stay that ended so lately tells what a new card is
 
 _Item = TypeVar("_Item")
@@ -51,7 +51,7 @@ class Hindsight:
         following = self.following
         if following.before_tidying and now - following.tidying_at >= STAYS_AWAY:
             return finished(following.before_tidying)
-        return (following.finished(now) if last else following).line
+        return following.finished(now).line if last else following.with_counted_flips
 
     @cached_property
     def busy(self) -> bool:
@@ -111,9 +111,9 @@ def _settling(hindsight: Hindsight, start: Settled, shares: Sequence[Share]) -> 
     opens = [n for n, (moment, _) in enumerate(followed) if n and moment.flipped and moment.flipped[0].opens]
     known = {*start.places.spots, *(share.seat for share in shares[:-1] if any(home for _, home in share.flips))}
     unknown = not set(seats) <= known and len(opens) < 2 * len(seats)
-    if len(opens) < _OPEN_TURNS or unknown:
+    if len(opens) < OPEN_TURNS or unknown:
         return hindsight
-    n = opens[-_OPEN_TURNS]
+    n = opens[-OPEN_TURNS]
     settled = settled_at(start, followed[n - 1][1], followed[n][0].at, flips_done=True)
     return replace(hindsight, settled=settled, ways=(), followed=followed[n:])
 

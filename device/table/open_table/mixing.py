@@ -38,7 +38,8 @@ def after_mixing(stays: Stays, since: float, now: float) -> tuple[Stays, float]:
     for at in sorted(stay.until for stay in gone):
         went = [stay for stay in gone if end < stay.since and stay.until <= at]
         values, lying = {stay.card.face.points for stay in went}, sum(end < s.since <= at < s.until for s in points)
-        series = len(values) >= len(VALUES) - 2 and len(went) <= len(values) + 2 and lay.isdisjoint(s.card for s in went)
+        one_of_each = len(values) >= len(VALUES) - 2 and len(went) <= len(values) + 2
+        series = one_of_each and lay.isdisjoint(stay.card for stay in went)
         end = at if len(went) >= _SWEPT and not series and 4 * lying <= len(went) else end
     if end > NEVER:
         return _anew([stay for stay in stays if stay.since > end or (stay.lasts and stay.since >= since)]), since

@@ -13,7 +13,7 @@ from device.table.account.news import Irregularity, Noticed
 from device.table.account.timeline import Timeline
 from device.table.offer import Offer, Piece, SeatCard
 from device.table.open_table import closing_time, referee, telling
-from device.table.open_table.hindsight import Hindsight, read
+from device.table.open_table.hindsight import OPEN_TURNS, Hindsight, read
 from device.table.open_table.memory import Memory
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.stays import Stay
@@ -166,7 +166,7 @@ class OpenTable(Table):
         asks, layout = frozenset(filter(self.asks, self.game.seats)), self.layout
         hidden = layout.hidden | {sticker.card for sticker in layout.stickers if sticker.buried}
         given = replace(self.memory.given, now=at, seat_cards=dict(layout.seat_cards), hidden=hidden, asks=asks)
-        counted = {card: turn.seat for turn in islice(turns(self.line), 2) for card in turn.flips}
+        counted = {card: turn.seat for turn in islice(turns(self.line), OPEN_TURNS + 1) for card in turn.flips}
         given = replace(given, lying=frozenset(sticker.card for sticker in layout.stickers), counted=counted)
         return replace(self, kept=replace(self.memory, given=given))
 

@@ -45,9 +45,9 @@ def test_counting_goes_on_when_the_phone_locks_or_drops_out(serve, phone, view, 
     tab = phone(f"{served.address}#{view}")
     looking = tab.locator("#looking .verdict")
     expect(looking).to_be_visible()
-    tab.evaluate(LOCK, True)
-    while served.flow.mode:
-        served.ask(f"/state?wait&since={served.ask('/state').headers['X-Version']}")
+    with tab.expect_response("**/wish"):
+        tab.evaluate(LOCK, True)
+    assert served.flow.mode is None
     with tab.expect_response("**/wish"):
         tab.evaluate(LOCK, False)
     assert served.flow.mode is mode

@@ -104,8 +104,11 @@ def test_one_sticker_at_two_spots_is_two_cards():
 
 
 @pytest.mark.parametrize(("every", "counted"), [(0.2, ""), (0.6, "g3-01")])
-def test_a_card_that_is_seen_once_counts_only_while_frames_are_dropped(every, counted):
-    assert Filming().show(LOWER, seconds=every, every=every) == counted
+def test_a_card_that_comes_back_needs_fewer_sightings_while_frames_are_dropped(every, counted):
+    film = Filming()
+    assert film.show(LOWER, seconds=0.2) == "g3-01"  # a flip may show no longer
+    assert film.show(seconds=3) == ""
+    assert film.show(replace(LOWER, at=20 + 14j), seconds=2 * every, every=every) == counted
 
 
 def test_a_hidden_seat_card_is_remembered_and_a_moved_one_followed():
