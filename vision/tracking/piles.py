@@ -32,6 +32,7 @@ _GONE = 0.35  # for which its spot must be bare; an arm as bright as the table p
 _FORGOTTEN = 1.5  # after which a sticker that never rested is forgotten
 _HIDDEN = 2.0  # out of sight, which is longer than a hand takes to pass
 _UNTOUCHED = 4.0  # for which no arm has been at a stack, if nothing can have been drawn from it
+_IN_THE_HAND = 15.0  # at the most, during a swap
 _AMONG_BACKS = 30.0  # for which a card that has never moved may lie on other cards' backs, which are no bare table
 
 
@@ -187,7 +188,8 @@ class Piles:
         if not rest or not rest.covered_by or _near(rest.quad, quad, 2 * _SAME_PILE):
             return False
         top = rest.covered_by[-1]
-        return max(rest.read_at, top.since, top.touched_at) < time - _UNTOUCHED and top.read_at > time - _HIDDEN
+        untouched = _UNTOUCHED if top.moved else _IN_THE_HAND  # a top that is new may only have been uncovered
+        return max(rest.read_at, top.since, top.touched_at) < time - untouched and top.read_at > time - _HIDDEN
 
     def _was_lifted(self, rest: _Rest, surface: Surface) -> bool:
         return not rest.covered_by and (surface.touched(rest.quad) or surface.vacant(rest.quad))

@@ -42,7 +42,7 @@ def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:
     cards = sum(len(stack) for seat in game.seats for stack in game.player(seat).row)
     if len(astray) >= _NEARLY_ALL * cards and len(astray) > len(VALUES) and len(rows) > 1:
         return ending or game.centre < game.deck / 4
-    return ending and (len(astray) > len(VALUES) or len(rows) > 2)
+    return ending and (sum(gap.missing for gap in astray) > len(VALUES) or len(rows) > 2)
 
 
 def shown_mash(line: Line, cards: Sequence[NewCard], stays: Stays, places: Places, now: float) -> dict[Stay, int]:
@@ -55,10 +55,10 @@ def shown_mash(line: Line, cards: Sequence[NewCard], stays: Stays, places: Place
     tied = [seat for seat in game.seats if game.player(seat).mega_peas == most]
     new = {each.card for each in cards}
     known = [stay for stay in stays if stay.card.face is Face.MASH and stay.card in holders and stay.card not in new]
-    for card, (stay, *later), *_ in reversed(cards):
+    for card, (*_, stay), *_ in reversed(cards):
         if card.face is not Face.MASH:
             break
-        if min(stay.until, now) - stay.since >= _SHOWN and not later and not places.owner(stay.spot, FITS / 2):
+        if min(stay.until, now) - stay.since >= _SHOWN and not places.owner(stay.spot, FITS / 2):
             off = dict(places.misfits(stay.spot))
             earlier, following = [s for s in known if s.since < stay.since], [s for s in known if s.since > stay.since]
             for other in (*earlier[-1:], *following[:1]):

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, bearing, bearing_of
-from device.table.open_table.settled import Circumstances, Settled
+from device.table.open_table.settled import AT_REST, Circumstances, Settled
 from rules.cards import Card, Face
 from rules.state import FLIPS
 
@@ -22,6 +22,7 @@ from rules.state import FLIPS
 _NO_FLIP = 6.0  # it lies on the table, or lay in a row
 _KEPT = 2.0  # more, if it has been laid elsewhere since
 _UNCOVERED, _LAID_THERE = 0.3, 1.0  # it showed where an equal card was lifted: it was no flip; or it was one
+_MAYBE_UNCOVERED = 1.4  # it has only just shown on an equal card; less than any slip
 _WENT_BACK = 2.5  # a point card that never came to a row; less than an unseen flip
 _SPECIAL_WENT = 3.2  # any other card that went away, as they often do
 _PEEKED, _NEVER_LAID = 0.5, 1.5  # it went while the turn's other cards lay there: it was no flip; or it was one
@@ -173,6 +174,8 @@ def _no_flip(new: NewCard, in_a_row: bool, now: float) -> float:
     first, *later = new.stays
     if new.uncovered:
         return _UNCOVERED
+    if new.on_equal and now - new.at < AT_REST:
+        return _MAYBE_UNCOVERED
     if later and new.card.face is not Face.BONUS:
         return _NO_FLIP + _KEPT
     if now - first.until < _ON_ITS_WAY or (new.card.face.points and in_a_row):

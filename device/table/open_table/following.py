@@ -233,7 +233,9 @@ class Following:
             return line, NEVER
         known = ((card, self.whereabouts.get(card)) for card in stickers(line[-1].holders, seat, Face.THIEF))
         gone = [(seen.since, card) for card, seen in known if seen and (seen.sight is Sight.AWAY or seen.seat != seat)]
-        return (corrections.on_top(line, max(gone)[1]), max(gone)[0]) if gone else (line, NEVER)
+        if not gone or max(gone)[0] < self.won_at - AT_REST:  # a series since then has used it up
+            return line, NEVER
+        return corrections.on_top(line, max(gone)[1]), max(gone)[0]
 
     def _try_next_players_theft(self) -> None:
         """It may come before that player's first flip."""

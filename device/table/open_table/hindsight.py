@@ -74,7 +74,7 @@ def read(settled: Settled, given: Circumstances, before: Hindsight | None) -> Hi
     cards = new_cards(start, places, given.blind_until)
     ending = may_be_over(before.following.line if before else start.line, given)
     mash = shown_mash(before.following.line, cards, start.stays, before.places, given.now) if before and ending else {}
-    cards = [new for new in cards if new.stays[0] not in mash]
+    cards = [new for new in cards if new.stays[-1] not in mash]
     clues = [clue(cards, n, start, given, places, peas) for n in range(len(cards))]
     share = partial(with_card, settled=start, seat_cards=tuple(given.seat_cards.items()))
     ways = _resumed(before.ways if before else (), clues, [first_way(start)], share)

@@ -113,6 +113,8 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, given: C
                 seat, later = max(NOWHERE, places.owner(stay.spot, FITS)), flip.new.stays[1:]
                 pushed = bool(later) and slid(stay, later[0])
                 seats[stay] = seat * (card.face is Face.BAD_LUCK or (seat == flipper and (stay.lasts or pushed)))
+                if card.face is Face.THIEF and STAYS_AWAY <= stay.until - stay.since < FOR_EVER / 2:
+                    seats[stay] = flipper
             elif not (flip or known or card in holders):  # it may have lain beneath an equal card
                 seat = max(NOWHERE, places.owner(stay.spot, FITS + 1))
                 seats[stay] = seat * (

@@ -6,7 +6,8 @@ count for nothing if they are swept up, and for the first turns if new cards joi
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from device.table.open_table.places import BOX, FITS, MIDDLE, Places, bearing
@@ -18,7 +19,6 @@ from rules.state import BONUS_FLIPS, FLIPS
 # Seconds.
 AT_ONCE = 0.7
 _UNCOVERS = 3.0  # for which an arm may hide what a lifted card has uncovered
-_LONG_TURN = 9  # flips; a bonus that far before or after a card may be of its turn
 
 
 class NewCard(NamedTuple):
@@ -26,6 +26,7 @@ class NewCard(NamedTuple):
     stays: Stays  # from its being turned over
     at: float
     uncovered: bool = False  # it showed where an equal card had just been lifted
+    on_equal: bool = False  # it showed on an equal card, which may yet turn out to have been lifted
     again: bool = False  # it was turned back, and has been turned over once more
     stayed: bool = False  # play went on while it lay at its first spot, so it was not just turned over there
     moved_before: int = 0  # how many point cards were placed, swapped or boxed since the flip before
@@ -55,13 +56,21 @@ def new_cards(settled: Settled, places: Places, blind_until: float) -> list[NewC
     # Cards that were boxed turn up again when the table is tidied, too.
     ordered = [new for n, new in enumerate(ordered) if new.card not in position.holders or n < position.game.centre]
     times, moves = [new.at for new in ordered], sorted(_moves(cards))
-    bonuses = [n for n, new in enumerate(ordered) if new.card.face is Face.BONUS]
-    for n, new in enumerate(ordered):
-        next_turn = times[n + FLIPS + 1 + BONUS_FLIPS * sum(abs(bonus - n) <= _LONG_TURN for bonus in bonuses) :]
+    ends = accumulate((_end_of_turn(ordered, n) for n in range(len(ordered))), max)  # at the latest
+    for n, (new, end) in enumerate(zip(ordered, ends, strict=True)):
+        next_turn = times[end + 1 :]
         stayed = new.stayed or bool(next_turn and new.stays[0].until > next_turn[0])
         moved_before = bisect(moves, times[n]) - bisect(moves, times[n - 1]) if n else 0
         ordered[n] = new._replace(stayed=stayed, moved_before=moved_before)
     return ordered
+
+
+def _end_of_turn(cards: Sequence[NewCard], first: int) -> int:
+    """Which card would open the next turn, by the book, if this one opened a turn."""
+    end = first + FLIPS
+    for n in range(first, len(cards)):
+        end += BONUS_FLIPS * (n < end and cards[n].card.face is Face.BONUS)
+    return end
 
 
 def _unflipped(own: list[Stay], settled: Settled) -> list[Stay]:
@@ -91,7 +100,8 @@ def _of_one_card(own: list[Stay], settled: Settled) -> list[NewCard]:
     if lifted:  # unless it was only pushed along a little
         there = (stay for stay in stays if stay.since <= max(by) < stay.until)
         lifted -= {stay.card for stay in there if may_share_stack(stay.sticker, first.sticker)}
-    return [NewCard(first.card, tuple(own), first.since, uncovered=bool(lifted))]
+    on_equal = any(s.lasts and s.since < first.since and may_share_stack(s.sticker, first.sticker) for s in stays)
+    return [NewCard(first.card, tuple(own), first.since, uncovered=bool(lifted), on_equal=on_equal)]
 
 
 def _with_one_blind_turn(cards: list[NewCard], places: Places, blind_until: float) -> list[NewCard]:

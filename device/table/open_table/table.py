@@ -10,7 +10,7 @@ from itertools import islice
 from device.table.account import news
 from device.table.account.line import Line, extend, turns
 from device.table.account.news import Irregularity, Noticed
-from device.table.account.timeline import Timeline
+from device.table.account.timeline import Timeline, common
 from device.table.offer import Offer, Piece, SeatCard
 from device.table.open_table import closing_time, referee, telling
 from device.table.open_table.hindsight import OPEN_TURNS, Hindsight, read
@@ -25,6 +25,7 @@ from vision.layout import Layout
 
 # Seconds.
 _READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, 2 * STAYS_AWAY, PATIENCE)  # the last change, while something is open
+_SECOND_LOOK = 1.2
 _SPEAKS_AFTER = 5.0  # without a card or an arm
 _ELBOWS = 15.0  # after the last card, from which arms in view no longer count as play
 _SPREADING = 12.0  # for which the winner waits for more mash to be shown
@@ -40,6 +41,7 @@ class OpenTable(Table):
     robots: Offer | None = None
     said: frozenset[Irregularity] = frozenset()
     withdrawn: tuple[telling.Gist, ...] = ()
+    doubted_at: float | None = None  # since when the reading has contradicted the game
     mash_asked_at: float | None = None
     swept: bool = False  # since the game ended
 
@@ -74,7 +76,7 @@ class OpenTable(Table):
         due = any(memory.given.now < memory.changed_at + wait <= at for wait in _READ_AGAIN_AFTER)
         if table.game.over:
             return table._after_the_end(at) if due else table
-        if due:
+        if due or (table.doubted_at is not None and at - table.doubted_at >= _SECOND_LOOK):
             table = table._read(at)
         calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.arms_at))
         return table._refereed(at) if calm >= _SPEAKS_AFTER else table
@@ -181,12 +183,16 @@ class OpenTable(Table):
             return table._after_the_end(at)
         table = table._read(at)
         flipped = any(stay.first and stay.since == at for stay in memory.settled.stays)
-        withheld = flipped and table.hindsight and table.hindsight.following.withheld
-        return replace(table, news=(*table.news, Noticed())) if withheld else table
+        waits = table.doubted_at is not None or (table.hindsight and table.hindsight.following.withheld)
+        return replace(table, news=(*table.news, Noticed())) if flipped and waits else table
 
     def _read(self, at: float, last: bool = False) -> "OpenTable":
+        """A reading that takes moves back must hold for a moment, since the next card often refutes it."""
         table, seen = self._looked_back(at)
-        return table._believing(seen.line(at, last))
+        line, doubted_at = seen.line(at, last), at if self.doubted_at is None else self.doubted_at
+        if not last and at - doubted_at < _SECOND_LOOK and common(self.line, line) < len(self.line):
+            return replace(table, doubted_at=doubted_at)
+        return replace(table, doubted_at=None)._believing(line)
 
     def _looked_back(self, at: float) -> tuple["OpenTable", Hindsight]:
         memory = self._at(at).memory

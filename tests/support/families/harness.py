@@ -80,7 +80,7 @@ class Session:
     record: list = field(default_factory=list)  # the time and the text of each line, `undo` among them
     games: list = field(default_factory=list)  # each with the time from which it held
     steps: list = field(default_factory=list)  # seconds of CPU
-    undone: Counter = field(default_factory=Counter)  # gists that it may count again, since they were true
+    undone: Counter = field(default_factory=Counter)  # gists that it has told once, and counts again in silence
     taken_back: int = 0
     repairs: int = 0
 
@@ -107,6 +107,7 @@ class Session:
             old, new = _gists(before), _gists(moment.flow)
             self.told += [(time, gist) for gist in (new - old - self.undone).elements()]
             self.undone -= new - old
+            self.undone += Counter({gist: n for gist, n in (old - new).items() if gist[0] != "series"})
             self.taken_back += lines.count("undo")
         if tunes := [tune for tune in moment.tunes if tune is not Tune.CARD]:
             text = moment.screen.speech or moment.screen.title
