@@ -14,7 +14,7 @@ from typing import NamedTuple
 from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, bearing, bearing_of
-from device.table.open_table.settled import AT_REST, Circumstances, Settled
+from device.table.open_table.settled import Circumstances, Settled
 from rules.cards import Card, Face
 from rules.state import FLIPS
 
@@ -22,13 +22,13 @@ from rules.state import FLIPS
 _NO_FLIP = 6.0  # it lies on the table, or lay in a row
 _KEPT = 2.0  # more, if it has been laid elsewhere since
 _UNCOVERED, _LAID_THERE = 0.3, 1.0  # it showed where an equal card was lifted: it was no flip; or it was one
-_MAYBE_UNCOVERED = 1.4  # it has only just shown on an equal card; less than any slip
 _WENT_BACK = 2.5  # a point card that never came to a row; less than an unseen flip
 _SPECIAL_WENT = 3.2  # any other card that went away, as they often do
 _PEEKED, _NEVER_LAID = 0.5, 1.5  # it went while the turn's other cards lay there: it was no flip; or it was one
 # That a turn opens, or goes on.
 _EAGER = (0, 0.8, 2.8)  # it opens while none, one or more of the last one's cards wait to be placed
 _ALL_PLACED = (0, 0.3, 2.5)  # it goes on after none, one or more cards have just been placed, swapped or boxed
+_HAND_EMPTIED = 1.5  # it goes on in the centre, after a pause, when the card before was laid from the hand
 _NO_PAUSE = 0.8  # before it opens; this only breaks ties
 # That a card is a seat's, for where it lies.
 _WRONG_PLACE = 6.0  # it was laid far from that seat's place
@@ -86,7 +86,7 @@ def clue(
     """That of `cards[n]`. Each of the `peas` is when one was played, and on which seat."""
     new, face, since = cards[n], cards[n].card.face, cards[n - 1].at if n else settled.since
     in_a_row = (places if new.at == given.blind_until else settled.places).owner(new.stays[0].spot, FITS) > 0
-    opens, goes_on = _timing(cards[max(0, n - FLIPS) : n + 1], settled)
+    opens, goes_on = _timing(cards[max(0, n - FLIPS) : n + 1], settled, places)
     no_flip, flip = (
         0 if Card(face) in settled.flips else _no_flip(new, in_a_row, given.now),
         _LAID_THERE * new.uncovered,
@@ -146,7 +146,7 @@ def misnamed(spot: Spot, seat: int, players: int, places: Places, seat_cards: Ma
     return min(1, max(off / 10, (off - 0.55) * 2.5)) + _NOT_CLOCKWISE * (not in_order)
 
 
-def _timing(cards: Sequence[NewCard], settled: Settled) -> tuple[float, float]:
+def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple[float, float]:
     """That the last of these opens a turn, and that it goes on with one. Between turns, cards are placed."""
     *before, new = cards
     lying = (each for each in before if each.card.face.points and each.stays[0].until > new.at and not each.stayed)
@@ -155,7 +155,10 @@ def _timing(cards: Sequence[NewCard], settled: Settled) -> tuple[float, float]:
         (known or bool(each.stays[1:])) and not settled.places.owner(each.stays[0].spot, FITS) for each in lying
     )
     pause = min(1, (new.at - before[-1].at) / _PAUSE) if before else 0.5
-    return _EAGER[min(waiting, 2)] + _NO_PAUSE * (1 - pause), _ALL_PLACED[min(new.moved_before, 2)] * (not waiting)
+    in_rows = [each.card.face.points and places.owner(each.stays[0].spot, FITS) > 0 for each in before[-1:]]
+    laid = _HAND_EMPTIED * pause * (any(in_rows) and not places.owner(new.stays[0].spot, FITS))
+    goes_on = max(laid, _ALL_PLACED[min(new.moved_before, 2)] * (not waiting))
+    return _EAGER[min(waiting, 2)] + _NO_PAUSE * (1 - pause), goes_on
 
 
 def _seems_peeked_at(new: NewCard, around: Sequence[NewCard], now: float) -> bool:
@@ -174,8 +177,6 @@ def _no_flip(new: NewCard, in_a_row: bool, now: float) -> float:
     first, *later = new.stays
     if new.uncovered:
         return _UNCOVERED
-    if new.on_equal and now - new.at < AT_REST:
-        return _MAYBE_UNCOVERED
     if later and new.card.face is not Face.BONUS:
         return _NO_FLIP + _KEPT
     if now - first.until < _ON_ITS_WAY or (new.card.face.points and in_a_row):

@@ -22,7 +22,7 @@ from device.table.open_table.mixing import after_mixing
 from device.table.open_table.moments import Moment, moments, seats_of
 from device.table.open_table.new_cards import new_cards
 from device.table.open_table.places import FITS, Places
-from device.table.open_table.settled import PATIENCE, STAYS_AWAY, Circumstances, Settled
+from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, Way, dealt, first_way, with_card
 from rules.cards import Card
 
@@ -71,7 +71,8 @@ def read(settled: Settled, given: Circumstances, before: Hindsight | None) -> Hi
         stays, since = after_mixing(settled.stays, settled.since, given.now)
         start = replace(settled, stays=stays, since=since)
     places, peas = (before.places, before.following.peas) if before else (start.places, ())
-    cards = new_cards(start, places, given.blind_until)
+    trading = before and any(gap.moved for gap in before.gaps)
+    cards = new_cards(start, places, given.blind_until, wary_after=given.now - AT_REST * bool(trading))
     ending = may_be_over(before.following.line if before else start.line, given)
     mash = shown_mash(before.following.line, cards, start.stays, before.places, given.now) if before and ending else {}
     cards = [new for new in cards if new.stays[-1] not in mash]

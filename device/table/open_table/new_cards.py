@@ -26,7 +26,6 @@ class NewCard(NamedTuple):
     stays: Stays  # from its being turned over
     at: float
     uncovered: bool = False  # it showed where an equal card had just been lifted
-    on_equal: bool = False  # it showed on an equal card, which may yet turn out to have been lifted
     again: bool = False  # it was turned back, and has been turned over once more
     stayed: bool = False  # play went on while it lay at its first spot, so it was not just turned over there
     moved_before: int = 0  # how many point cards were placed, swapped or boxed since the flip before
@@ -40,11 +39,14 @@ class NewCard(NamedTuple):
         return visits
 
 
-def new_cards(settled: Settled, places: Places, blind_until: float) -> list[NewCard]:
-    """In the order in which they were flipped. `places` are the best that are known so far."""
+def new_cards(settled: Settled, places: Places, blind_until: float, wary_after: float) -> list[NewCard]:
+    """In the order in which they were flipped. `places` are the best that are known so far.
+
+    A card that has shown on an equal one after `wary_after` is taken to have lain beneath it, for now.
+    """
     position, since, cards = settled.line[-1], settled.since, by_card(settled.stays)
     unflipped = (_unflipped(own, settled) for own in cards.values())
-    found = [new for own in unflipped if own for new in _of_one_card(own, settled)]
+    found = [new for own in unflipped if own for new in _of_one_card(own, settled, wary_after)]
     fresh, old = [new for new in found if new.at >= since], [new for new in found if new.at < since]
     if len(fresh) < FLIPS:  # play has not gone on, so one that has moved is simply a flip
         moved = (tuple(stay for stay in new.stays if stay.since >= since) for new in old if len(old) <= FLIPS)
@@ -84,11 +86,11 @@ def _unflipped(own: list[Stay], settled: Settled) -> list[Stay]:
     return []
 
 
-def _of_one_card(own: list[Stay], settled: Settled) -> list[NewCard]:
+def _of_one_card(own: list[Stay], settled: Settled, wary_after: float) -> list[NewCard]:
     """One flip; or two, if it was peeked at first."""
     first, *later = own
     if later and later[0].first:
-        return [NewCard(first.card, (first,), first.since, again=True), *_of_one_card(later, settled)]
+        return [NewCard(first.card, (first,), first.since, again=True), *_of_one_card(later, settled, wary_after)]
     stays, in_a_place = (
         settled.stays,
         settled.places.owner(first.spot, FITS + 1 if first.card.face.points else FITS / 2),
@@ -100,8 +102,9 @@ def _of_one_card(own: list[Stay], settled: Settled) -> list[NewCard]:
     if lifted:  # unless it was only pushed along a little
         there = (stay for stay in stays if stay.since <= max(by) < stay.until)
         lifted -= {stay.card for stay in there if may_share_stack(stay.sticker, first.sticker)}
-    on_equal = any(s.lasts and s.since < first.since and may_share_stack(s.sticker, first.sticker) for s in stays)
-    return [NewCard(first.card, tuple(own), first.since, uncovered=bool(lifted), on_equal=on_equal)]
+    if first.since > wary_after:
+        lifted |= {s.card for s in stays if s.lasts and s is not first and may_share_stack(s.sticker, first.sticker)}
+    return [NewCard(first.card, tuple(own), first.since, uncovered=bool(lifted))]
 
 
 def _with_one_blind_turn(cards: list[NewCard], places: Places, blind_until: float) -> list[NewCard]:
