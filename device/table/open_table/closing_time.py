@@ -7,9 +7,9 @@ from device.table.account.line import Line, extend, turns
 from device.table.comparison.gaps import NEVER, Gap
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places
-from device.table.open_table.settled import Circumstances
+from device.table.open_table.settled import Circumstances, Settled
 from device.table.open_table.sharing import flips_due
-from device.table.open_table.stays import Stay, Stays
+from device.table.open_table.stays import Stay
 from rules.cards import VALUES, Face
 from rules.moves import End, FixTable
 from rules.state import FLIPS, Game
@@ -34,18 +34,20 @@ def may_be_over(line: Line, given: Circumstances) -> bool:
     return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * (given.blind_until > NEVER)
 
 
-def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:
-    """Late in the game, cards have gone that no swap or series could take; or nearly all have."""
+def looks_tidied(game: Game, astray: Sequence[Gap], rows: int, ending: bool) -> bool:
+    """Late in the game, cards have gone that no swap or series could take; or nearly all have.
+
+    `rows` is how many rows the missing ones were taken from.
+    """
     if len(astray) < _TIDYING:
         return False
-    rows = {gap.was for gap in astray if gap.missing}
     cards = sum(len(stack) for seat in game.seats for stack in game.player(seat).row)
-    if len(astray) >= _NEARLY_ALL * cards and len(astray) > len(VALUES) and len(rows) > 1:
+    if len(astray) >= _NEARLY_ALL * cards and len(astray) > len(VALUES) and rows > 1:
         return ending or game.centre < game.deck / 4
-    return ending and (sum(gap.missing for gap in astray) > len(VALUES) or len(rows) > 2)
+    return ending and (sum(gap.missing for gap in astray) > len(VALUES) or rows > 2)
 
 
-def shown_mash(line: Line, cards: Sequence[NewCard], stays: Stays, places: Places, now: float) -> dict[Stay, int]:
+def shown_mash(line: Line, cards: Sequence[NewCard], settled: Settled, places: Places, now: float) -> dict[Stay, int]:
     """Mash that is spread out after the last flip lay face down until then. Each comes with its seat.
 
     Only those who tie count theirs. They spread it before their rows, with the mash that is known to be theirs.
@@ -54,12 +56,12 @@ def shown_mash(line: Line, cards: Sequence[NewCard], stays: Stays, places: Place
     most = max(player.mega_peas for player in game.players)
     tied = [seat for seat in game.seats if game.player(seat).mega_peas == most]
     new = {each.card for each in cards}
-    known = [stay for stay in stays if stay.card.face is Face.MASH and stay.card in holders and stay.card not in new]
+    known = [s for s in settled.stays if s.card.face is Face.MASH and s.card in holders and s.card not in new]
     for card, (*_, stay), *_ in reversed(cards):
         if card.face is not Face.MASH:
             break
-        if min(stay.until, now) - stay.since >= _SHOWN and not places.owner(stay.spot, FITS / 2):
-            off = dict(places.misfits(stay.spot))
+        if min(stay.until, now) - stay.since >= _SHOWN and not settled.places.owner(stay.spot, FITS / 2):
+            off = dict(places.rows.misfits(stay.spot))
             earlier, following = [s for s in known if s.since < stay.since], [s for s in known if s.since > stay.since]
             for other in (*earlier[-1:], *following[:1]):
                 if (seat := holders[other.card].seats[0]) in off and abs(other.since - stay.since) < _TOGETHER:

@@ -188,7 +188,8 @@ class Following:
                 self._close(played_on)
                 return
         recent = [gap for gap in self.gaps if gap.astray and gap.since >= self.dealt_at]
-        tidied = looks_tidied(self.line[-1].game, recent, ending)
+        emptied = {series.last_seat(gap, self.whereabouts) for gap in recent if gap.missing}
+        tidied = looks_tidied(self.line[-1].game, recent, len(emptied), ending)
         self.tidying_at = self.tidying_at if self.before_tidying else self.now
         self.before_tidying = (self.before_tidying or self.line) if tidied else None
 

@@ -68,13 +68,13 @@ def read(settled: Settled, given: Circumstances, before: Hindsight | None) -> Hi
     """`before` is the last reading from the same settled game, if there is one. It only saves time."""
     start, opening = settled, not settled.line[-1].holders
     if opening:
-        stays, since = after_mixing(settled.stays, settled.since, given.now)
+        stays, since = after_mixing(settled.stays, settled.since, given)
         start = replace(settled, stays=stays, since=since)
     places, peas = (before.places, before.following.peas) if before else (start.places, ())
     trading = before and any(gap.moved for gap in before.gaps)
     cards = new_cards(start, places, given.blind_until, wary_after=given.now - AT_REST * bool(trading))
     ending = may_be_over(before.following.line if before else start.line, given)
-    mash = shown_mash(before.following.line, cards, start.stays, before.places, given.now) if before and ending else {}
+    mash = shown_mash(before.following.line, cards, start, before.places, given.now) if before and ending else {}
     cards = [new for new in cards if new.stays[-1] not in mash]
     clues = [clue(cards, n, start, given, places, peas) for n in range(len(cards))]
     share = partial(with_card, settled=start, seat_cards=tuple(given.seat_cards.items()))

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from device.table.comparison.gaps import NEVER
 from device.table.open_table.new_cards import AT_ONCE
+from device.table.open_table.settled import Circumstances
 from device.table.open_table.stays import IN_THE_HAND, Stay, Stays, by_card
 from rules.cards import VALUES
 from rules.state import FLIPS
@@ -17,12 +18,13 @@ _STIRRED = 0.3  # seconds within which no hand lays several cards one by one
 _SWEPT = 3  # point cards; fewer are peeked at
 
 
-def after_mixing(stays: Stays, since: float, now: float) -> tuple[Stays, float]:
+def after_mixing(stays: Stays, since: float, given: Circumstances) -> tuple[Stays, float]:
     """Drop the cards that were only mixed or cleared away. The time is that before which cards merely lay there."""
-    starts = [stay.since for stay in stays if stay.first]
+    watched = [stay for stay in stays if stay.since != given.blind_until]  # after a blind spell, much shows at once
+    starts = [stay.since for stay in watched if stay.first]
     since = max([since, *(at + 0.01 for at in starts if sum(0 <= at - other < AT_ONCE for other in starts) > FLIPS)])
     lay = {stay.card for stay in stays if stay.since < since}
-    stirs = [stay.since for stay in stays if stay.card in lay and stay.since >= since and len(lay) > FLIPS]
+    stirs = [stay.since for stay in watched if stay.card in lay and stay.since >= since and len(lay) > FLIPS]
     since = max(
         [since, *(at + AT_ONCE for at in stirs if sum(0 <= at - other < _STIRRED for other in stirs) >= _SWEPT)]
     )
@@ -31,7 +33,7 @@ def after_mixing(stays: Stays, since: float, now: float) -> tuple[Stays, float]:
         stay
         for own in by_card(points).values()
         for stay, later in zip(own, [*own[1:], None], strict=True)
-        if (later.since - stay.until > IN_THE_HAND if later else now - stay.until > _LAID_AGAIN)
+        if (later.since - stay.until > IN_THE_HAND if later else given.now - stay.until > _LAID_AGAIN)
     ]
     # Mixing ends when several cards have gone for good and hardly any lies there, unless they made a series.
     end = NEVER

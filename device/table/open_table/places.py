@@ -11,7 +11,7 @@ Luis's 1 lies nearer to it than any card of hers. Distances here are in widths o
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE
@@ -55,6 +55,12 @@ class Places:
     @property
     def seats(self) -> list[int]:
         return [seat for seat in self.spots if seat != BOX]
+
+    @cached_property
+    def rows(self) -> "Places":
+        """Without the piles and the box."""
+        rows = {seat: frozenset(spot for spot in self.spots[seat] if spot.pile > _KEPT) for seat in self.seats}
+        return Places({seat: row for seat, row in rows.items() if row})
 
     def misfits(self, spot: Spot) -> dict[int, float]:
         """How far it lies from where its card belongs, in each place."""

@@ -33,7 +33,7 @@ def sweeps(
 ) -> Iterator[Sweep]:
     """`ending` says that the game may be over, and rows may be gathered up for no reason."""
     missing = [gap for gap in found if gap.missing]
-    for seat in sorted({_last_seat(gap, whereabouts) for gap in missing}) if len(missing) >= MOST_OF_A_ROW - 2 else ():
+    for seat in sorted({last_seat(gap, whereabouts) for gap in missing}) if len(missing) >= MOST_OF_A_ROW - 2 else ():
         sweep, tops, in_hand = _imagined(seat, game, whereabouts, missing)
         alone, count = len(sweep.before) >= len(missing), len(tops | in_hand)
         lying = {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.LIES)} - {0}
@@ -67,7 +67,7 @@ def _imagined(
     seat: int, game: Game, whereabouts: AllWhereabouts, missing: Sequence[Gap]
 ) -> tuple[Sweep, set[int], set[int]]:
     """With the values that have left that row, and those that it could have had from a hand."""
-    tops = [gap for gap in missing if _last_seat(gap, whereabouts) == seat]
+    tops = [gap for gap in missing if last_seat(gap, whereabouts) == seat]
     at = max((gap.since for gap in tops), default=0)
     before = {gap.card: whereabouts.get(gap.card, Whereabouts(seat)) for gap in tops}
     flips = (card for card, seen in whereabouts.items() if seen.sight is Sight.COMING and seen.seat == seat)
@@ -81,6 +81,6 @@ def _imagined(
     return Sweep(seat, at, lying, certain=True), values(tops), in_hand
 
 
-def _last_seat(gap: Gap, whereabouts: AllWhereabouts) -> int:
+def last_seat(gap: Gap, whereabouts: AllWhereabouts) -> int:
     seen = whereabouts.get(gap.card)
     return seen.seat if seen and seen.sight is Sight.AWAY else gap.was

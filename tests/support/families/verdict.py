@@ -50,6 +50,11 @@ class Outcome:
         )
 
     @property
+    def tops_right(self):
+        """All that is in plain view."""
+        return all(true.tops_in_words == tuple(stack[-1:] for stack in told.row) for true, told in self._pairs)
+
+    @property
     def faults(self):
         checks = {"over": self.game.over, "mega-peas": self.mega_peas_right, "mash": self.mash_right}
         checks |= {"winner": self.winner_right or not self.game.over, "rows": self.rows_right}
@@ -57,9 +62,12 @@ class Outcome:
 
     @property
     def stale_rows(self):
-        """The times and seats at which a row had lain in plain view for a whole turn, and the game had it otherwise."""
+        """The times and seats at which a row had lain in plain view for a whole turn, and the game had it otherwise.
+
+        The last turn is left out, since play does not go on after it.
+        """
         family, stale = self.family, []
-        for (time, on_turn, _), (before, now) in zip(family.turns[1:], pairwise(family.in_view), strict=True):
+        for (time, on_turn, _), (before, now) in zip(family.turns[1:-1], pairwise(family.in_view[:-1]), strict=True):
             game = next((game for since, game in reversed(self.session.games) if since <= time), self.session.game)
             for seat, tops in now.items():
                 told = tuple(stack[-1:] for stack in game.player(seat).row)
