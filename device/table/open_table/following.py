@@ -147,7 +147,9 @@ class Following:
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
             elif seen.sight is Sight.COMING and card.face.points and card not in self.given.lying:
-                self._see_gone(card, seen)
+                self.whereabouts[card] = seen._replace(laid_at=seen.since)
+                sight = Sight.BENEATH if self._is_covered(card) else Sight.AWAY
+                self.whereabouts[card], self._compared = self.whereabouts[card]._replace(sight=sight), (None, [])
 
     def _see_gone(self, card: Card, seen: Whereabouts) -> None:
         self.whereabouts[card], self._compared = seen._replace(sight=Sight.AWAY), (None, [])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE, Sight
 from device.table.open_table.clues import misnamed
+from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, REACH, Places
 from device.table.open_table.settled import AT_REST, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, flips_due
@@ -18,9 +19,7 @@ from device.table.open_table.stays import FOR_EVER, Stay, Stays, by_card, may_sh
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS
 
-_STAYS_PUT = (
-    2.0  # a card that has only been pushed along is its holder's, unless another place fits better by this much
-)
+_STAYS_PUT = 2.0  # a card that was only pushed along is its holder's, unless another place fits better by this
 _PLAINLY = 1.5  # piles lie anywhere, so their cards must fit another place this many times better
 _TICK = 0.001  # seconds; less than the clock's step
 _SECOND_THOUGHTS = 10.0  # seconds within which a pea may be moved on to another victim
@@ -99,27 +98,21 @@ def _flips(shares: Sequence[Share], earlier: Sequence[Card]) -> Iterator[tuple[f
 
 def seats_of(settled: Settled, shares: Sequence[Share], places: Places, given: Circumstances) -> dict[Stay, int]:
     """In whose place each stay is that has begun since the game was settled, or that was in none then."""
-    dealt = {each.new.card: (share.seat, each) for share in shares for each in share.flips}
+    dealt = {each.new.card: (share, each) for share in shares for each in share.flips}
     holders, seats = settled.line[-1].holders, dict[Stay, int]()
     for card, own in by_card(settled.stays).items():
-        known, (flipper, flip) = settled.whereabouts.get(card), dealt.get(card, (NOWHERE, None))
+        known, (share, flip) = settled.whereabouts.get(card), dealt.get(card, (None, None))
         if own[-1].since < settled.since and not flip and ((known and known.sight is Sight.LIES) or not own[-1].lasts):
             continue
-        holder, before = flipper or (known.seat if known else NOWHERE), None
+        holder, before = share.seat if share else known.seat if known else NOWHERE, None
         for stay in own:
-            if flip and stay in flip.home:
-                seats[stay] = flipper
-            elif flip and stay is flip.new.stays[0] and not flip.new.stayed:
-                seat, later = max(NOWHERE, places.owner(stay.spot, FITS)), flip.new.stays[1:]
-                pushed = bool(later) and slid(stay, later[0])
-                seats[stay] = seat * (card.face is Face.BAD_LUCK or (seat == flipper and (stay.lasts or pushed)))
-                if card.face is Face.THIEF and STAYS_AWAY <= stay.until - stay.since < FOR_EVER / 2:
-                    seats[stay] = flipper
+            if share and flip and stay in flip.home:
+                seats[stay] = share.seat
+            elif share and flip and stay is flip.new.stays[0] and not flip.new.stayed:
+                seats[stay] = _seat_where_turned_over(flip.new, share, places)
             elif not (flip or known or card in holders):  # it may have lain beneath an equal card
-                seat = max(NOWHERE, places.owner(stay.spot, FITS + 1))
-                seats[stay] = seat * (
-                    stay.since >= settled.since and seat in {*settled.places.spots, *_had_turns(shares[:-1])}
-                )
+                seat, seated = places.owner(stay.spot, FITS + 1), {*settled.places.seats, *_had_turns(shares[:-1])}
+                seats[stay] = seat if stay.since >= settled.since and seat in seated else NOWHERE
             elif stay.since >= settled.since or stay.lasts:
                 seats[stay] = _seat_of(stay, before, holder, places)
             if card.face is not Face.BAD_LUCK:
@@ -132,6 +125,16 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, given: C
                     seats[stay] = _victim(stay, settled, shares, places, given)
             before = stay
     return seats
+
+
+def _seat_where_turned_over(new: NewCard, share: Share, places: Places) -> int:
+    """Usually none, since that is in the centre. But a turn that is played from the hand goes straight to its place."""
+    first, *later = new.stays
+    homes = [home[0] for other, home in share.flips if home and other is not new]
+    if new.card.face is Face.THIEF and not first.lasts and homes and all(home.first for home in homes):
+        return share.seat if first.until - first.since >= STAYS_AWAY else NOWHERE
+    seat, pushed = max(NOWHERE, places.owner(first.spot, FITS)), bool(later) and slid(first, later[0])
+    return seat if new.card.face is Face.BAD_LUCK or (seat == share.seat and (first.lasts or pushed)) else NOWHERE
 
 
 def _had_turns(shares: Sequence[Share], by: float = FOR_EVER) -> set[int]:

@@ -76,13 +76,17 @@ def _end_of_turn(cards: Sequence[NewCard], first: int) -> int:
 
 
 def _unflipped(own: list[Stay], settled: Settled) -> list[Stay]:
-    """Of one card's stays. A sticker that is turned over after it went to the box was printed twice."""
+    """Of one card's stays. A sticker that is turned over after it went to the box was printed twice.
+
+    One that was given up for lost, and shows in a row, has only been hidden there.
+    """
     holders = settled.line[-1].holders
     if own[0].card not in holders and not settled.in_a_row(own[0].card):
         return [stay for stay in own if stay.since >= settled.since or not holders]
+    lost = own[0].card in holders and not holders[own[0].card].boxed
     for n, stay in enumerate(own):
         if stay.first and stay.since >= settled.since and settled.places.owner(stay.spot) != BOX:
-            return own[n:]
+            return [] if lost and settled.places.owner(stay.spot, FITS) > 0 else own[n:]
     return []
 
 

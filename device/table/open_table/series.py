@@ -51,12 +51,15 @@ def sweeps(
 def after_blindness(
     game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, active: int
 ) -> Sweep | None:
-    """A card that has gone, and cannot lie beneath an equal one, went with a series. `active` has had a turn."""
+    """A card that has gone, and cannot lie beneath an equal one, went with a series. `active` has had a turn.
+
+    If no card has come, nobody may have played, and a few that do not show are merely hidden.
+    """
     came = {(seen.seat, card.face.points) for card, seen in whereabouts.items() if seen.laid_at == now}
     missing = [gap for gap in found if gap.missing]
     carriers = (game.seats if gap.card.face.green else (gap.was,) for gap in missing)
     unburied = (came.isdisjoint((seat, gap.value) for seat in seats) for gap, seats in zip(missing, carriers))  # noqa: B905
-    if not any(unburied) and len(missing) < MOST_OF_A_ROW:
+    if not (came and any(unburied)) and len(missing) < MOST_OF_A_ROW:
         return None
     lost = Counter(seat for seat, _ in {(gap.was, gap.value) for gap in missing})
     seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat == active))
