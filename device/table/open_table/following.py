@@ -236,8 +236,8 @@ class Following:
             return line, NEVER
         known = ((card, self.whereabouts.get(card)) for card in stickers(line[-1].holders, seat, Face.THIEF))
         gone = [(seen.since, card) for card, seen in known if seen and (seen.sight is Sight.AWAY or seen.seat != seat)]
-        if not gone or max(gone)[0] < self.won_at - AT_REST:  # a series since then has used it up
-            return line, NEVER
+        if not gone or max(gone)[0] < max(self.flipped_at, self.dealt_at, self.won_at - AT_REST):
+            return line, NEVER  # play has gone on since, so it is in the hand or used up
         return corrections.on_top(line, max(gone)[1]), max(gone)[0]
 
     def _try_next_players_theft(self) -> None:
