@@ -49,15 +49,15 @@ def _row_gaps(whereabouts: AllWhereabouts, in_view: Collection[tuple[int, int]],
     It is, if such a card is missing elsewhere; or if one is buried in a row that has had cards from this one.
     """
     found = [
-        gap._replace(sure=False) if gap.missing and (gap.was, gap.value) not in in_view else gap
+        gap._replace(sure=False) if gap.missing and (gap.giver, gap.value) not in in_view else gap
         for gap in gaps(position, whereabouts)
     ]
     for missing in (True, False):
         for new in [gap for gap in found if gap.new and gap.card not in position.holders]:
-            partners = {gap.now for gap in found if gap.moved and gap.was == new.now}
+            partners = {gap.taker for gap in found if gap.moved and gap.giver == new.taker}
             for old in found:
-                if old.card == Card(new.card.face) and (old.missing if missing else old.was in partners):
-                    found[found.index(new)] = new._replace(was=old.was)
+                if old.card == Card(new.card.face) and (old.missing if missing else old.giver in partners):
+                    found[found.index(new)] = new._replace(giver=old.giver)
                     found.remove(old)
                     break
     return found

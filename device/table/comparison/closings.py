@@ -57,10 +57,10 @@ def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line |
 
 def _trades(game: Game, other: int, found: list[Gap], licence: Licence) -> Iterator[tuple[list[Move], list[Gap], bool]]:
     """Each with the gaps that it would close, and whether it rests on something that was not seen."""
-    between = [gap for gap in found if gap.moved and {gap.was, gap.now} == {game.turn, other}]
+    between = [gap for gap in found if gap.moved and {gap.giver, gap.taker} == {game.turn, other}]
     greens = [gap for gap in between if gap.card.face.green][-_MOST_OF_A_SWAP:]
-    loot = [gap for gap in greens if gap.now == game.turn and gap.card not in licence.never_laid]
-    if not game.on_turn.thieves or any(gap.moved and gap.now == game.turn and gap.card.face.red for gap in found):
+    loot = [gap for gap in greens if gap.taker == game.turn and gap.card not in licence.never_laid]
+    if not game.on_turn.thieves or any(gap.moved and gap.taker == game.turn and gap.card.face.red for gap in found):
         loot = []  # a thief that took a red has been used up
     for gap in sorted(loot, key=lambda gap: abs(gap.since - licence.thief_left)):
         if gap.since < licence.thief_left + _THIEF_FIRST:
@@ -76,7 +76,7 @@ def _trades(game: Game, other: int, found: list[Gap], licence: Licence) -> Itera
     if loot == between and 0 < len(loot) <= game.on_turn.thieves and loot[0].since < licence.played_on:
         yield [Steal(other, loot[0].card)], loot[:1], True
     if greens and greens == between and greens[-1].since <= max(licence.rested, licence.played_on):
-        unseen = [gap for gap in found if gap.was in (game.turn, other) and _may_have_gone_too(gap, greens, licence)]
+        unseen = [gap for gap in found if gap.giver in (game.turn, other) and _may_have_gone_too(gap, greens, licence)]
         for count in range(1, _MOST_GUESSES + 1):
             for guessed in combinations(unseen, count):
                 if swap := _balanced(game.turn, other, (*greens, *guessed)):
@@ -84,7 +84,7 @@ def _trades(game: Game, other: int, found: list[Gap], licence: Licence) -> Itera
 
 
 def _balanced(player: int, other: int, cards: Sequence[Gap]) -> Swap | None:
-    give, take = ([gap for gap in cards[::-1] if gap.was == seat] for seat in (player, other))
+    give, take = ([gap for gap in cards[::-1] if gap.giver == seat] for seat in (player, other))
     if sum(gap.value for gap in give) != sum(gap.value for gap in take):
         return None
     return Swap(other, tuple(gap.card for gap in give), tuple(gap.card for gap in take))
@@ -94,5 +94,5 @@ def _may_have_gone_too(gap: Gap, moved: Sequence[Gap], licence: Licence) -> bool
     """It was carried beneath an equal card; or it is still missing, although play has gone on."""
     if gap.moved or not gap.card.face.green:
         return False
-    beneath = any((top.card.face, top.was) == (gap.card.face, gap.was) for top in moved)
+    beneath = any((top.card.face, top.giver) == (gap.card.face, gap.giver) for top in moved)
     return (beneath or gap.missing) if moved[-1].since < licence.played_on else (beneath and gap.missing)

@@ -19,21 +19,21 @@ def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
     stacks = {(seat, value): stack for seat in game.seats for value, stack in enumerate(game.player(seat).row, 1)}
     for seat in game.seats:
         if series := unboxed(line[-1], found, seat):
-            if all(gap.now == seat for gap in series):
+            if all(gap.taker == seat for gap in series):
                 found = [gap for gap in found if gap not in series]
             else:
                 line = counted(line, seat, "mega_peas", -1)
     for gap in found:
-        if gap.was in game.seats and gap.value:
-            stacks[gap.was, gap.value] = without(stacks[gap.was, gap.value], gap.card.face[0])
-    for card, was, now, *_ in found:
+        if gap.giver in game.seats and gap.value:
+            stacks[gap.giver, gap.value] = without(stacks[gap.giver, gap.value], gap.card.face[0])
+    for card, giver, taker, *_ in found:
         if card.copy:
-            line = extend(line, Located(card, now), assumed=assumed)
+            line = extend(line, Located(card, taker), assumed=assumed)
         if card.face in PILES:
-            line = counted(line, was, PILES[card.face], -1) if was else line
-            line = counted(line, now, PILES[card.face], 1) if now else line
-        elif now and card.face.points:
-            stacks[now, card.face.points] += card.face[0]
+            line = counted(line, giver, PILES[card.face], -1) if giver else line
+            line = counted(line, taker, PILES[card.face], 1) if taker else line
+        elif taker and card.face.points:
+            stacks[taker, card.face.points] += card.face[0]
     return with_stacks(taken_from_centre(line, sum(gap.new and gap.card not in holders for gap in found)), stacks)
 
 
@@ -48,7 +48,8 @@ def in_order(
     line: Line, whereabouts: AllWhereabouts, found: Sequence[Gap], by_hand: Mapping[tuple[int, int], float]
 ) -> Line:
     """The rules put a turn's red above its greens, but a stack is as it was laid. `by_hand` is when one was set."""
-    game, open_stacks = line[-1].game, {(seat, gap.value) for gap in found if gap.sure for seat in (gap.was, gap.now)}
+    game = line[-1].game
+    open_stacks = {(seat, gap.value) for gap in found if gap.sure for seat in (gap.giver, gap.taker)}
     for seat in game.seats:
         for value, stack in enumerate(game.player(seat).row, 1):
             if "g" in stack and "r" in stack and (seat, value) not in open_stacks:

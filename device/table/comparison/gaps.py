@@ -44,28 +44,28 @@ AllWhereabouts = Mapping[Card, Whereabouts]
 
 class Gap(NamedTuple):
     card: Card
-    was: int  # the seat that the game has it with
-    now: int  # the seat that the table has it with
+    giver: int  # the seat that the game has it with
+    taker: int  # the seat that the table has it with
     since: float
     sure: bool  # otherwise it is merely out of sight, in a stack that is still there
 
     @property
     def moved(self) -> bool:
-        return self.sure and NOWHERE not in (self.was, self.now)
+        return self.sure and NOWHERE not in (self.giver, self.taker)
 
     @property
     def astray(self) -> bool:
         """It has moved, or is missing."""
-        return self.sure and self.was != NOWHERE
+        return self.sure and self.giver != NOWHERE
 
     @property
     def missing(self) -> bool:
-        return self.sure and self.now == NOWHERE
+        return self.sure and self.taker == NOWHERE
 
     @property
     def new(self) -> bool:
         """It was never seen before, or the game has it in the box."""
-        return self.sure and self.was == NOWHERE
+        return self.sure and self.giver == NOWHERE
 
     @property
     def value(self) -> int:
@@ -84,18 +84,18 @@ def gaps(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
     came = [(card, seen) for card, seen in lying if held.get(card) != seen.seat and seen.seat in position.game.seats]
     for card, seen in sorted(came, key=lambda pair: pair[0] not in held):
         holder, alike = position.holders.get(card), [gap for gap in left if gap.card.face is card.face]
-        here = [gap for gap in alike if gap.was == seen.seat]
+        here = [gap for gap in alike if gap.giver == seen.seat]
         if holder and (seen.seat in holder.seats or NOWHERE in holder.seats):  # equal cards may have been mixed up
             stood_for, sources = [gap for gap in here if gap.sure or card in held or not gap.card.copy], []
         else:  # a sticker that is not known may be a card that was entered by hand
             stood_for, sources = [gap for gap in here if not (holder or gap.card.copy)], alike
         last = holder.seats[0] if holder else seen.came_from
-        sources = [gap for gap in sources if gap.was == last] or [gap for gap in alike if gap.card == card]
+        sources = [gap for gap in sources if gap.giver == last] or [gap for gap in alike if gap.card == card]
         source = max(stood_for or sources, key=lambda gap: (gap.card == card, gap.sure), default=None)
         if source:
             left.remove(source)
         if not stood_for:
-            found.append(Gap(card, source.was if source else NOWHERE, seen.seat, seen.since, True))
+            found.append(Gap(card, source.giver if source else NOWHERE, seen.seat, seen.since, True))
     return sorted(found + left, key=lambda gap: (gap.since, gap.card))
 
 

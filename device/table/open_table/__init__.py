@@ -1,7 +1,14 @@
 """The open table's view. It keeps where each sticker stayed, and reads the game from that in hindsight.
 
-In the order in which to read them: `stays` are what is seen, and `places` tell whose a spot is. `new_cards` finds the
-flips, `clues` weighs them and `sharing` shares them out into turns. `moments` tells all that by seats instead of spots,
-and `following` makes the moves that it shows. `hindsight` joins these steps, from the `settled` game on, and `table`
-joins that to the timeline.
+In the order in which to read them:
+
+1. `stays` are what is seen, and `places` tell whose a spot is. `learning` adds to those.
+2. `mixing` drops what came before the game, `new_cards` finds what may be flips, `clues` weighs them, and `sharing`
+   shares them out into turns.
+3. `moments` tells all that by seats instead of spots. `following` takes a `situation` through the moments, with
+   `trading` for the legal moves and `mending` for what they leave. `series` and `closing_time` advise it.
+4. `hindsight` joins these steps, from the `settled` game on. `table` joins that to the timeline, keeps its `memory`,
+   and has `telling` and the `referee` choose what to say.
+
+A pea is the bad-luck card. What a series wins is always called a mega-pea.
 """

@@ -116,7 +116,7 @@ class Memory:
     def settled_at(self, line: Line, was: Line, hindsight: Hindsight | None) -> "Memory":
         """Nothing up to this line's end is in doubt any more. A card whose flip it lacks is new again."""
         at, undone = self.given.now + 0.01, was[-1].holders.keys() - line[-1].holders.keys()
-        settled = settled_at(self.settled, hindsight.following, at) if hindsight else self.settled
+        settled = settled_at(self.settled, hindsight.situation, at) if hindsight else self.settled
         stays = tuple(replace(stay, first=True) if stay.card in undone else stay for stay in settled.stays)
         settled = replace(settled, line=line, since=at, stays=stays, flips_done=False)
         return replace(self, settled=settled, changed_at=self.given.now)

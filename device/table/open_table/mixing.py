@@ -1,55 +1,76 @@
 """Before the first turn, cards lie face up that are no flips: they are being mixed, or are left from the last game.
 
-For example, nine cards show at once in the centre, are stirred, and are turned down one by one. When the last has gone
-for good, all that came before is forgotten, and the next card that shows is the first flip.
+They give themselves away by showing or moving many at once, and by going for good without having made a series. For
+example, nine cards show at once in the centre, are stirred, and are turned down one by one. When the last has gone,
+all stays up to then are forgotten, and the next card that shows is the first flip.
 """
 
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 from device.table.comparison.gaps import NEVER
 from device.table.open_table.new_cards import AT_ONCE
-from device.table.open_table.settled import Circumstances
+from device.table.open_table.settled import Circumstances, Settled
 from device.table.open_table.stays import IN_THE_HAND, Stay, Stays, by_card
-from rules.cards import VALUES
+from rules.cards import VALUES, Card
 from rules.state import FLIPS
 
 _LAID_AGAIN = 4.0  # seconds for which a first turn's cards may all be in the hand
 _STIRRED = 0.3  # seconds within which no hand lays several cards one by one
-_SWEPT = 3  # point cards; fewer are peeked at
+_SEVERAL = 3  # cards; fewer are peeked at, or moved by two hands
 
 
-def after_mixing(stays: Stays, since: float, given: Circumstances) -> tuple[Stays, float]:
-    """Drop the cards that were only mixed or cleared away. The time is that before which cards merely lay there."""
+def after_mixing(settled: Settled, given: Circumstances) -> Settled:
+    """Without the stays of cards that were only mixed or cleared away, and with play beginning after any stirring."""
+    stays = settled.stays
     watched = [stay for stay in stays if stay.since != given.blind_until]  # after a blind spell, much shows at once
-    starts = [stay.since for stay in watched if stay.first]
-    since = max([since, *(at + 0.01 for at in starts if sum(0 <= at - other < AT_ONCE for other in starts) > FLIPS)])
-    lay = {stay.card for stay in stays if stay.since < since}
-    stirs = [stay.since for stay in watched if stay.card in lay and stay.since >= since and len(lay) > FLIPS]
-    since = max(
-        [since, *(at + AT_ONCE for at in stirs if sum(0 <= at - other < _STIRRED for other in stirs) >= _SWEPT)]
-    )
+    begins = _after_stirring(watched, settled.since)
     points = [stay for stay in stays if stay.card.face.points]
-    gone = [
+    gone, old = _gone_for_good(points, given.now), {stay.card for stay in points if stay.since < begins}
+    # The last game's cards may be cleared away while this one begins. A series of this one may have taken six of them.
+    cleared = len(old & {stay.card for stay in gone})
+    by_a_series = len(VALUES) if any(stay.since >= begins for stay in gone) else 0
+    if (end := _end_of_mixing(points, gone, old)) > NEVER:
+        stays = _anew([stay for stay in stays if stay.since > end or (stay.lasts and stay.since >= begins)])
+    elif 2 * cleared > len(old) + by_a_series:
+        stays = _anew([stay for stay in stays if stay.since >= begins])
+    return replace(settled, stays=stays, since=begins)
+
+
+def _after_stirring(stays: Sequence[Stay], begins: float) -> float:
+    """Play begins after the last time that more cards showed at once than a turn has, or that those were stirred."""
+    shown = _bursts([stay.since for stay in stays if stay.first], FLIPS + 1, AT_ONCE)
+    begins = max([begins, *(at + 0.01 for at in shown)])
+    old = {stay.card for stay in stays if stay.since < begins}
+    moves = [stay.since for stay in stays if stay.card in old and stay.since >= begins and len(old) > FLIPS]
+    return max([begins, *(at + AT_ONCE for at in _bursts(moves, _SEVERAL, _STIRRED))])
+
+
+def _bursts(times: Sequence[float], count: int, within: float) -> Iterable[float]:
+    """The times at which so many have come within so many seconds."""
+    return (at for at in times if sum(0 <= at - other < within for other in times) >= count)
+
+
+def _gone_for_good(stays: Sequence[Stay], now: float) -> list[Stay]:
+    """The stays after which their cards were not laid again."""
+    return [
         stay
-        for own in by_card(points).values()
+        for own in by_card(stays).values()
         for stay, later in zip(own, [*own[1:], None], strict=True)
-        if (later.since - stay.until > IN_THE_HAND if later else given.now - stay.until > _LAID_AGAIN)
+        if (later.since - stay.until > IN_THE_HAND if later else now - stay.until > _LAID_AGAIN)
     ]
-    # Mixing ends when several cards have gone for good and hardly any lies there, unless they made a series.
+
+
+def _end_of_mixing(points: Sequence[Stay], gone: Sequence[Stay], old: Container[Card]) -> float:
+    """When several point cards had last gone for good and hardly any lay there, unless they made a series."""
     end = NEVER
     for at in sorted(stay.until for stay in gone):
         went = [stay for stay in gone if end < stay.since and stay.until <= at]
         values, lying = {stay.card.face.points for stay in went}, sum(end < s.since <= at < s.until for s in points)
-        one_of_each = len(values) >= len(VALUES) - 2 and len(went) <= len(values) + 2
-        series = one_of_each and lay.isdisjoint(stay.card for stay in went)
-        end = at if len(went) >= _SWEPT and not series and 4 * lying <= len(went) else end
-    if end > NEVER:
-        return _anew([stay for stay in stays if stay.since > end or (stay.lasts and stay.since >= since)]), since
-    # The last game's cards may also be cleared away while this one begins.
-    old = {stay.card for stay in points if stay.since < since}
-    if 2 * len(old & {stay.card for stay in gone}) > len(old) + len(VALUES) * any(s.since >= since for s in gone):
-        return _anew([stay for stay in stays if stay.since >= since]), since
-    return stays, since
+        about_one_of_each = len(values) >= len(VALUES) - 2 and len(went) <= len(values) + 2
+        series = about_one_of_each and not any(stay.card in old for stay in went)
+        end = at if len(went) >= _SEVERAL and not series and 4 * lying <= len(went) else end
+    return end
 
 
 def _anew(stays: list[Stay]) -> Stays:

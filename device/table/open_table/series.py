@@ -57,11 +57,11 @@ def after_blindness(
     """
     came = {(seen.seat, card.face.points) for card, seen in whereabouts.items() if seen.laid_at == now}
     missing = [gap for gap in found if gap.missing]
-    carriers = (game.seats if gap.card.face.green else (gap.was,) for gap in missing)
+    carriers = (game.seats if gap.card.face.green else (gap.giver,) for gap in missing)
     unburied = (came.isdisjoint((seat, gap.value) for seat in seats) for gap, seats in zip(missing, carriers))  # noqa: B905
     if not (came and any(unburied)) and len(missing) < MOST_OF_A_ROW:
         return None
-    lost = Counter(seat for seat, _ in {(gap.was, gap.value) for gap in missing})
+    lost = Counter(seat for seat, _ in {(gap.giver, gap.value) for gap in missing})
     seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat == active))
     return _imagined(seat, game, whereabouts, missing)[0]._replace(at=now)
 
@@ -76,9 +76,9 @@ def _imagined(
     flips = (card for card, seen in whereabouts.items() if seen.sight is Sight.COMING and seen.seat == seat)
     in_hand = {card.face.points for card in flips} - {0}
     for gap in reversed(missing):
-        trading = game.turn in (seat, gap.was) and abs(gap.since - at) < _ONE_SWEEP
+        trading = game.turn in (seat, gap.giver) and abs(gap.since - at) < _ONE_SWEEP
         if trading and gap.value not in in_hand | values(tops):
-            before[gap.card] = Whereabouts(seat, laid_at=min(at, gap.since), came_from=gap.was)
+            before[gap.card] = Whereabouts(seat, laid_at=min(at, gap.since), came_from=gap.giver)
             in_hand.add(gap.value)
     lying = {card: seen._replace(seat=seat, sight=Sight.LIES, since=seen.laid_at) for card, seen in before.items()}
     return Sweep(seat, at, lying, certain=True), values(tops), in_hand
@@ -86,4 +86,4 @@ def _imagined(
 
 def last_seat(gap: Gap, whereabouts: AllWhereabouts) -> int:
     seen = whereabouts.get(gap.card)
-    return seen.seat if seen and seen.sight is Sight.AWAY else gap.was
+    return seen.seat if seen and seen.sight is Sight.AWAY else gap.giver

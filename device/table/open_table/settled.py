@@ -43,6 +43,7 @@ class Circumstances:
     seat_cards: Mapping[int, complex] = field(default_factory=dict)
     lying: frozenset[Card] = frozenset()  # anywhere on the table
     hidden: frozenset[Card] = frozenset()  # of those
+    in_rows: frozenset[Card] = frozenset()  # those that are in plain view, just where they belong in a row
     counted: Mapping[Card, int] = field(default_factory=dict)  # the latest flips that the game has, with their seats
     undone_at: float = NEVER  # what differed then is not made again until play goes on
     corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value

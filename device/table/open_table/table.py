@@ -87,7 +87,7 @@ class OpenTable(Table):
     def told(self, moves: Sequence[Move], now: float) -> Table:
         table = self._at(self.memory.time(now))
         if moves[0] == End() and not self.game.flips_due and not self.game.over:  # so play has gone on
-            table = table._read(table.memory.given.now, last=True)
+            table = table._read(table.memory.given.now, turn_over=True)
             moves = moves[table.game.over :]
         return table.corrected(extend(table.line, *moves))
 
@@ -111,7 +111,7 @@ class OpenTable(Table):
         return replace(self, robots=offer)
 
     def ended(self, now: float) -> Table:
-        table = self._read(self.memory.time(now), last=True)
+        table = self._read(self.memory.time(now), turn_over=True)
         return table if table.game.over else table._believing(closing_time.finished(table.line))
 
     def travelled(self, timeline: Timeline) -> Table:
@@ -140,7 +140,7 @@ class OpenTable(Table):
 
     @property
     def offer(self) -> Offer | None:
-        swap = self.hindsight and not self.game.over and self.hindsight.following.offered
+        swap = self.hindsight and not self.game.over and self.hindsight.situation.offered
         return Offer(self.game.turn, swap, needs_ok=True) if swap else self.robots
 
     @property
@@ -183,14 +183,14 @@ class OpenTable(Table):
             return table._after_the_end(at)
         table = table._read(at)
         flipped = any(stay.first and stay.since == at for stay in memory.settled.stays)
-        waits = table.doubted_at is not None or (table.hindsight and table.hindsight.following.withheld)
+        waits = table.doubted_at is not None or (table.hindsight and table.hindsight.situation.withheld)
         return replace(table, news=(*table.news, Noticed())) if flipped and waits else table
 
-    def _read(self, at: float, last: bool = False) -> "OpenTable":
+    def _read(self, at: float, turn_over: bool = False) -> "OpenTable":
         """A reading that takes moves back must hold for a moment, since the next card often refutes it."""
         table, seen = self._looked_back(at)
-        line, doubted_at = seen.line(at, last), at if self.doubted_at is None else self.doubted_at
-        if not last and at - doubted_at < _SECOND_LOOK and common(self.line, line) < len(self.line):
+        line, doubted_at = seen.line(at, turn_over), at if self.doubted_at is None else self.doubted_at
+        if not turn_over and at - doubted_at < _SECOND_LOOK and common(self.line, line) < len(self.line):
             return replace(table, doubted_at=doubted_at)
         return replace(table, doubted_at=None)._believing(line)
 
@@ -221,11 +221,11 @@ class OpenTable(Table):
         if not self.hindsight or not self.line[-1].assumed:
             return self._at(at)
         table, seen = self._looked_back(at)
-        if seen.following.before_tidying or sum(gap.astray for gap in seen.gaps) > 1:
+        if seen.situation.before_tidying or sum(gap.astray for gap in seen.gaps) > 1:
             return table
         if any(card not in self.line[-1].holders and card.face is not Face.MASH for card in _flipped(seen.line(at))):
             return table._believing(seen.line(at))
-        if _outcome(line := closing_time.finished(seen.line(at, last=True))) != _outcome(self.line):
+        if _outcome(line := closing_time.finished(seen.line(at, turn_over=True))) != _outcome(self.line):
             table = table._believing(line)
         return replace(table, mash_asked_at=at) if table.game.winners != self.game.winners else table
 

@@ -1,0 +1,95 @@
+"""Choose the gaps that are corrected now, since no legal move has closed them.
+
+A gap waits until play has gone on, and for as long as other cards of its rows are on the move. Cards that the game has
+in the box wait longer, since a series may lie on the table for a while before it is gathered up.
+
+For example, Ana gives Luis a 5 for his 4, which is no swap. Nothing is made of that while she may still take a 1. Once
+Luis has flipped and the cards have stayed, both stacks are corrected.
+"""
+
+from device.table.comparison import corrections
+from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight
+from device.table.open_table.settled import AT_REST
+from device.table.open_table.situation import Situation
+from rules.cards import Face
+
+_MOST_MISTAKEN = 2  # boxed cards that turn up in rows; more are a series that has not been gathered
+
+
+def correct(situation: Situation, played_on: float) -> None:
+    """Follow the table in what has differed since before that time."""
+    situation.note_mega_peas()
+    if played_on <= NEVER or situation.before_tidying:
+        return
+    due = _due(situation, played_on)
+    unboxed = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
+    for gap in unboxed if len(unboxed) <= _MOST_MISTAKEN else ():
+        due += _boxed_instead(situation, gap)
+    if due := due + _piles_astray(situation, played_on):
+        situation.line = corrections.corrected(situation.line, due)
+
+
+def add_uncovered(situation: Situation) -> None:
+    """A card shows that lay beneath an equal one, or a series took the other colour than the game thought.
+
+    No move could explain either, so they need not wait for play to go on.
+    """
+    holders, due = situation.line[-1].holders, []
+    rested = [gap for gap in situation.gaps if gap.sure and gap.since <= situation.now - AT_REST]
+    for new in (gap for gap in rested if gap.new and gap.card not in situation.withheld):
+        gone = [gap for gap in rested if gap.missing and (gap.giver, gap.value) == (new.taker, new.value)]
+        if new.card in holders and holders[new.card].boxed:
+            due += [new, gone[0]] if gone and gone[0] not in due and new.card in situation.given.in_rows else []
+        elif new.since > situation.given.undone_at:
+            due.append(new)
+    if due and not situation.before_tidying:
+        situation.line = corrections.corrected(situation.line, due)
+
+
+def _due(situation: Situation, played_on: float) -> list[Gap]:
+    if not (found := [gap for gap in situation.gaps if gap.sure and gap.card not in situation.withheld]):
+        return []
+    doubted = _doubted(situation, played_on)
+    found = [gap for gap in found if gap not in doubted]
+    stirring = {seat for gap in found if gap.astray and gap.since >= played_on for seat in (gap.giver, gap.taker)}
+    stirring |= {s.seat for s in situation.whereabouts.values() if s.sight is Sight.AWAY and s.since >= played_on}
+    return [gap for gap in found if gap.since < played_on and (stirring - {NOWHERE}).isdisjoint((gap.giver, gap.taker))]
+
+
+def _doubted(situation: Situation, played_on: float) -> set[Gap]:
+    """Boxed cards that lie in rows. Their series may not have been gathered yet, or one may only seem to lie there.
+
+    A series that nobody cashed is no longer doubted once it is broken up, by one of its cards going to another row.
+    """
+    position = situation.line[-1]
+    boxed = {gap for gap in situation.gaps if gap.new and (holder := position.holders.get(gap.card)) and holder.boxed}
+    doubted = {gap for gap in boxed if situation.won_at >= played_on or gap.card not in situation.given.in_rows}
+    for seat in position.game.seats if boxed else ():
+        series = corrections.unboxed(position, situation.gaps, seat)
+        broken = any(gap.taker != seat for gap in series) and all(gap.since < played_on for gap in series)
+        doubted = doubted - set(series) if broken else doubted | set(series)
+    return doubted
+
+
+def _boxed_instead(situation: Situation, new: Gap) -> list[Gap]:
+    """Nothing comes back from the box. If a boxed card has been uncovered, the one that it seemed to hide went."""
+    whereabouts = situation.whereabouts
+    guessed = [card for card, seen in whereabouts.items() if card.face is new.card.face and seen.sight is Sight.BENEATH]
+    for card in (*guessed, *reversed(whereabouts[new.card].hides)):
+        holder, seen = situation.line[-1].holders.get(card), whereabouts.get(card)
+        if holder and seen and not holder.boxed and holder.seats[0] == seen.seat == new.taker:
+            situation.lose(card)
+            return [Gap(card, new.taker, NOWHERE, new.since, True)]
+    return []
+
+
+def _piles_astray(situation: Situation, played_on: float) -> list[Gap]:
+    """Mash and thieves that lie in another place than the game has them in."""
+    holders = situation.line[-1].holders
+    return [
+        Gap(card, holder.seats[0] if holder else NOWHERE, seen.seat, seen.since, True)
+        for card, seen in situation.whereabouts.items()
+        if card.face in (Face.MASH, Face.THIEF) and seen.sight is Sight.LIES and seen.since < played_on
+        if not (holder := holders.get(card)) or (not holder.boxed and holder.seats[0] not in (seen.seat, NOWHERE))
+        if seen.seat in situation.game.seats
+    ]

@@ -1,0 +1,119 @@
+"""A situation: the game and the table at one moment, and the gaps between them.
+
+The game is a line of moves. The table is each card's whereabouts: the seat in whose place it was last seen, and how.
+For example, Ana's 3 is `COMING` once she has flipped it, `LIES` once it is in her row, and is `AWAY` when Luis lifts
+it. The game has it with Ana all the while, so only the last makes a gap.
+
+Its methods change it. `following` works on a copy, so that earlier situations can be gone back to.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from device.table.account.line import Line, Position
+from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts, gaps, values
+from device.table.open_table import writing
+from device.table.open_table.moments import Sighted
+from device.table.open_table.settled import Circumstances
+from rules.cards import Card
+from rules.moves import Swap
+from rules.row import missing
+from rules.state import Game
+
+
+@dataclass
+class Situation:
+    line: Line
+    whereabouts: dict[Card, Whereabouts]
+    given: Circumstances
+    now: float = NEVER
+    ending: bool = False  # the game may be over, so cards may be gathered up for no reason
+    flipped_at: float = NEVER  # the last flip
+    opened_at: float = NEVER  # the turn under way
+    dealt_at: float = NEVER  # when a flip last came to a row
+    mega_peas: int = 0  # of all players
+    won_at: float = NEVER  # the last of them
+    peas: tuple[tuple[float, int], ...] = ()  # when each was seen to be played, and on which seat
+    withheld: tuple[Card, ...] = ()  # flips that complete a row, until the table shows that too
+    offered: Swap | None = None  # it has been made on the table, and waits for `ok`
+    before_tidying: Line | None = None  # the game as it stood when the players seemed to begin tidying up
+    tidying_at: float = NEVER
+    _compared: tuple[Position, list[Gap]] | None = field(default=None, init=False, repr=False)  # a cache
+
+    @property
+    def game(self) -> Game:
+        return self.line[-1].game
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return self.gaps_of(self.line[-1])
+
+    def gaps_of(self, position: Position) -> list[Gap]:
+        """Between that position and this table, without those that a correction by hand has made."""
+        if not self._compared or self._compared[0] is not position:
+            found = gaps(position, self.whereabouts)
+            for (seat, value), at in self.given.corrected_at.items():
+                found = [g for g in found if g.since > at or g.value != value or seat not in (g.giver, g.taker)]
+            self._compared = position, found
+        return self._compared[1]
+
+    def copy(self) -> "Situation":
+        return replace(self, whereabouts=dict(self.whereabouts))
+
+    def locate(self, card: Card, seen: Whereabouts) -> None:
+        self.whereabouts[card], self._compared = seen, None
+
+    def lose(self, card: Card) -> None:
+        """It is not where it was last seen, although nobody saw it go."""
+        self.locate(card, self.whereabouts[card]._replace(sight=Sight.AWAY))
+
+    def see(self, sighted: Sighted) -> None:
+        card, sight, seat, hides, anew = sighted
+        old = self.whereabouts.get(card)
+        if sight is not Sight.LIES:
+            on_its_way = old and old.sight is Sight.COMING and card.face.points
+            if old and old.sight is not Sight.AWAY and not on_its_way:
+                sight = Sight.BENEATH if self._is_covered(card, old.laid_at) else sight
+                self.locate(card, old._replace(sight=sight, since=self.now))
+        elif old and old.sight is not Sight.COMING and old.seat == seat and not anew:
+            # It shows again, and keeps its height in its stack. If it has been uncovered, what lay on it has gone.
+            self.locate(card, old._replace(sight=sight, since=self.now if old.came_from else old.laid_at))
+            for other in hides if old.sight is Sight.BENEATH else ():
+                if (above := self.whereabouts.get(other)) and above.laid_at > old.laid_at:
+                    self.locate(other, above._replace(sight=Sight.AWAY, since=self.now))
+        else:
+            came_from = old.seat if old and old.sight is not Sight.COMING and old.seat != seat else NOWHERE
+            self.locate(card, Whereabouts(seat, sight, self.now, self.now, came_from, hides))
+            self.dealt_at = self.now if old and old.sight is Sight.COMING and card.face.points else self.dealt_at
+
+    def forget(self, before: float) -> None:
+        """Boxed cards that had gone by then are of no more interest. Flips from then that never landed will not."""
+        for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.since < before]:
+            holder = self.line[-1].holders.get(card)
+            if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
+                del self.whereabouts[card]
+            elif seen.sight is Sight.COMING and card.face.points and card not in self.given.lying:
+                sight = Sight.BENEATH if self._is_covered(card, seen.since) else Sight.AWAY
+                self.locate(card, seen._replace(sight=sight, laid_at=seen.since))
+
+    def count_withheld(self, regardless: bool = False) -> None:
+        """Make the withheld flips once the row is seen to be full, or once they no longer complete it."""
+        if not self.withheld:
+            return
+        seat = self.game.turn
+        here = (card for card, seen in self.whereabouts.items() if seen.sight is Sight.LIES and seen.seat == seat)
+        lacking = {*missing(self.game.on_turn.row), *values(g for g in self.gaps if g.astray and g.giver == seat)}
+        full = lacking <= {card.face.points for card in here}
+        for card in self.withheld:
+            if regardless or full or not writing.completes_row(self.game, card):
+                self.line = writing.flipped(self.line, card)
+                self.withheld = tuple(other for other in self.withheld if other != card)
+
+    def note_mega_peas(self) -> None:
+        won = writing.mega_peas(self.line)
+        self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
+
+    def _is_covered(self, card: Card, since: float) -> bool:
+        """Whether a card of its value has come to its row since. One that is half hidden is read only now and then."""
+        seat = self.whereabouts[card].seat
+        stack = (seen for other, seen in self.whereabouts.items() if other.face.points == card.face.points > 0)
+        return any(seen.seat == seat and seen.sight is Sight.LIES and seen.laid_at > since for seen in stack)

@@ -1,0 +1,153 @@
+"""Make the legal moves that the table shows: swaps and thefts, which are trades, and series and bad-luck peas.
+
+`closings` says which trades would close some gaps. This module adds what only a watched table knows: in which turn a
+trade began, whether a thief has left its place, and whether a row has been gathered up.
+
+For example, Ana's 4 goes to Luis, and he flips his first card before his 1 and 3 have come to her. The first gap is
+older than his turn, so the swap is written into hers. `played_on` is a time: play has gone on since all earlier gaps.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from device.table.account.holders import stickers
+from device.table.account.line import Line, Position, extend, turns
+from device.table.comparison import corrections
+from device.table.comparison.closings import Compare, Licence, closed
+from device.table.comparison.gaps import NEVER, Gap, Sight, Whereabouts
+from device.table.open_table import series, writing
+from device.table.open_table.closing_time import looks_tidied
+from device.table.open_table.settled import AT_REST
+from device.table.open_table.situation import Situation
+from rules.cards import Card, Face
+from rules.moves import BadLuck, Swap
+from rules.refusal import Refused
+
+
+def close_gaps(situation: Situation, played_on: float) -> None:
+    """By trades and series. If cards are left astray that neither could take, the players may be tidying up."""
+    if not any(gap.astray for gap in situation.gaps):
+        situation.before_tidying = None
+        return
+    now, ending, undone_at = situation.now, situation.ending, situation.given.undone_at
+    _trade(situation, situation.gaps_of, Licence(played_on, now - AT_REST, undone_at, tidying=ending))
+    for sweep in series.sweeps(situation.game, situation.whereabouts, situation.gaps, now, played_on, ending):
+        sweep = sweep._replace(certain=False) if situation.before_tidying else sweep
+        if (sweep.at > undone_at or sweep.at < played_on) and cash(situation, sweep):
+            close_gaps(situation, played_on)
+            return
+    recent = [gap for gap in situation.gaps if gap.astray and gap.since >= situation.dealt_at]
+    emptied = {series.last_seat(gap, situation.whereabouts) for gap in recent if gap.missing}
+    if not looks_tidied(situation.game, recent, len(emptied), ending):
+        situation.before_tidying = None
+    elif not situation.before_tidying:
+        situation.before_tidying, situation.tidying_at = situation.line, now
+
+
+def cash(situation: Situation, sweep: series.Sweep) -> bool:
+    """Bring the game to the table as it was before this row's tops left. False if that makes no series."""
+    trial = replace(situation, whereabouts=situation.whereabouts | sweep.before)
+
+    def compare(position: Position) -> list[Gap]:
+        return [gap for gap in trial.gaps_of(position) if gap.since <= sweep.at]
+
+    def won() -> bool:
+        return trial.game.player(sweep.seat).mega_peas > situation.game.player(sweep.seat).mega_peas
+
+    if sweep.seat == situation.game.turn:
+        trial.count_withheld(regardless=True)
+        trial.line = writing.placed(trial.line)
+    if not won():
+        _trade(trial, compare, Licence(played_on=sweep.at + 1), until_series=True)
+    if sweep.certain and not won():
+        own = [gap for gap in compare(trial.line[-1]) if gap.taker and sweep.seat in (gap.giver, gap.taker)]
+        trial.line = corrections.corrected(trial.line, own)
+        trial.line = trial.line if won() else corrections.cashed(trial.line, sweep.seat)
+    if not won() or (not sweep.certain and any(gap.astray for gap in trial.gaps)):
+        return False
+    for card, seen in situation.whereabouts.items():  # flips that went to the box without being laid
+        if seen.sight is Sight.COMING and (holder := trial.line[-1].holders.get(card)) and holder.boxed:
+            situation.lose(card)
+    situation.line, situation.withheld = trial.line, trial.withheld
+    return True
+
+
+def try_next_players_theft(situation: Situation) -> None:
+    """It may come before that player's first flip."""
+    game, undone_at = situation.game, situation.given.undone_at
+    takers = {gap.taker for gap in situation.gaps if gap.moved}
+    if game.centre and not game.flips_due and takers - {game.turn}:
+        begun = writing.ended(situation.line)
+        begun, left_at = _with_thief_on_top(situation, begun, seat := begun[-1].game.turn)
+        if left_at > max(situation.flipped_at, undone_at) and takers == {seat}:
+            licence = Licence(undone=undone_at, thief_left=left_at)
+            situation.line = closed(begun, next(turns(begun)), situation.gaps_of, licence) or situation.line
+
+
+def play_peas(situation: Situation) -> None:
+    """One of the player's that lies in another place has been played on that seat."""
+    game = situation.game
+    for card in stickers(situation.line[-1].holders, game.turn, Face.BAD_LUCK) if game.on_turn.bad_luck else ():
+        seen = situation.whereabouts.get(card)
+        if seen and seen.sight is Sight.LIES and seen.seat in game.others and seen.since > situation.given.undone_at:
+            with suppress(Refused):
+                situation.line = extend(corrections.on_top(situation.line, card), BadLuck(seen.seat))
+                situation.peas += ((situation.now, seen.seat),)
+
+
+def _trade(situation: Situation, compare: Compare, licence: Licence, until_series: bool = False) -> None:
+    won = writing.mega_peas(situation.line)
+    while moved := [gap for gap in compare(situation.line[-1]) if gap.moved]:
+        if not (line := _with_one_trade(situation, moved, compare, licence)):
+            return
+        asked = situation.game.turn in situation.given.asks and moved[-1].since >= licence.played_on
+        if asked and isinstance(swap := line[-1].move, Swap):
+            situation.offered = swap
+            return
+        _bury_unseen(situation, line)
+        situation.line = line
+        if until_series and writing.mega_peas(line) > won:
+            return
+
+
+def _with_one_trade(situation: Situation, moved: list[Gap], compare: Compare, licence: Licence) -> Line | None:
+    """The turn before is tried first if the trade began in it, or if the player on turn has no part in it."""
+    seat = situation.game.turn
+    late = any(gap.since < situation.opened_at or seat not in (gap.giver, gap.taker) for gap in moved)
+    never_laid = [gap.card for gap in moved if not _was_seen_to_move(situation, gap.card)]
+    for turn in reversed(list(islice(turns(situation.line), 2 if late else 1))):
+        line, left_at = situation.line, NEVER
+        if turn.seat == seat:
+            line, left_at = _with_thief_on_top(situation, line, seat)
+        turn = replace(turn, stop=turn.stop + len(line) - len(situation.line))
+        if after := closed(line, turn, compare, replace(licence, thief_left=left_at, never_laid=never_laid)):
+            return after
+    return None
+
+
+def _was_seen_to_move(situation: Situation, card: Card) -> bool:
+    seen = situation.whereabouts.get(card)
+    return bool(seen and seen.came_from and situation.given.blind_until not in (situation.now, seen.laid_at))
+
+
+def _bury_unseen(situation: Situation, traded: Line) -> None:
+    """A card of this trade that was not seen to arrive lies beneath another."""
+    for gap in situation.gaps:
+        holder, seen = traded[-1].holders.get(gap.card), situation.whereabouts.get(gap.card)
+        if gap.missing and seen and holder and not holder.boxed and holder.seats[0] not in (gap.giver, seen.seat):
+            situation.locate(gap.card, Whereabouts(holder.seats[0], Sight.BENEATH, seen.since, seen.since))
+
+
+def _with_thief_on_top(situation: Situation, line: Line, seat: int) -> tuple[Line, float]:
+    """If a thief of this seat's has just left its place, that one is the next to be played; and when it left."""
+    thieves = {card: seen for card, seen in situation.whereabouts.items() if card.face is Face.THIEF}
+    lying = sum(seen.seat == seat and seen.sight is Sight.LIES for seen in thieves.values())
+    own = ((card, thieves[card]) for card in stickers(line[-1].holders, seat, Face.THIEF) if card in thieves)
+    gone = [(seen.since, card) for card, seen in own if seen.sight is Sight.AWAY or seen.seat != seat]
+    # If play has gone on since it left, it is in the hand or used up.
+    since = max(situation.flipped_at, situation.dealt_at, situation.won_at - AT_REST)
+    if lying >= line[-1].game.player(seat).thieves or not gone or max(gone)[0] < since:
+        return line, NEVER
+    left_at, thief = max(gone)
+    return corrections.on_top(line, thief), left_at
