@@ -35,10 +35,10 @@ log = logging.getLogger(__name__)
 
 
 class Store:
-    """Without a folder nothing is kept. A store that is not `writing` never changes the folder.
+    """Without a folder nothing is kept. A store that is not `writing` takes no lock, and must only be read.
 
     A file that another program has locked is `InUse` at the start, unless the store is `unattended`, as the
-    service's is. Later it is read past the lock, and written once it is free.
+    service's is. Later it is read in spite of SQLite's lock, and written once it is free.
 
     `number` is the game in hand, and `last_game` the highest number so far. `memos` are the remembered choices.
     `history` and `load` suit any thread.
@@ -108,7 +108,7 @@ class Store:
             self._steps_saved = self.entry_count = 0
 
     def withdraw(self) -> None:
-        """Drop the game that was begun last, as if it never had been. This store saves no game afterwards."""
+        """Drop the game that was begun last, as if it never had been. No game may be saved here afterwards."""
         with self._threads_lock, suppress(*TROUBLE):
             self._waiting.pop(self.number, None)
             if self._on_disk:

@@ -93,6 +93,8 @@ class Ear:
 
     def _listen(self):
         command = ["arecord", "-q", "-D", "hw:Headphones,1", "-f", "S16_LE", "-r", "48000", "-c", "2", "-t", "raw"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as recorder:
-            while tenth := recorder.stdout.read(19200):
-                self.seconds += 0.1 * (max(array("h", tenth)[::16]) > 500)
+        while True:  # while a sentence is being spoken, the card takes no other format than that one's
+            with subprocess.Popen(command, stdout=subprocess.PIPE) as recorder:
+                while tenth := recorder.stdout.read(19200):
+                    self.seconds += 0.1 * (max(array("h", tenth)[::16]) > 500)
+            time.sleep(1)

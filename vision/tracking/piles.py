@@ -58,7 +58,7 @@ class _Glimpse:
 
     quad: Quad
     first: float
-    last: float
+    last: float  # both are times
 
 
 @dataclass(eq=False)
@@ -111,8 +111,8 @@ class Piles:
             return None
         now = {text: seen[text] if text in followed else _bumped(quad, bump) for text, quad in resting.items()}
         self._seat_cards = {text: (now[text], spot) for text, (_, spot) in self._seat_cards.items()}
-        for text, rest in self._cards.items():
-            rest.quad = now[text]
+        for text, rest in self._last.items():
+            rest.quad = now[text] if text in self._cards else _bumped(rest.quad, bump)
         turn = self._to_layout.turn / bump.turn
         self._to_layout = Bump(turn, self._to_layout.shift - turn * bump.shift)
         return bump
@@ -218,9 +218,8 @@ class Piles:
         size = round(quad.side * abs(self._to_layout.turn), 2)
         sticker = Sticker(card, self._spot(quad), size, angle, twin=text in self._spares.values())
         last = self._last.get(text)
-        new = _Rest(
-            quad, sticker, time, time, bool(last), held=bool(last)
-        )  # a flip is reported at once, also in the hand
+        # A flip is reported at once, also in the hand.
+        new = _Rest(quad, sticker, time, time, moved=bool(last), held=bool(last))
         new.laid_at = last.laid_at if last and _near(last.quad, quad, _SLID) and self._went_with(last, new) else time
         for rest in self._cards.values():
             if _one_stack(rest, new):
@@ -231,7 +230,7 @@ class Piles:
     def _went_with(self, last: _Rest, new: _Rest) -> bool:
         """Whether all that lies at its new spot has come from its old stack too. Those are read again in any order."""
         stack = (rest for rest in self._cards.values() if _one_stack(rest, new))
-        return all(rest.laid_at < last.laid_at or rest.laid_at < rest.since > last.since for rest in stack)
+        return all(rest.laid_at < last.laid_at or rest.since > max(rest.laid_at, last.since) for rest in stack)
 
     def _spot(self, quad: Quad) -> complex:
         spot = self._to_layout.of(_middle(quad))

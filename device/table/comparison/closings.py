@@ -35,7 +35,7 @@ class Licence:
     undone: float = NEVER  # gaps that were there at an undo wait for play to go on
     thief_left: float = NEVER  # when a thief of the player's was seen to go
     never_laid: Collection[Card] = ()  # these came from the centre, so they were not stolen
-    tidying: bool = False  # the game may be over, so a move counts only if it leaves no card astray
+    tidying: bool = False  # the game may be over, so a move counts only if it leaves no other card astray
 
 
 def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line | None:
@@ -46,11 +46,12 @@ def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line |
         for moves, used, assumed in _trades(game, other, found, licence):
             if licence.played_on < max(gap.since for gap in used) <= licence.undone:
                 continue
+            # A swap shows that the flips are done, however many seemed due.
             short = [FixTable("flips_due", 0)] * bool(game.flips_due and isinstance(moves[-1], Swap))
             with suppress(Refused):
                 after = insert(line, turn.stop, *short, *moves, assumed=assumed or bool(short))
-                left = sum(gap.astray for gap in compare(after[-1]))
-                if left < astray and not (licence.tidying and left > sum(not gap.moved for gap in used)):
+                still = sum(gap.astray for gap in compare(after[-1]))
+                if still < astray and not (licence.tidying and still > sum(not gap.moved for gap in used)):
                     return after
     return None
 
@@ -69,7 +70,7 @@ def _trades(game: Game, other: int, found: list[Gap], licence: Licence) -> Itera
         for some in combinations(greens[::-1], count):
             if swap := _balanced(game.turn, other, some):
                 # What was taken for nothing before a whole swap was made is no part of it.
-                earlier = [gap for gap in between if gap not in some and gap.since <= some[-1].since]
+                earlier = [gap for gap in between if gap not in some and gap.since <= min(g.since for g in some)]
                 if earlier and len(earlier) <= game.on_turn.thieves and all(gap in loot for gap in earlier):
                     yield [*(Steal(other, gap.card) for gap in earlier), swap], [*earlier, *some], True
                 yield [swap], [*some], False

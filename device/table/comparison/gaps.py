@@ -46,7 +46,7 @@ class Gap(NamedTuple):
     card: Card
     giver: int  # the seat that the game has it with
     taker: int  # the seat that the table has it with
-    since: float
+    since: float  # `NEVER` if nothing was seen to happen to it
     sure: bool  # otherwise it is merely out of sight, in a stack that is still there
 
     @property
@@ -77,13 +77,18 @@ def values(found: Iterable[Gap]) -> set[int]:
 
 
 def gaps(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
-    """Those of the point cards, oldest first."""
+    """Those of the point cards, oldest first.
+
+    Each card that has come to a row is paired with a card of its face that is not where the game has it. If the game
+    has that one in the same row, it has only mixed up two equal cards, and neither is a gap. For example, the game has
+    g3-01 with Ana and g3-02 with Luis, and the table shows them the other way round: nothing differs.
+    """
     held = _holdings(position)[0]
-    left, found = _left(position, whereabouts), []
+    absent, found = _absent(position, whereabouts), []
     lying = ((card, seen) for card, seen in whereabouts.items() if seen.sight is Sight.LIES and card.face.points)
     came = [(card, seen) for card, seen in lying if held.get(card) != seen.seat and seen.seat in position.game.seats]
     for card, seen in sorted(came, key=lambda pair: pair[0] not in held):
-        holder, alike = position.holders.get(card), [gap for gap in left if gap.card.face is card.face]
+        holder, alike = position.holders.get(card), [gap for gap in absent if gap.card.face is card.face]
         here = [gap for gap in alike if gap.giver == seen.seat]
         if holder and (seen.seat in holder.seats or NOWHERE in holder.seats):  # equal cards may have been mixed up
             stood_for, sources = [gap for gap in here if gap.sure or card in held or not gap.card.copy], []
@@ -93,31 +98,31 @@ def gaps(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
         sources = [gap for gap in sources if gap.giver == last] or [gap for gap in alike if gap.card == card]
         source = max(stood_for or sources, key=lambda gap: (gap.card == card, gap.sure), default=None)
         if source:
-            left.remove(source)
+            absent.remove(source)
         if not stood_for:
             found.append(Gap(card, source.giver if source else NOWHERE, seen.seat, seen.since, True))
-    return sorted(found + left, key=lambda gap: (gap.since, gap.card))
+    return sorted(found + absent, key=lambda gap: (gap.since, gap.card))
 
 
-def _left(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
+def _absent(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
     """The game's cards that are not seen where it has them."""
     held, stickerless = _holdings(position)
-    shown, stirred_at = set(), dict[tuple[int, int], float]()
+    shown, stirred_at = set(), dict[tuple[int, int], float]()  # by seat and value; when a card last left a stack
     for card, (seat, sight, since, laid_at, came_from, _) in whereabouts.items():
         value = card.face.points
-        if sight <= Sight.COMING:
+        if sight in (Sight.LIES, Sight.COMING):
             shown.add((seat, value))
         if sight is Sight.AWAY or came_from:
             stack, at = ((seat, value), since) if sight is Sight.AWAY else ((came_from, value), laid_at)
             stirred_at[stack] = max(at, stirred_at.get(stack, NEVER))
-    left = []
+    absent = []
     for card, seat in (*held.items(), *stickerless):
         seen, stack = whereabouts.get(card), (seat, card.face.points)
         if not seen or not (seen.sight is Sight.COMING or (seen.sight is Sight.LIES and seen.seat == seat)):
             away = seen.since if seen and seen.sight is Sight.AWAY else NEVER
             since, sure = max(away, stirred_at.get(stack, NEVER)), away > NEVER or stack not in shown
-            left.append(Gap(card if seen else Card(card.face), seat, NOWHERE, since, sure))
-    return left
+            absent.append(Gap(card if seen else Card(card.face), seat, NOWHERE, since, sure))
+    return absent
 
 
 @lru_cache(maxsize=64)

@@ -4,10 +4,10 @@ The mat shows cards, and never where a turn ends. So several stories of the last
 once. Each piece of evidence extends each reading in all the ways that `meanings` offers, and every slip that a way
 supposes adds to its cost. Say that three cards are shown and taken away, and then more come:
 
-| Comes         | Ana's last flip is late   | Ana forgot a flip        | Believed   |
-|---------------|---------------------------|--------------------------|------------|
-| a fourth card | hers: a small cost        | Luis's: a larger one     | the first  |
-| a fifth       | Luis began right beside it | Luis's second: no more  | the second |
+| Comes         | Ana's last flip is late     | Ana forgot a flip        | Believed   |
+|---------------|-----------------------------|--------------------------|------------|
+| a fourth card | hers: a small cost          | Luis's: a larger one     | the first  |
+| a fifth       | Luis's, begun with no pause | Luis's second: no more   | the second |
 
 The believed reading gives way only to a clearly cheaper one, which the players hear as "Those were Luis's". Its
 rivals live for about a round, so that is how far hindsight reaches.
@@ -35,7 +35,7 @@ class Reading:
     line: Line
     cost: float = 0
     memory: Any = None  # of `meanings`; hashable, and None until something has been seen
-    rival_since: int | None = None  # the cards in the centre when it parted from the believed reading
+    rival_since: int | None = None  # when it parted from the believed reading, as the number of cards in the centre
 
     @property
     def game(self) -> Game:
@@ -58,7 +58,7 @@ class Stage:
 
     evidence: tuple[Evidence, ...]
     readings: tuple[Reading, ...]
-    guess: Line | None = None  # if the belief has changed: what the old one would have made of the evidence
+    guess: Line | None = None  # if the belief has changed: what the old one made of the evidence, if it lives
 
 
 Stages = tuple[Stage, ...]

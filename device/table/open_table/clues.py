@@ -1,10 +1,11 @@
 """What each new card says of the turn that it belongs to, as costs for `sharing` to add up.
 
-A cost of 3 is that of a flip that went unseen. A card's misfit with a place, in widths of a code, counts on the same
-scale. The sizes were tuned on the simulated families' seeds below 1,000.
+A cost of 3 is that of a flip that went unseen. A card's misfit with a player's place, which is how many widths of a
+code it lies from where it belongs there, counts on the same scale. The sizes were tuned on the simulated families'
+seeds below 1,000.
 
 For example, a red 2 is turned over in the centre six seconds after Ana's cards were placed, and is then laid in Luis's
-row. It costs about 7 that it is Ana's, for the wrong place, and 2.5 more that her turn goes on after such a pause.
+row. It costs about 8 that it is Ana's, for the wrong place, and 2.5 more that her turn goes on after such a pause.
 """
 
 import math
@@ -24,6 +25,7 @@ _KEPT = 2.0  # more, if it has been laid elsewhere since
 _UNCOVERED, _LAID_THERE = 0.3, 1.0  # it showed where an equal card was lifted: it was no flip; or it was one
 _WENT_BACK = 2.5  # a point card that never came to a row; less than an unseen flip
 _SPECIAL_WENT = 3.2  # any other card that went away, as they often do
+_SHOWN_AGAIN = 1.0  # less, if it has been turned over once more since
 _PEEKED, _NEVER_LAID = 0.5, 1.5  # it went while the turn's other cards lay there: it was no flip; or it was one
 # That a turn opens, or goes on.
 _EAGER = (0, 0.8, 2.8)  # it opens while none, one or more of the last one's cards wait to be placed
@@ -35,8 +37,12 @@ _WRONG_PLACE = 6.0  # it was laid far from that seat's place
 _IN_THE_CENTRE = 4.5  # instead, while it has only been turned over; this is the same for every seat
 _NEW_PLACE = 2.5  # it was laid in the first place of a seat that has none
 _ONLY_TURNED = 1.5  # the spot where it was turned over must fit this many times better
+_OTHER_SEAT_CARD = 2.5  # at most, if its own is more than `_FURTHER` times as far away as the nearest
+_FURTHER = 1.5
 _NOT_CLOCKWISE = 4.0
+_UNEVENLY = 0.55  # of the way to the next chair: so far a place may lie from where even chairs would have it
 _WEIGHTS = {"green": 1.0, "red": 1.3, "other": 0.8}  # a green may have been swapped, and piles lie anywhere
+_MOST_VISITS = 4  # that may lead to its place; later ones are trades
 # Seconds.
 _ON_ITS_WAY = 2.5  # a card that was lifted so lately may yet be laid in a row
 _PAUSE = 6.0
@@ -47,8 +53,8 @@ class Trace(NamedTuple):
 
     card: Card
     spots: tuple[Spot, ...]  # one for each of its first visits
-    stayed: bool
-    lasts: bool
+    stayed: bool  # play went on while it lay at the first
+    kept: bool  # likewise at the last
 
     def rested(self, visit: int) -> bool:
         """Whether somebody meant it to lie there."""
@@ -87,10 +93,8 @@ def clue(
     new, face, since = cards[n], cards[n].card.face, cards[n - 1].at if n else settled.since
     in_a_row = (places if new.at == given.blind_until else settled.places).owner(new.stays[0].spot, FITS) > 0
     opens, goes_on = _timing(cards[max(0, n - FLIPS) : n + 1], settled, places)
-    no_flip, flip = (
-        0 if Card(face) in settled.flips else _no_flip(new, in_a_row, given.now),
-        _LAID_THERE * new.uncovered,
-    )
+    typed_in = Card(face) in settled.flips  # so it has been counted, without its sticker
+    no_flip, flip = 0 if typed_in else _no_flip(new, in_a_row, given.now), _LAID_THERE * new.uncovered
     weight = _WEIGHTS["green" if face.green else "red" if face.red else "other"]
     if not in_a_row and _seems_peeked_at(new, cards[max(0, n - 2) : n + 3], given.now):
         no_flip, flip = min(no_flip, _PEEKED), _NEVER_LAID
@@ -99,23 +103,34 @@ def clue(
     # Cards in rows that show as a blind spell ends were flipped during it, and those in the centre after it.
     later = new.at > given.blind_until or (new.at == given.blind_until and not in_a_row)
     blind = later and since <= given.blind_until
-    trace = Trace(new.card, tuple(visit[0].spot for visit in new.visits[:3]), new.stayed, new.stays[-1].lasts)
+    trace = Trace(
+        new.card,
+        tuple(visit[0].spot for visit in new.visits[:_MOST_VISITS]),
+        new.stayed,
+        new.kept and len(new.visits) <= _MOST_VISITS,
+    )
     victims = tuple(seat for at, seat in peas if since <= at < new.at)
     earlier = next((m for m in range(n) if cards[m].card == new.card), None)
     return Clue(n, earlier, trace, no_flip, flip, opens, goes_on + _ALL_PLACED[-1] * blind, weight, victims, blind)
 
 
-def landings(trace: Trace, seat: int, places: Places) -> list[Landing]:
+def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[Landing]:
     """The ways in which the card may have come to this seat's place, the likeliest first.
 
-    A bonus goes to the box, and a pea to its victim, so where they lie says nothing.
+    A bonus goes to the box, and a pea to its victim, so where they lie says nothing. Once all players have places, a
+    card that moves to none of them may only have been held up, or pushed aside, until play goes on.
     """
     face, last, found = trace.card.face, len(trace.spots) - 1, []
-    elsewhere = _WRONG_PLACE if trace.rested(last) else _IN_THE_CENTRE
+
+    def is_laid(visit: int) -> bool:
+        in_a_place = not all_seated or places.owner(trace.spots[visit], FITS) != NOWHERE
+        return trace.stayed or (visit > 0 and (in_a_place or (visit == last and trace.kept)))
+
+    elsewhere = _WRONG_PLACE if is_laid(last) else _IN_THE_CENTRE
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
-        off, rested = places.misfits(spot), trace.rested(visit)
+        off, rested = places.misfits(spot), is_laid(visit)
         # A green may have been laid from the hand, and swapped away.
-        swapped = last and face.green and places.owner(trace.spots[1], FITS + 1) not in (BOX, NOWHERE, seat)
+        swapped = last > 0 and face.green and places.owner(trace.spots[1], FITS + 1) not in (BOX, NOWHERE, seat)
         if seat not in off:  # a thief may lie in the box
             cost = _NEW_PLACE + (not rested or face is Face.THIEF) if rested or swapped else math.inf
         elif (rested or swapped) and face.points and not places.has_points(seat):  # its piles say little of its row
@@ -125,9 +140,9 @@ def landings(trace: Trace, seat: int, places: Places) -> list[Landing]:
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)
         cost += max(0, min(off.get(seat, math.inf), FITS + 1) - rival)
         found += [Landing(cost, visit)] * (cost < elsewhere and off.get(BOX, FITS) >= FITS)
-    # A row may have been moved, and a pile may lie anywhere.
+    # A spot in nobody's place becomes this seat's, since a row may have been moved and a pile may lie anywhere.
     free = not places.owner(trace.spots[-1], REACH if face.points else FITS)
-    adopted = free and trace.rested(last) and trace.lasts and face not in (Face.BONUS, Face.BAD_LUCK)
+    adopted = free and is_laid(last) and trace.kept and face not in (Face.BONUS, Face.BAD_LUCK)
     return sorted(found)[: 1 if places.has_row(seat) else 2] or [Landing(elsewhere, last if adopted else None)]
 
 
@@ -135,15 +150,16 @@ def misnamed(spot: Spot, seat: int, players: int, places: Places, seat_cards: Ma
     """A new place is expected by its seat card, or else clockwise from the others. Only a gross miss costs anything."""
     if seat in seat_cards:
         away = {other: abs(at - spot.at) / spot.size for other, at in seat_cards.items()}
-        return min(2.5, max(away[seat] / 100, (away[seat] - 1.5 * min(away.values()) - 2) / 3))
+        too_far = away[seat] - _FURTHER * min(away.values()) - FITS
+        return min(_OTHER_SEAT_CARD, max(away[seat] / 100, too_far / 3))  # the first only breaks ties
     if seat in places.spots or not places.seats:
         return 0
-    turns_on = {other: (bearing_of(places.spots[other]) - bearing(spot.at)) % 1 for other in places.seats}
-    in_order = sorted(turns_on, key=turns_on.__getitem__) == sorted(
-        turns_on, key=lambda other: (other - seat) % players
-    )
-    off = min(abs(turns * players - (other - seat) % players) for other, turns in turns_on.items())
-    return min(1, max(off / 10, (off - 0.55) * 2.5)) + _NOT_CLOCKWISE * (not in_order)
+    # How many chairs further round each known place lies, if the chairs stand evenly; and how many it should.
+    seen = {other: (bearing_of(places.spots[other]) - bearing(spot.at)) % 1 * players for other in places.seats}
+    due = {other: (other - seat) % players for other in places.seats}
+    in_order = sorted(seen, key=seen.__getitem__) == sorted(due, key=due.__getitem__)
+    chairs_off = min(abs(seen[other] - due[other]) for other in seen)
+    return min(1, max(chairs_off / 10, (chairs_off - _UNEVENLY) * 2.5)) + _NOT_CLOCKWISE * (not in_order)
 
 
 def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple[float, float]:
@@ -169,8 +185,8 @@ def _seems_peeked_at(new: NewCard, around: Sequence[NewCard], now: float) -> boo
     following = next((other for other in around if other.at > new.at), None)
     if not following or not 0 <= following.at - first.until < _PAUSE:
         return False
-    lay = (min(other.stays[0].until, now) - other.at for other in around if other.card.face.points)
-    return max(lay) > first.until - first.since + 1 and following.moved_before < FLIPS
+    seconds = (min(other.stays[0].until, now) - other.at for other in around if other.card.face.points)
+    return max(seconds) > first.until - first.since + 1 and following.moved_before < FLIPS
 
 
 def _no_flip(new: NewCard, in_a_row: bool, now: float) -> float:
@@ -181,5 +197,9 @@ def _no_flip(new: NewCard, in_a_row: bool, now: float) -> float:
         return _NO_FLIP + _KEPT
     if now - first.until < _ON_ITS_WAY or (new.card.face.points and in_a_row):
         return _NO_FLIP
-    lay = min(1, (first.until - first.since) / _PAUSE) / 5  # of two that went away, the shorter look was the peek
-    return (_WENT_BACK if new.card.face.points else _SPECIAL_WENT + _KEPT * bool(later)) + lay - new.again
+    longer = min(1, (first.until - first.since) / _PAUSE) / 5  # of two that went away, the shorter look was the peek
+    return (
+        (_WENT_BACK if new.card.face.points else _SPECIAL_WENT + _KEPT * bool(later))
+        + longer
+        - _SHOWN_AGAIN * new.peeked
+    )

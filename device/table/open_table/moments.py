@@ -1,8 +1,10 @@
 """Tell the stays as moments of play: who flipped what, and into whose place each card came or from whose it went.
 
-This is where spots end: what follows knows only seats and times. For example, Ana's 3 has a stay in the centre from
-10 s to 12 s, and one in her row from 13 s. The moments are her flip at 10 s, and the 3 lying with her at 13 s. Two more
-follow at which nothing changes, since some things may be supposed once the table has been still for a while.
+A stay is one sticker lying at one spot for a while. This is where spots end: what follows knows only seats and times.
+
+For example, Ana's 3 has a stay in the centre from 10 s to 12 s, and one in her row from 13 s. The moments are her flip
+at 10 s, and the 3 lying with her at 13 s. Two more follow at which nothing changes, since some things may be supposed
+once the table has been still for a while.
 """
 
 from collections import defaultdict
@@ -14,7 +16,7 @@ from device.table.open_table.clues import misnamed
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, REACH, Places
 from device.table.open_table.settled import AT_REST, STAYS_AWAY, Circumstances, Settled
-from device.table.open_table.sharing import Share, flips_due
+from device.table.open_table.sharing import Dealt, Share, flips_due
 from device.table.open_table.stays import FOR_EVER, Stay, Stays, by_card, may_share_stack, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS
@@ -49,15 +51,17 @@ class Moment(NamedTuple):
 def moments(
     settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int], now: float, may_be_over: bool
 ) -> list[Moment]:
-    """`seats` says in whose place each stay since the game was settled is."""
+    """`seats` has the place of each stay since the game was settled, which may be `NOWHERE`. Older ones it lacks."""
     sighted, flipped = defaultdict[float, list[Sighted]](list), defaultdict[float, list[Flipped]](list)
     buried = [stay for stay in settled.stays if stay.sticker.buried and stay.card.face.points]
     flips = (dealt.new.stays for share in shares for dealt in share.flips)
-    placed = {own[1] for own in flips if own[1:] and not own[0].sticker.buried and not _is_along_a_row(own, settled)}
+    first_moves = {
+        own[1] for own in flips if own[1:] and not own[0].sticker.buried and not _is_along_a_row(own, settled)
+    }
     for stay in settled.stays:
         if seat := seats.get(stay):
             sighted[max(stay.since, settled.since)].append(
-                Sighted(stay.card, Sight.LIES, seat, _hidden_by(stay, buried), stay in placed)
+                Sighted(stay.card, Sight.LIES, seat, _hidden_by(stay, buried), stay in first_moves)
             )
         elif seat == NOWHERE and not stay.first:
             sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY))
@@ -66,9 +70,9 @@ def moments(
     for at, flip in _flips(shares, settled.flips):
         flipped[at].append(flip)
     times, found = sorted({*sighted, *flipped}), []
-    for at, following in zip(times, [*times[1:], now + 2 * _TICK], strict=False):
+    for at, next_at in zip(times, [*times[1:], now + 2 * _TICK], strict=False):
         found.append(Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ()))))
-        found += [Moment(at + still + _TICK) for still in (AT_REST, STAYS_AWAY) if at + still + _TICK < following]
+        found += [Moment(at + still + _TICK) for still in (AT_REST, STAYS_AWAY) if at + still + _TICK < next_at]
     laid = (new.at for share in shares for new, home in share.flips if home and new.card.face.points)
     ends_from = max(laid, default=settled.since) if may_be_over else FOR_EVER
     return [moment._replace(ending=True) if moment.at >= ends_from else moment for moment in found]
@@ -110,6 +114,8 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, given: C
                 seats[stay] = share.seat
             elif share and flip and stay is flip.new.stays[0] and not flip.new.stayed:
                 seats[stay] = _seat_where_turned_over(flip.new, share, places)
+            elif flip and _is_on_its_way(stay, flip, places):
+                seats[stay] = NOWHERE
             elif not (flip or known or card in holders):  # it may have lain beneath an equal card
                 seat, seated = places.owner(stay.spot, FITS + 1), {*settled.places.seats, *_had_turns(shares[:-1])}
                 seats[stay] = seat if stay.since >= settled.since and seat in seated else NOWHERE
@@ -135,6 +141,12 @@ def _seat_where_turned_over(new: NewCard, share: Share, places: Places) -> int:
         return share.seat if first.until - first.since >= STAYS_AWAY else NOWHERE
     seat, pushed = max(NOWHERE, places.owner(first.spot, FITS)), bool(later) and slid(first, later[0])
     return seat if new.card.face is Face.BAD_LUCK or (seat == share.seat and (first.lasts or pushed)) else NOWHERE
+
+
+def _is_on_its_way(stay: Stay, flip: Dealt, places: Places) -> bool:
+    """Whether a flip has only been held up or pushed aside, to a spot that is not plainly in a row."""
+    unlaid = stay.since < flip.home[0].since if flip.home else not (flip.new.stayed or flip.new.kept)
+    return unlaid and stay.card.face is not Face.BAD_LUCK and places.owner(stay.spot, FITS) <= 0
 
 
 def _had_turns(shares: Sequence[Share], by: float = FOR_EVER) -> set[int]:

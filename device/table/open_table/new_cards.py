@@ -1,6 +1,10 @@
 """The cards that have turned up since the game was last settled. Most are flips; `sharing` decides which.
 
-Cards that lay there before the game began count only if play goes on around them. For example, the last game's rows
+A stay is one sticker lying at one spot for a while, and a card's first stay is where it was turned over. Each new card
+is noted with what speaks for or against its being a flip. For example, a 3 shows in Ana's row just as her other 3 is
+lifted, so it is `uncovered`; a 5 still lies where it first showed when the next turn begins, so it has `stayed`.
+
+Cards that lay there before the game began count only if play goes on around them. So the last game's rows
 count for nothing if they are swept up, and for the first turns if new cards join them.
 """
 
@@ -10,7 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from device.table.open_table.places import BOX, FITS, MIDDLE, Places, bearing
+from device.table.open_table.places import BOX, FITS, Places, bearing
 from device.table.open_table.settled import Settled
 from device.table.open_table.stays import Stay, Stays, by_card, may_share_stack, slid
 from rules.cards import Card, Face
@@ -26,8 +30,9 @@ class NewCard(NamedTuple):
     stays: Stays  # from its being turned over
     at: float
     uncovered: bool = False  # it showed where an equal card had just been lifted
-    again: bool = False  # it was turned back, and has been turned over once more
+    peeked: bool = False  # it was turned back, and a later entry has it turned over once more
     stayed: bool = False  # play went on while it lay at its first spot, so it was not just turned over there
+    kept: bool = False  # play went on while it lay at its last spot
     moved_before: int = 0  # how many point cards were placed, swapped or boxed since the flip before
 
     @property
@@ -44,27 +49,36 @@ def new_cards(settled: Settled, places: Places, blind_until: float, wary_after: 
 
     A card that has shown on an equal one after `wary_after` is taken to have lain beneath it, for now.
     """
-    position, since, cards = settled.line[-1], settled.since, by_card(settled.stays)
-    unflipped = (_unflipped(own, settled) for own in cards.values())
-    found = [new for own in unflipped if own for new in _of_one_card(own, settled, wary_after)]
+    position, cards = settled.line[-1], by_card(settled.stays)
+    uncounted = (_uncounted(own, settled) for own in cards.values())
+    found = [new for own in uncounted if own for new in _of_one_card(own, settled, wary_after)]
+    old, fresh = _old_and_fresh(found, settled.since)
+    ordered = old + _with_one_blind_turn(sorted(fresh, key=lambda new: new.at), places, blind_until)
+    # Boxed cards turn up again when the table is tidied, so they count only while the centre still has cards.
+    ordered = [new for n, new in enumerate(ordered) if new.card not in position.holders or n < position.game.centre]
+    return list(_with_timing(ordered, sorted(_lifts(cards))))
+
+
+def _old_and_fresh(found: list[NewCard], since: float) -> tuple[list[NewCard], list[NewCard]]:
+    """The old ones lay there before that time. They are ordered clockwise, so as to end before the first fresh one."""
     fresh, old = [new for new in found if new.at >= since], [new for new in found if new.at < since]
     if len(fresh) < FLIPS:  # play has not gone on, so one that has moved is simply a flip
         moved = (tuple(stay for stay in new.stays if stay.since >= since) for new in old if len(old) <= FLIPS)
         fresh, old = fresh + [NewCard(later[0].card, later, later[0].since) for later in moved if later], []
     old = [NewCard(new.card, new.stays, since, stayed=True) for new in old if new.stays[-1].until > since]
-    following = next((new.stays[-1].sticker.spot for new in fresh if new.card.face.points), MIDDLE + 1)
-    old.sort(key=lambda new: (bearing(new.stays[0].sticker.spot) - bearing(following)) % 1)
-    ordered = old + _with_one_blind_turn(sorted(fresh, key=lambda new: new.at), places, blind_until)
-    # Cards that were boxed turn up again when the table is tidied, too.
-    ordered = [new for n, new in enumerate(ordered) if new.card not in position.holders or n < position.game.centre]
-    times, moves = [new.at for new in ordered], sorted(_moves(cards))
-    ends = accumulate((_end_of_turn(ordered, n) for n in range(len(ordered))), max)  # at the latest
-    for n, (new, end) in enumerate(zip(ordered, ends, strict=True)):
-        next_turn = times[end + 1 :]
+    start = next((bearing(new.stays[-1].sticker.spot) for new in fresh if new.card.face.points), 0)
+    return sorted(old, key=lambda new: (bearing(new.stays[0].sticker.spot) - start) % 1), fresh
+
+
+def _with_timing(cards: list[NewCard], lifts: list[float]) -> Iterator[NewCard]:
+    times = [new.at for new in cards]
+    ends = accumulate((_end_of_turn(cards, n) for n in range(len(cards))), max)  # of each card's turn, at the latest
+    for n, (new, end) in enumerate(zip(cards, ends, strict=True)):
+        next_turn = times[end + 1 :]  # one more, since an eager player flips before the last cards are laid
         stayed = new.stayed or bool(next_turn and new.stays[0].until > next_turn[0])
-        moved_before = bisect(moves, times[n]) - bisect(moves, times[n - 1]) if n else 0
-        ordered[n] = new._replace(stayed=stayed, moved_before=moved_before)
-    return ordered
+        kept = new.stays[-1].lasts and (stayed or bool(next_turn))
+        moved_before = bisect(lifts, times[n]) - bisect(lifts, times[n - 1]) if n else 0
+        yield new._replace(stayed=stayed, kept=kept, moved_before=moved_before)
 
 
 def _end_of_turn(cards: Sequence[NewCard], first: int) -> int:
@@ -75,10 +89,11 @@ def _end_of_turn(cards: Sequence[NewCard], first: int) -> int:
     return end
 
 
-def _unflipped(own: list[Stay], settled: Settled) -> list[Stay]:
-    """Of one card's stays. A sticker that is turned over after it went to the box was printed twice.
+def _uncounted(own: list[Stay], settled: Settled) -> list[Stay]:
+    """Those of one card's stays that belong to a flip which the settled game does not have.
 
-    One that was given up for lost, and shows in a row, has only been hidden there.
+    A sticker that is turned over after it went to the box was printed twice. One that was given up for lost, and
+    shows in a row, has only been hidden there.
     """
     holders = settled.line[-1].holders
     if own[0].card not in holders and not settled.in_a_row(own[0].card):
@@ -94,21 +109,24 @@ def _of_one_card(own: list[Stay], settled: Settled, wary_after: float) -> list[N
     """One flip; or two, if it was peeked at first."""
     first, *later = own
     if later and later[0].first:
-        return [NewCard(first.card, (first,), first.since, again=True), *_of_one_card(later, settled, wary_after)]
-    stays, in_a_place = (
-        settled.stays,
-        settled.places.owner(first.spot, FITS + 1 if first.card.face.points else FITS / 2),
-    )
-    # The tracker may take it to have been laid on the lifted card, until that shows elsewhere.
-    by = min(first.since + _UNCOVERS, first.until - AT_ONCE), first.since + AT_ONCE
-    ended = (s for s in stays if s.since < first.since < s.until + _UNCOVERS and s.until <= by[not s.sticker.buried])
-    lifted = {s.card for s in ended if may_share_stack(s.sticker, first.sticker) and (in_a_place or not s.first)}
-    if lifted:  # unless it was only pushed along a little
-        there = (stay for stay in stays if stay.since <= max(by) < stay.until)
-        lifted -= {stay.card for stay in there if may_share_stack(stay.sticker, first.sticker)}
-    if first.since > wary_after:
-        lifted |= {s.card for s in stays if s.lasts and s is not first and may_share_stack(s.sticker, first.sticker)}
-    return [NewCard(first.card, tuple(own), first.since, uncovered=bool(lifted))]
+        return [NewCard(first.card, (first,), first.since, peeked=True), *_of_one_card(later, settled, wary_after)]
+    stack = [stay for stay in settled.stays if stay is not first and may_share_stack(stay.sticker, first.sticker)]
+    wary = first.since > wary_after and any(stay.lasts for stay in stack)
+    return [NewCard(first.card, tuple(own), first.since, uncovered=wary or _was_uncovered(first, stack, settled))]
+
+
+def _was_uncovered(first: Stay, stack: list[Stay], settled: Settled) -> bool:
+    """Whether a card of this stack was lifted just as the new one showed, and was not only pushed along a little."""
+    in_a_place = settled.places.owner(first.spot, FITS + 1 if first.card.face.points else FITS / 2)
+    # If the lifted card was taken to be buried by the new one, it is missed only when it shows elsewhere.
+    missed_by, if_buried = first.since + AT_ONCE, min(first.since + _UNCOVERS, first.until - AT_ONCE)
+    lifted = {
+        stay.card
+        for stay in stack
+        if stay.since < first.since < stay.until + _UNCOVERS and (in_a_place or not stay.first)
+        if stay.until <= (if_buried if stay.sticker.buried else missed_by)
+    }
+    return bool(lifted - {stay.card for stay in stack if stay.since <= max(missed_by, if_buried) < stay.until})
 
 
 def _with_one_blind_turn(cards: list[NewCard], places: Places, blind_until: float) -> list[NewCard]:
@@ -120,7 +138,7 @@ def _with_one_blind_turn(cards: list[NewCard], places: Places, blind_until: floa
     return sorted(cards, key=lambda new: (new.at, not seats.get(new.card)))  # those in the centre came after it
 
 
-def _moves(cards: Mapping[Card, list[Stay]]) -> Iterator[float]:
+def _lifts(cards: Mapping[Card, list[Stay]]) -> Iterator[float]:
     """When point cards were taken up to go elsewhere, and not just along their rows."""
     for card, own in cards.items():
         if card.face.points and not own[0].lasts:

@@ -3,8 +3,8 @@
 The game misses a series when its last card was never seen or never laid, or came by a move that was not legal. The
 tops are then imagined back in their row, with any card from a hand that it lacks, and the game is brought to that.
 
-For example, Ana has 1 to 5, and her 1 and 5 lie in Luis's row. His 6 has been lifted, and her five tops leave. With
-them and the 6 in her row the sums balance, so she swapped, and boxed the 6 without laying it.
+For example, Ana has 1 to 5, with two 1s and two 5s. One of each goes to Luis, his 6 is lifted, and then her five tops
+leave. With those and the 6 in her row the sums balance, so she swapped, and boxed the 6 without laying it.
 """
 
 from collections import Counter
@@ -16,9 +16,9 @@ from device.table.open_table.settled import AT_REST, STAYS_AWAY
 from rules.cards import VALUES, Card
 from rules.state import Game
 
-MOST_OF_A_ROW = 4  # values
+_MOST_OF_A_ROW = 4  # values
 _ONE_SWEEP = 12.0  # seconds within which the cards of one series are gathered
-_ON_TURN = 2.5  # cards lost; most series are won by the player on turn, often with others' cards
+_ON_TURN = 2.5  # having had the turn counts like so many lost values: most series are that player's
 
 
 class Sweep(NamedTuple):
@@ -31,20 +31,24 @@ class Sweep(NamedTuple):
 def sweeps(
     game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, played_on: float, ending: bool
 ) -> Iterator[Sweep]:
-    """`ending` says that the game may be over, and rows may be gathered up for no reason."""
+    """The fewer tops have left a row, the more else must speak for a series.
+
+    `ending` says that the game may be over, and rows may be gathered up for no reason.
+    """
     missing = [gap for gap in found if gap.missing]
-    for seat in sorted({last_seat(gap, whereabouts) for gap in missing}) if len(missing) >= MOST_OF_A_ROW - 2 else ():
-        sweep, tops, in_hand = _imagined(seat, game, whereabouts, missing)
-        alone, count = len(sweep.before) >= len(missing), len(tops | in_hand)
+    for seat in sorted({last_seat(gap, whereabouts) for gap in missing}):
+        sweep, gone, in_hand = _imagined(seat, game, whereabouts, missing)
+        most = len(gone) >= _MOST_OF_A_ROW
+        # A top that has left may have uncovered a card of its value, and have been taken for that one.
         lying = {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.LIES)} - {0}
-        count = len(tops | in_hand | lying) if len(tops) >= MOST_OF_A_ROW else count
-        if len(tops) == len(VALUES):
+        lacking = len(VALUES) - len(gone | in_hand | lying if most else gone | in_hand)
+        if len(gone) == len(VALUES):
             yield sweep
-        elif count == len(VALUES) and len(tops) >= 2 and now - sweep.at >= AT_REST:
-            yield sweep._replace(certain=not ending and len(tops) >= MOST_OF_A_ROW)
-        elif count == len(VALUES) - 1 and seat == game.turn and game.flips_due and now - sweep.at >= STAYS_AWAY:
-            yield from [sweep] * (alone and len(tops) >= MOST_OF_A_ROW)  # a flip that was never seen completed it
-        elif len(tops) >= MOST_OF_A_ROW and sweep.at < played_on and not ending:
+        elif not lacking and len(gone) >= 2 and now - sweep.at >= AT_REST:
+            yield sweep._replace(certain=most and not ending)
+        elif most and lacking == 1 and seat == game.turn and game.flips_due and now - sweep.at >= STAYS_AWAY:
+            yield sweep  # a flip that was never seen completed it
+        elif most and sweep.at < played_on and not ending:
             yield sweep
 
 
@@ -57,9 +61,11 @@ def after_blindness(
     """
     came = {(seen.seat, card.face.points) for card, seen in whereabouts.items() if seen.laid_at == now}
     missing = [gap for gap in found if gap.missing]
-    carriers = (game.seats if gap.card.face.green else (gap.giver,) for gap in missing)
-    unburied = (came.isdisjoint((seat, gap.value) for seat in seats) for gap, seats in zip(missing, carriers))  # noqa: B905
-    if not (came and any(unburied)) and len(missing) < MOST_OF_A_ROW:
+
+    def may_be_buried(gap: Gap) -> bool:
+        return any((seat, gap.value) in came for seat in (game.seats if gap.card.face.green else (gap.giver,)))
+
+    if (not came or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
         return None
     lost = Counter(seat for seat, _ in {(gap.giver, gap.value) for gap in missing})
     seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat == active))

@@ -27,6 +27,8 @@ _EXTRA, _SIXTH = 3.5, 1.0  # a fifth card; and a sixth, since six are what an un
 _LATE = 1.5  # a turn's last card is laid from the hand after the next turn has begun
 _PEA = 1.5  # a player is passed over while a bad-luck pea is about; less than a fifth card
 _OUT_OF_TURN = 4.5  # or while none is; more than a fifth card
+_ANOTHER_PASSED = 3.0  # for each further player
+_ANOTHER_STARTS = 1.0  # than seat 1, which only seat cards can show
 _HOPELESS = 7.5  # dearer than the best way by more than two slips
 _MOST_WAYS = 12
 
@@ -41,7 +43,7 @@ class Choice(NamedTuple):
     nth: int  # which card
     turn: int  # counted from the settled line's own, which is 0
     seat: int
-    home: int | None
+    home: int | None  # which of its visits was to that seat's place
 
 
 class Way(NamedTuple):
@@ -50,9 +52,9 @@ class Way(NamedTuple):
     places: Places
     seats: tuple[int, ...]  # of its turns
     due: int  # below 0 for cards too many
-    begun: bool = True
+    begun: bool = True  # its last turn has a flip
     lacking: bool = False  # this turn has one card, and the one before has been charged for an unseen flip
-    peas: bool = False  # one has been flipped, and may have been played unseen
+    pea_about: bool = False  # one has been flipped, and may have been played unseen
     to_miss: tuple[int, ...] = ()  # a seat for each pea that is known to have been played on it
 
 
@@ -77,23 +79,25 @@ def first_way(settled: Settled) -> Way:
 def with_card(ways: Sequence[Way], clue: Clue, settled: Settled, seat_cards: SeatCards) -> list[Way]:
     """The ways that are worth keeping once this card has been shared out too, the cheapest first."""
     game, grown = settled.line[-1].game, list[Way]()
-    unnamed = frozenset(game.seats).difference(settled.places.spots)
+    unseated = frozenset(game.seats).difference(settled.places.spots)
+    any_may_start = bool(seat_cards) and not settled.line[-1].holders
     for way in ways:
-        lands = _landings(clue.trace, clue.weight, way.places, game.seats, unnamed, seat_cards)
+        lands = _landings(clue.trace, clue.weight, way.places, game.seats, unseated, seat_cards)
         taken = clue.earlier is not None and any(flip.nth == clue.earlier for flip in way.flips)
         way = way._replace(to_miss=way.to_miss + clue.peas) if clue.peas else way
         grown.append(way._replace(cost=way.cost + min(each.cost for _, each in lands) + clue.no_flip * (not taken)))
         if not taken:
             grown += _going_on(way, clue, lands, open_turns=len(way.seats) - settled.flips_done)
-            grown += _opening(way, clue, lands, most=grown[0].cost + _HOPELESS)
+            grown += _opening(way, clue, lands, most=grown[0].cost + _HOPELESS, any_may_start=any_may_start)
     grown.sort(key=lambda way: way.cost)
     best: dict[object, Way] = {}
     for way in grown:
         if way.cost > grown[0].cost + _HOPELESS or len(best) == _MOST_WAYS:
             break
         way = _learning(way, clue)
-        # While somebody has no place, ways that differ in their places alone are kept apart.
-        best.setdefault((way.seats[-1], way.due, way.begun, len(way.seats) > 1, unnamed and way.places), way)
+        # Of the ways that have come to the same point of a turn, only the cheapest is kept. That is a shortcut, since
+        # they may differ in their peas. While somebody has no place, those with other places are kept too.
+        best.setdefault((way.seats[-1], way.due, way.begun, len(way.seats) > 1, unseated and way.places), way)
     return list(best.values())
 
 
@@ -112,12 +116,12 @@ def flips_due(cards: Sequence[Card]) -> int:
 
 @lru_cache(maxsize=512)
 def _landings(
-    trace: Trace, weight: float, places: Places, seats: tuple[int, ...], unnamed: frozenset[int], seat_cards: SeatCards
+    trace: Trace, weight: float, places: Places, seats: tuple[int, ...], unseated: frozenset[int], seat_cards: SeatCards
 ) -> Landings:
     lands = []
     for seat in seats:
-        for cost, home in landings(trace, seat, places):
-            if home is not None and seat in unnamed:
+        for cost, home in landings(trace, seat, places, all_seated=not unseated):
+            if home is not None and seat in unseated:
                 cost += misnamed(trace.spots[home], seat, max(seats), places, dict(seat_cards))
             lands.append((seat, Landing(cost * weight, home)))
     return lands
@@ -140,14 +144,14 @@ def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterato
         if seat == way.seats[-1] and way.begun and open_turns:
             total = cost + landed + clue.goes_on + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
             flips, due = (*way.flips, Choice(clue.nth, turn, seat, home)), way.due + flips_due([card]) - FLIPS
-            peas = way.peas or card.face is Face.BAD_LUCK
+            peas = way.pea_about or card.face is Face.BAD_LUCK
             yield Way(total, flips, way.places, way.seats, due, True, False, peas, way.to_miss)
         if way.lacking and open_turns > 1 and seat == way.seats[-2] and home == 0 and card.face.points:
             flips = (*way.flips, Choice(clue.nth, turn - 1, seat, home))
             yield way._replace(cost=cost + landed + _LATE - _SHORT, flips=flips, lacking=False)
 
 
-def _opening(way: Way, clue: Clue, lands: Landings, most: float) -> Iterator[Way]:
+def _opening(way: Way, clue: Clue, lands: Landings, most: float, any_may_start: bool) -> Iterator[Way]:
     """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost."""
     unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.after_blindness else _SHORT) * way.begun
     cost, passed, first = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0, way.seats[-1] + way.begun
@@ -158,6 +162,9 @@ def _opening(way: Way, clue: Clue, lands: Landings, most: float) -> Iterator[Way
         for landed, home in (landing for owner, landing in lands if owner == seat):
             if (total := cost + passed + _PEA * misses + landed) <= most:
                 flips, seats = (*way.flips, Choice(clue.nth, len(way.seats), seat, home)), (*way.seats, seat)
-                peas = way.peas or card.face is Face.BAD_LUCK
+                peas = way.pea_about or card.face is Face.BAD_LUCK
                 yield Way(total, flips, way.places, seats, flips_due([card]), True, unseen >= _SHORT, peas, (*to_miss,))
-        passed += 0 if misses else _SHORT if passed else _PEA if way.peas or clue.after_blindness else _OUT_OF_TURN
+        if any_may_start and not way.begun:
+            passed = _ANOTHER_STARTS
+        elif not misses:
+            passed += _ANOTHER_PASSED if passed else _PEA if way.pea_about or clue.after_blindness else _OUT_OF_TURN

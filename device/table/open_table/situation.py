@@ -19,6 +19,8 @@ from rules.moves import Swap
 from rules.row import missing
 from rules.state import Game
 
+_JUST_BEFORE = 0.001  # seconds
+
 
 @dataclass
 class Situation:
@@ -72,7 +74,8 @@ class Situation:
         if sight is not Sight.LIES:
             on_its_way = old and old.sight is Sight.COMING and card.face.points
             if old and old.sight is not Sight.AWAY and not on_its_way:
-                sight = Sight.BENEATH if self._is_covered(card, old.laid_at) else sight
+                # One that is half hidden in a fanned stack is read only now and then.
+                sight = Sight.BENEATH if self._top_laid_at(card) > old.laid_at else sight
                 self.locate(card, old._replace(sight=sight, since=self.now))
         elif old and old.sight is not Sight.COMING and old.seat == seat and not anew:
             # It shows again, and keeps its height in its stack. If it has been uncovered, what lay on it has gone.
@@ -86,14 +89,18 @@ class Situation:
             self.dealt_at = self.now if old and old.sight is Sight.COMING and card.face.points else self.dealt_at
 
     def forget(self, before: float) -> None:
-        """Boxed cards that had gone by then are of no more interest. Flips from then that never landed will not."""
+        """Boxed cards that had gone by then are of no more interest.
+
+        A flip from then that was never seen to land is beneath the top of its stack, or gone if there is no such stack.
+        """
         for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.since < before]:
             holder = self.line[-1].holders.get(card)
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
             elif seen.sight is Sight.COMING and card.face.points and card not in self.given.lying:
-                sight = Sight.BENEATH if self._is_covered(card, seen.since) else Sight.AWAY
-                self.locate(card, seen._replace(sight=sight, laid_at=seen.since))
+                top_at = self._top_laid_at(card)
+                sight = Sight.BENEATH if top_at > NEVER else Sight.AWAY
+                self.locate(card, seen._replace(sight=sight, laid_at=min(seen.since, top_at - _JUST_BEFORE)))
 
     def count_withheld(self, regardless: bool = False) -> None:
         """Make the withheld flips once the row is seen to be full, or once they no longer complete it."""
@@ -112,8 +119,8 @@ class Situation:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
 
-    def _is_covered(self, card: Card, since: float) -> bool:
-        """Whether a card of its value has come to its row since. One that is half hidden is read only now and then."""
+    def _top_laid_at(self, card: Card) -> float:
+        """When the top of this card's stack came there."""
         seat = self.whereabouts[card].seat
         stack = (seen for other, seen in self.whereabouts.items() if other.face.points == card.face.points > 0)
-        return any(seen.seat == seat and seen.sight is Sight.LIES and seen.laid_at > since for seen in stack)
+        return max((seen.laid_at for seen in stack if seen.seat == seat and seen.sight is Sight.LIES), default=NEVER)

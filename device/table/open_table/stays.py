@@ -15,7 +15,8 @@ from vision.layout import Bump, Layout, Sticker
 FOR_EVER = 1e9  # seconds; JSON has no infinity
 IN_THE_HAND = 12.0  # seconds; a card that stays away for longer was put back, or away
 _TURNED_BACK = 3.0  # instead, if it shows at the same spot again
-_SAME_SPOT = 1.5  # widths of a code
+_COVERED = 3.0  # seconds after which a card is missed that another has been laid on
+_SAME_SPOT, _CARD = 1.5, 3.5  # widths of a code
 _SLID = 5.5  # widths of a code: a card that has moved less was pushed along its own row
 _APART = 10.0  # hundredths of the picture; nearer spots say little of how the camera has turned
 
@@ -56,11 +57,21 @@ def with_layout(stays: Stays, layout: Layout, now: float, in_play: Container[Car
             kept.append(stay if sticker.buried == stay.sticker.buried else replace(stay, sticker=sticker))
         else:
             kept.append(replace(stay, until=now))
-    last = {stay.card: stay for stay in kept} if lying else {}
-    new = (
-        Stay(s, now, first=card not in in_play and _turned_over(s, last.get(card), now)) for card, s in lying.items()
-    )
-    return (*kept, *new)
+    for card, sticker in lying.items():
+        before = next((stay for stay in reversed(kept) if stay.card == card), None)
+        if before and _lay_in_a_heap(before, sticker, kept):
+            kept[kept.index(before)] = replace(before, until=FOR_EVER)
+        else:
+            kept.append(Stay(sticker, now, first=card not in in_play and _turned_over(sticker, before, now)))
+    return tuple(kept)
+
+
+def _lay_in_a_heap(before: Stay, sticker: Sticker, stays: Iterable[Stay]) -> bool:
+    """Whether a flip shows where it was turned over, and had only been covered by the next ones."""
+    if not before.first or apart(before.sticker, sticker) >= _SAME_SPOT:
+        return False
+    later = (stay for stay in stays if stay.first and before.since < stay.since <= before.until)
+    return any(before.until - stay.since < _COVERED and apart(stay.sticker, sticker) < _CARD for stay in later)
 
 
 def _turned_over(sticker: Sticker, before: Stay | None, now: float) -> bool:

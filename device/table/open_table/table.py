@@ -1,6 +1,12 @@
 """The open table as a `Table`: keep the stays up to date, read the game from them, and tell what has changed.
 
+For example, Luis lays a 4 in Ana's row. `see` gets the camera's layout, and `memory` ends one of the 4's stays and
+begins another. `hindsight` reads the last turns again, and now finds a swap. That line of moves is believed: it goes
+into the timeline, and what differs from the old line is the news. `wait` reads again after a few still seconds, when
+more may be supposed, and lets the referee speak.
+
 What the buttons or the page say settles the game as it then stands, and only what comes after it is read anew.
+`now` is on the companion's clock, and `at` on the memory's, which runs on across a restart.
 """
 
 from collections.abc import Sequence
@@ -25,7 +31,7 @@ from vision.layout import Layout
 
 # Seconds.
 _READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, 2 * STAYS_AWAY, PATIENCE)  # the last change, while something is open
-_SECOND_LOOK = 1.2
+_SECOND_LOOK = 1.2  # for which a reading must hold before it takes moves back
 _SPEAKS_AFTER = 5.0  # without a card or an arm
 _ELBOWS = 15.0  # after the last card, from which arms in view no longer count as play
 _SPREADING = 12.0  # for which the winner waits for more mash to be shown
@@ -37,10 +43,10 @@ class OpenTable(Table):
     kept: Memory | None = None  # see `memory`
     hindsight: Hindsight | None = None  # the latest reading
     behind: bool = False  # the layout has changed since the memory took it in
-    arms_at: float = 0
-    robots: Offer | None = None
+    restless_at: float = 0  # when an arm was last in view, or the referee last spoke
+    robots_move: Offer | None = None
     said: frozenset[Irregularity] = frozenset()
-    withdrawn: tuple[telling.Gist, ...] = ()
+    withdrawn: tuple[telling.Gist, ...] = ()  # trades that are not told again, if they come back
     doubted_at: float | None = None  # since when the reading has contradicted the game
     mash_asked_at: float | None = None
     swept: bool = False  # since the game ended
@@ -60,7 +66,7 @@ class OpenTable(Table):
             kept=self.memory.seeing_again(at),
             behind=self.behind or sighting.stickers != old.stickers,
             stirred_at=now if spots[0] != spots[1] or sighting.seat_cards != old.seat_cards else self.stirred_at,
-            arms_at=at if old.arms or sighting.arms else self.arms_at,
+            restless_at=at if old.arms or sighting.arms else self.restless_at,
             swept=self.game.over and (self.swept or not _has_rows(sighting)),
         )
         return table._caught_up(at) if counting else table
@@ -78,7 +84,7 @@ class OpenTable(Table):
             return table._after_the_end(at) if due else table
         if due or (table.doubted_at is not None and at - table.doubted_at >= _SECOND_LOOK):
             table = table._read(at)
-        calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.arms_at))
+        calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.restless_at))
         return table._refereed(at) if calm >= _SPEAKS_AFTER else table
 
     def blinded(self) -> Table:
@@ -88,7 +94,7 @@ class OpenTable(Table):
         table = self._at(self.memory.time(now))
         if moves[0] == End() and not self.game.flips_due and not self.game.over:  # so play has gone on
             table = table._read(table.memory.given.now, turn_over=True)
-            moves = moves[table.game.over :]
+            moves = moves[1:] if table.game.over else moves
         return table.corrected(extend(table.line, *moves))
 
     def corrected(self, line: Line) -> Table:
@@ -105,10 +111,12 @@ class OpenTable(Table):
         return self.told([offer.move], now)
 
     def refused(self) -> Table:
-        return replace(self, robots=None) if self.robots else self._taken_back(self.timeline)
+        if self.robots_move and self.offer is self.robots_move:
+            return replace(self, robots_move=None)
+        return self._taken_back(self.timeline)
 
     def proposed(self, offer: Offer, now: float) -> Table:
-        return replace(self, robots=offer)
+        return replace(self, robots_move=offer)
 
     def ended(self, now: float) -> Table:
         table = self._read(self.memory.time(now), turn_over=True)
@@ -141,7 +149,7 @@ class OpenTable(Table):
     @property
     def offer(self) -> Offer | None:
         swap = self.hindsight and not self.game.over and self.hindsight.situation.offered
-        return Offer(self.game.turn, swap, needs_ok=True) if swap else self.robots
+        return Offer(self.game.turn, swap, needs_ok=True) if swap else self.robots_move
 
     @property
     def busy(self) -> bool:
@@ -187,7 +195,7 @@ class OpenTable(Table):
         return replace(table, news=(*table.news, Noticed())) if flipped and waits else table
 
     def _read(self, at: float, turn_over: bool = False) -> "OpenTable":
-        """A reading that takes moves back must hold for a moment, since the next card often refutes it."""
+        """A reading that takes moves back is not believed at once, since the next card often refutes it."""
         table, seen = self._looked_back(at)
         line, doubted_at = seen.line(at, turn_over), at if self.doubted_at is None else self.doubted_at
         if not turn_over and at - doubted_at < _SECOND_LOOK and common(self.line, line) < len(self.line):
@@ -209,7 +217,7 @@ class OpenTable(Table):
         if (timeline := telling.written(self.timeline, line)) is self.timeline:
             return self
         told, withdrawn = telling.worth_hearing(self.line, line, self.withdrawn)
-        table = replace(self, timeline=timeline, withdrawn=withdrawn, robots=None)
+        table = replace(self, timeline=timeline, withdrawn=withdrawn, robots_move=None)
         ends = line[-1].game.over and not self.game.over
         if ends and _has_rows(self.layout) and closing_time.mash_may_decide(line):
             told = [Irregularity("show mash") if item == GameOver() else item for item in told]
@@ -233,7 +241,7 @@ class OpenTable(Table):
         """Say one thing that is amiss, once."""
         found = referee.findings(self.hindsight, self.layout, self.memory.given.undone_at) if self.hindsight else ()
         if finding := next((finding for finding in found if finding not in self.said), None):
-            return replace(self, said=self.said | {finding}, arms_at=at, news=(*self.news, finding))
+            return replace(self, said=self.said | {finding}, restless_at=at, news=(*self.news, finding))
         return self
 
     def _taken_back(self, timeline: Timeline) -> "OpenTable":
@@ -242,7 +250,7 @@ class OpenTable(Table):
 
     def _settled_at(self, timeline: Timeline, given: Circumstances) -> "OpenTable":
         memory = replace(self.memory, given=given).settled_at(timeline.line, self.line, self.hindsight)
-        table = replace(self, timeline=timeline, kept=memory, hindsight=None, robots=None, withdrawn=())
+        table = replace(self, timeline=timeline, kept=memory, hindsight=None, robots_move=None, withdrawn=())
         return table._reread()
 
 

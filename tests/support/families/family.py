@@ -68,7 +68,7 @@ class Family:
     def play(self):
         trouble = mishaps.Mishaps(self)
         yield from trouble.before_the_game()
-        player = self.players[0]
+        player = self.rng.choice(self.players[1:]) if self.does("another starts") else self.players[0]
         while self.centre:
             if not self._late_cards:
                 yield from trouble.before_turn(player)
@@ -76,6 +76,9 @@ class Family:
                 self.overlooked.remove(player)
                 yield from self._cash(player)
             yield from trouble.uncover(player)
+            if trouble.calm and not self._late_cards and player.holds("thief") and self.does("thief first"):
+                yield from self._catch_up()
+                yield from self._steal(player, self._others(player))
             yield from self._flips(player, may_linger=trouble.calm)
             if not self._late_cards:
                 yield from self._trades(player, [p for p in self._others(player) if trouble.in_reach(p)])
@@ -93,6 +96,9 @@ class Family:
         return [other for other in others if other not in self.overlooked]
 
     def _next_after(self, player):
+        if len(self.players) > 2 and not self._late_cards and self.does("passed over", 0.06):
+            player = self.players[player.seat % len(self.players)]
+            self.note("passed over", player.seat)
         while (player := self.players[player.seat % len(self.players)]).suffered and self.centre:
             self.note("missed", player.seat)
             if (pea := player.suffered.pop()) in self.table.lying:
@@ -103,16 +109,20 @@ class Family:
     # Flipping and placing
 
     def _flips(self, player, may_linger):
-        table, seat, due, waiting = self.table, player.seat, 4, []
+        table, seat, waiting = self.table, player.seat, []
+        due = 3 if self.does("three flips", 0.08) else 4
+        heap = self.does("one heap") and table.in_centre(self.centre[-1]).at
         at_once = self.does("turned in place")
-        in_hand = not (at_once or self.does("laid out first") or self._late_cards) and self.rng.random() < 0.4
+        in_hand = not (at_once or heap or self.does("laid out first") or self._late_cards) and self.rng.random() < 0.4
         while due and self.centre:
             if self.does("peeking", 0.04):
                 yield from self._peek(seat)
             card, due = self.centre.pop(), due - 1
-            at = yield from table.draw(seat, len(self.centre))
-            if not in_hand or self._shown_anyway(card):
-                laid_out = self.does("laid out first")
+            at = None if card in table.lying else (yield from table.draw(seat, len(self.centre)))
+            if self.does("held up", 0.4) and card not in table.lying:
+                yield from table.hold(card, seat, table.in_front(card, seat).at, self.rng.uniform(0.5, 2))
+            if card not in table.lying and (not in_hand or self._shown_anyway(card)):
+                at, laid_out = heap or at, self.does("laid out first")
                 yield from table.put(card, table.in_front(card, seat) if laid_out else table.in_centre(card, at), seat)
                 yield from self.pause()
             self.moves.append((table.time, "flip", seat, card.sticker))
@@ -133,7 +143,10 @@ class Family:
                 yield from self._steal(player, [other for other in self._others(player) if may_linger])
         if self.does("fifth card", 0.1) and self.centre:
             yield from self._peek(seat)
-        yield from self._sort_into_row(player, waiting, in_hand, may_linger)
+        if self.centre and self.centre[-1] not in table.lying and self.does("left face up", 0.1):
+            at = yield from table.draw(seat, len(self.centre) - 1)
+            yield from table.put(self.centre[-1], table.in_centre(self.centre[-1], at), seat)
+        yield from self._sort_into_row(player, waiting[::-1] if heap else waiting, in_hand, may_linger)
 
     def _shown_anyway(self, card):
         """Whether a card that would never lie face up is shown to the others, in a turn played from the hand."""
@@ -143,7 +156,8 @@ class Family:
         return hidden and self.rng.random() < 0.6
 
     def _peek(self, seat):
-        card = self.rng.choice(self.centre)
+        if (card := self.rng.choice(self.centre)) in self.table.lying:
+            return
         at = yield from self.table.draw(seat, len(self.centre) - 1)
         yield from self.table.put(card, self.table.in_centre(card, at), seat)
         yield from self.table.wait(self.rng.uniform(0.6, 2.5))
@@ -159,7 +173,7 @@ class Family:
         return self.table.put(card, self.table.on_pile(card, player.seat, card.face), player.seat)
 
     def _sort_into_row(self, player, cards, in_hand, may_linger):
-        if not self.does("green on red"):
+        if not (self.does("green on red") or self.does("one heap")):
             cards.sort(key=lambda card: card.red)
         if cards and self.does("slow"):
             yield from self.pause(thinking=True)
@@ -191,6 +205,10 @@ class Family:
         completes = not stack and sum(map(bool, player.row.values())) == 5
         if last and completes and not beneath and self.does("last card not laid", 0.8):
             yield from self.table.pick_up([card], by)
+        elif stack and stack[-1].red and not (card.red or beneath) and by == player.seat and self.does("tucked under"):
+            yield from self.table.put(stack[-1], self.table.in_row(card, player.seat, len(stack)), by, [card])
+            stack.insert(-1, card)
+            return
         else:
             yield from self.table.make_room(player, card.value, by)
             yield from self.table.put(card, self.table.in_row(card, player.seat, len(stack)), by, beneath)
@@ -214,9 +232,11 @@ class Family:
             stacks = [stack[0 if self.series == "row" else -1 :] for stack in player.row.values()]
             player.mega_peas += 1
             player.hidden_mega_peas += not table.scene.light and sum(stack[-1].shown for stack in stacks) < 3
-            at_once = self.rng.choice((1, 3, 6))
+            at_once = 1 if self.does("slow gathering") else self.rng.choice((1, 3, 6))
             for first in range(0, 6, at_once):
                 yield from table.pick_up([card for s in stacks[first : first + at_once] for card in s], player.seat)
+                if self.does("slow gathering"):
+                    yield from table.wait(self.rng.uniform(1, 3))
             for stack, taken in zip(player.row.values(), stacks, strict=True):
                 del stack[-len(taken) :]
             yield from table.box([card for stack in stacks for card in stack], player.seat)
@@ -229,7 +249,7 @@ class Family:
     def _trades(self, player, others):
         if player in self.overlooked:
             return
-        if player.holds("thief") and self.rng.random() < 0.8:
+        if player.holds("thief") and self.rng.random() < (0.3 if "thief first" in self.habits else 0.8):
             yield from self._steal(player, others)
         for _ in range(3):
             others = [other for other in others if other not in self.overlooked and player not in self.overlooked]

@@ -9,7 +9,7 @@ _BLIND_SPELLS = {
     "camera off": ("unplug", "plug in"),
     "power cut": ("switch off", "switch on"),
 }
-_ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun")
+_ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun", "row moved in")
 
 
 class Mishaps:
@@ -129,6 +129,8 @@ class Mishaps:
             table.elbows = (chair.spot(20 * side, -14), elbow), (elbow, chair.spot(-10 * side, chair.row))
             yield from table.wait(rng.uniform(1, 20))
             table.elbows = ()
+        if self._now("row moved in"):
+            yield from table.move_row_in(player)
         if family.does("straightening", 0.2):
             yield from table.push_row(player)
         greens = [stack[-1] for stack in player.row.values() if stack and not stack[-1].red]

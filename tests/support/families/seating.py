@@ -17,6 +17,7 @@ _WITH_ENDS = {
     5: [(2, 1, 1, 1), (1, 1, 2, 1), (2, 1, 2, 0)],
 }
 _RIGHT_HANDS = (1, 1j, -1, -1j)
+MOVED_IN = 5  # how far a row is moved in
 _PLAY = 2  # room at each end of a row, for pushing it along
 
 
@@ -58,13 +59,14 @@ class Seating:
             taken = [chair.area for chair in self.chairs]
             if not all(one.clear_of(other, 1) for one, other in combinations(taken, 2)):
                 continue
-            self.box = self._box(taken, rng) if "box in view" in habits else None
-            if "box in view" in habits and not self.box:
+            has_box = not habits.isdisjoint(("box in view", "box in the centre"))
+            self.box = self._box(taken, "box in the centre" in habits, rng) if has_box else None
+            if has_box and not self.box:
                 continue
             self.centre = self._centre([*taken, *filter(None, [self.box])], "wide centre" in habits, rng)
             if len(self.centre) >= 60:
                 first = rng.randrange(players)
-                self.chairs = self.chairs[first:] + self.chairs[:first]
+                self.chairs = (self.chairs[first:] + self.chairs[:first])[:: -1 if "anticlockwise" in habits else 1]
                 return
         raise ValueError(f"{players} players with {sorted(habits)} do not fit")
 
@@ -80,15 +82,16 @@ class Seating:
                 edge = self.view / 2 + (along + 1j * across / 2) * right
                 row = self.piles + self.card + 1.8 + max(0, -self.fan)
                 row += rng.uniform(5, 9) * room if "deep rows" in habits else rng.uniform(0, 1)
-                depth = row + self.card / 2 + 1 + max(0, self.fan)
+                depth = row + self.card / 2 + 1 + max(0, self.fan) + MOVED_IN * ("row moved in" in habits)
                 reach = complex(half, depth / 2) if right.real else complex(depth / 2, half)
                 yield Chair(edge, right, row, Area(edge - 1j * right * depth / 2, reach))
 
-    def _box(self, taken, rng):
+    def _box(self, taken, central, rng):
         reach = self.card * 1.1
         spots = (Area(self._anywhere(reach + 1, rng), reach * (1 + 1j)) for _ in range(60))
         free = [box for box in spots if all(box.clear_of(area, 1) for area in taken)]
-        return max(free[:4], key=lambda box: abs(box.middle - self.view / 2), default=None)
+        free = sorted(free if central else free[:4], key=lambda box: abs(box.middle - self.view / 2))
+        return free[0 if central else -1] if free else None
 
     def _centre(self, taken, wide, rng):
         """Spots at which a back may lie."""

@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 
 from tests.support.families.players import VALUES, Card
-from tests.support.families.seating import Area
+from tests.support.families.seating import MOVED_IN, Area
 from tests.support.table_camera import TableScene
 from vision.simulated.scene import DrawnCard
 from vision.tag import SEAT_MARKS
@@ -28,7 +28,9 @@ class Tabletop:
         seats = range(1, len(seating.chairs) + 1)
         self._slots = {seat: {} if "packed rows" in habits else {v: v - 3.5 for v in VALUES} for seat in seats}
         self._ways = {seat: rng.choice((1, -1, -1)) if "mirrored rows" in habits else 1 for seat in seats}
-        self._pushed = dict.fromkeys(seats, 0)
+        for slots in self._slots.values() if "unsorted rows" in habits else ():
+            slots.update(zip(VALUES, rng.sample(list(slots.values()), 6), strict=True))
+        self._pushed, self._moved_in = dict.fromkeys(seats, 0), dict.fromkeys(seats, 0)
         self._fan_step = math.copysign(rng.uniform(1.4, 3), seating.fan)
         self._piles = {seat: dict(_BESIDE) for seat in seats}
         self.seat_cards = {} if "no seat cards" in habits else {n: Card("seat", SEAT_MARKS[n - 1]) for n in seats}
@@ -61,6 +63,9 @@ class Tabletop:
     def on_pile(self, card, seat, pile):
         pile = "badluck" if pile == "thief" and "one pile" in self._habits else pile
         drawn = self.before(card, seat, self._piles[seat][pile] * self.seating.pitch, self.seating.piles)
+        if pile == "mash" and "mash in a line" in self._habits:
+            pile_so_far = sum(other.face == "mash" and abs(at.at - drawn.at) < 14 for other, at in self.lying.items())
+            return replace(drawn, at=drawn.at - self.chair(seat).right * min(12, 2.5 * pile_so_far))
         if pile == "seat" and "seat cards aside" in self._habits:
             return replace(drawn, angle=self._rng.uniform(0, 360))
         return replace(drawn, text="") if pile == "mash" and "mash face down" in self._habits else drawn
@@ -68,7 +73,7 @@ class Tabletop:
     def in_row(self, card, seat, height):
         fan = math.copysign(min(abs(self._fan_step) * height, abs(self.seating.fan)), self._fan_step)
         along = self._slots[seat][card.value] * self.seating.pitch * self._ways[seat] + self._pushed[seat]
-        return self.before(card, seat, along, self.chair(seat).row + fan)
+        return self.before(card, seat, along, self.chair(seat).row + fan + self._moved_in[seat])
 
     def in_front(self, card, seat):
         """On the free spot of the centre's side of a row that is nearest to its player."""
@@ -159,18 +164,20 @@ class Tabletop:
             self.redraw()
 
     def box(self, cards, by):
-        if not (box := self.seating.box):
+        if "trophies" in self._habits:
+            box = Area(self.chair(by).spot(3 * self.seating.pitch, self.seating.piles), 0)
+        elif not (box := self.seating.box):
             yield from self.pick_up(cards, by)
             yield from self.wait(0.3, self.arm(by, self.chair(by).spot(8, 2)))
             return
-        off = self.seating.card * 0.4
+        off = self.seating.card * (0.1 if "trophies" in self._habits else 0.4)
         at = box.middle + complex(self._rng.uniform(-off, off), self._rng.uniform(-off, off))
         yield from self.pick_up(cards, by)
         moved_at, shown = self.moved_at, cards[-1].shown
         yield from self.put(cards[-1], self.in_centre(cards[-1], at), by, cards[:-1])
         self.moved_at, cards[-1].shown = moved_at, shown  # the box does not show whose it was
         self._boxed += cards
-        for deep in self._boxed[:-24]:  # nothing of them shows any more
+        for deep in self._boxed[:-24] if self.seating.box else ():  # nothing of them shows any more
             self.lying.pop(deep, None)
         self.redraw()
 
@@ -190,6 +197,13 @@ class Tabletop:
         pushed = self._rng.uniform(-2, 2)
         yield from self._slide(player, dict.fromkeys(VALUES, pushed - self._pushed[player.seat]), player.seat)
         self._pushed[player.seat] = pushed
+
+    def move_row_in(self, player):
+        self._moved_in[player.seat] = MOVED_IN
+        for stack in filter(None, player.row.values()):
+            shown = stack[-1].shown
+            yield from self.put(stack[-1], self.in_row(stack[-1], player.seat, 0), player.seat, stack[:-1])
+            stack[-1].shown = shown or stack[-1].shown
 
     def _slide(self, player, distances, by):
         """The stack in front goes first, so that none is pushed onto another."""
