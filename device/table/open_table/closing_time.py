@@ -16,10 +16,9 @@ from rules.state import FLIPS, Game
 
 _MOST_UNSEEN = 40  # cards
 _SHOWN = 3.0  # seconds; mash that has been flipped goes to its pile sooner
-_TOGETHER = 6.0  # seconds
+_GLIMPSE = 1.0  # seconds; a flip lies in the centre for longer
 _UNSUSPECTED = 3  # unseen cards that leave a turn's count right: a bonus and two laid with an equal card
 _BLIND_TURN = 7  # cards
-_TIDYING = 3  # cards astray, at the least
 _NEARLY_ALL = 0.8
 
 
@@ -34,17 +33,12 @@ def may_be_over(line: Line, given: Circumstances) -> bool:
     return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * (given.blind_until > NEVER)
 
 
-def looks_tidied(game: Game, astray: Sequence[Gap], rows: int, ending: bool) -> bool:
-    """Late in the game, cards have gone that no swap or series could take; or nearly all have.
-
-    `rows` is how many rows the missing ones were taken from.
-    """
-    if len(astray) < _TIDYING:
-        return False
+def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:
+    """Late in the game, cards have gone that no swap or series could take; or nearly all have."""
     cards = sum(len(stack) for seat in game.seats for stack in game.player(seat).row)
-    if len(astray) >= _NEARLY_ALL * cards and len(astray) > len(VALUES) and rows > 1:
+    if len(astray) >= _NEARLY_ALL * cards and len(astray) > len(VALUES):
         return ending or game.centre < game.deck / 4
-    return ending and (sum(gap.missing for gap in astray) > len(VALUES) or rows > 2)
+    return ending and sum(gap.missing for gap in astray) > len(VALUES)
 
 
 def shown_mash(line: Line, cards: Sequence[NewCard], settled: Settled, places: Places, now: float) -> dict[Stay, int]:
@@ -57,14 +51,15 @@ def shown_mash(line: Line, cards: Sequence[NewCard], settled: Settled, places: P
     tied = [seat for seat in game.seats if game.player(seat).mega_peas == most]
     new = {each.card for each in cards}
     known = [s for s in settled.stays if s.card.face is Face.MASH and s.card in holders and s.card not in new]
-    for card, (*_, stay), *_ in reversed(cards):
+    for card, (*earlier, stay), *_ in reversed(cards):
         if card.face is not Face.MASH:
             break
-        if min(stay.until, now) - stay.since >= _SHOWN and not settled.places.owner(stay.spot, FITS / 2):
+        carried = all(glimpse.until - glimpse.since < _GLIMPSE for glimpse in earlier)
+        if carried and min(stay.until, now) - stay.since >= _SHOWN and not settled.places.owner(stay.spot, FITS / 2):
             off = dict(places.rows.misfits(stay.spot))
-            earlier, following = [s for s in known if s.since < stay.since], [s for s in known if s.since > stay.since]
-            for other in (*earlier[-1:], *following[:1]):
-                if (seat := holders[other.card].seats[0]) in off and abs(other.since - stay.since) < _TOGETHER:
+            before, after = [s for s in known if s.since < stay.since], [s for s in known if s.since > stay.since]
+            for other in (*before[-1:], *after[:1]):
+                if (seat := holders[other.card].seats[0]) in off:
                     off[seat] /= 2
             shown[stay] = min(tied if tied[1:] else game.seats, key=lambda seat: off.get(seat, math.inf))
     return shown

@@ -118,12 +118,12 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
     """The ways in which the card may have come to this seat's place, the likeliest first.
 
     A bonus goes to the box, and a pea to its victim, so where they lie says nothing. Once all players have places, a
-    card that moves to none of them may only have been held up, or pushed aside, until play goes on.
+    point card that moves to none of them may only have been held up or pushed aside, until play goes on.
     """
     face, last, found = trace.card.face, len(trace.spots) - 1, []
 
     def is_laid(visit: int) -> bool:
-        in_a_place = not all_seated or places.owner(trace.spots[visit], FITS) != NOWHERE
+        in_a_place = not (all_seated and face.points) or places.owner(trace.spots[visit], FITS) != NOWHERE
         return trace.stayed or (visit > 0 and (in_a_place or (visit == last and trace.kept)))
 
     elsewhere = _WRONG_PLACE if is_laid(last) else _IN_THE_CENTRE
@@ -139,7 +139,8 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
             cost = off[seat] * (1 if rested else _ONLY_TURNED)
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)
         cost += max(0, min(off.get(seat, math.inf), FITS + 1) - rival)
-        found += [Landing(cost, visit)] * (cost < elsewhere and off.get(BOX, FITS) >= FITS)
+        if cost < elsewhere:
+            found.append(Landing(cost, visit))
     # A spot in nobody's place becomes this seat's, since a row may have been moved and a pile may lie anywhere.
     free = not places.owner(trace.spots[-1], REACH if face.points else FITS)
     adopted = free and is_laid(last) and trace.kept and face not in (Face.BONUS, Face.BAD_LUCK)
@@ -186,7 +187,7 @@ def _seems_peeked_at(new: NewCard, around: Sequence[NewCard], now: float) -> boo
     if not following or not 0 <= following.at - first.until < _PAUSE:
         return False
     seconds = (min(other.stays[0].until, now) - other.at for other in around if other.card.face.points)
-    return max(seconds) > first.until - first.since + 1 and following.moved_before < FLIPS
+    return max(seconds) > first.until - first.since + 1
 
 
 def _no_flip(new: NewCard, in_a_row: bool, now: float) -> float:

@@ -94,9 +94,10 @@ def _catch_up(situation: Situation, turn_opened: bool) -> None:
         return
     game, won, now = situation.game, writing.mega_peas(situation.line), situation.now
     active = game.turn if turn_opened or game.flips_due else writing.ended(situation.line)[-1].game.turn
+    played = situation.flipped_at == now or any(gap.taker for gap in situation.gaps)
     trading.close_gaps(situation, played_on=now + 1)
     if writing.mega_peas(situation.line) == won and (
-        sweep := series.after_blindness(situation.game, situation.whereabouts, situation.gaps, now, active)
+        sweep := series.after_blindness(situation.game, situation.whereabouts, situation.gaps, now, active, played)
     ):
         trading.cash(situation, sweep)
     situation.line = writing.placed(situation.line)

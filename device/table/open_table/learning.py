@@ -15,7 +15,7 @@ from device.table.open_table.stays import Stay, Stays, apart
 from rules.cards import Face
 
 # Widths of a code.
-_HEAP = 2.5  # cards of different values that lie this near are in no row
+_HEAP = 2.5  # cards that lie nearer are in one stack or heap, and not side by side
 _NEXT_DOOR = 9.0
 
 
@@ -44,12 +44,7 @@ def with_strays(places: Places, stays: Stays, position: Position) -> Places:
     for stay in stays:
         holder = position.holders.get(stay.card) if stay.lasts else None
         kept = stay.card.face.points or stay.card.face is Face.MASH
-        if (
-            holder
-            and holder.seats[0]
-            and kept
-            and not (holder.boxed or places.owner(stay.spot) or _in_a_heap(stay, stays))
-        ):
+        if holder and holder.seats[0] and kept and not (holder.boxed or places.owner(stay.spot)):
             strays.setdefault(holder.seats[0], []).append(stay)
     for seat, own in strays.items():
         row, known = [stay.sticker for stay in own if stay.card.face.points and not stay.first], places.has_row(seat)
@@ -70,8 +65,3 @@ def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhe
         elif holder.boxed and not stay.first and face is not Face.BAD_LUCK and places.owner(stay.spot, FITS + 1) <= 0:
             places = with_spot(places, BOX, stay.spot)
     return places
-
-
-def _in_a_heap(stay: Stay, stays: Stays) -> bool:
-    near = (other for other in stays if other.lasts and apart(stay.sticker, other.sticker) < _HEAP)
-    return len({other.card.face.points for other in near}) > 2

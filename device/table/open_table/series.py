@@ -36,7 +36,7 @@ def sweeps(
     `ending` says that the game may be over, and rows may be gathered up for no reason.
     """
     missing = [gap for gap in found if gap.missing]
-    for seat in sorted({last_seat(gap, whereabouts) for gap in missing}):
+    for seat in sorted({_last_seat(gap, whereabouts) for gap in missing}):
         sweep, gone, in_hand = _imagined(seat, game, whereabouts, missing)
         most = len(gone) >= _MOST_OF_A_ROW
         # A top that has left may have uncovered a card of its value, and have been taken for that one.
@@ -53,11 +53,11 @@ def sweeps(
 
 
 def after_blindness(
-    game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, active: int
+    game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, active: int, played: bool
 ) -> Sweep | None:
     """A card that has gone, and cannot lie beneath an equal one, went with a series. `active` has had a turn.
 
-    If no card has come, nobody may have played, and a few that do not show are merely hidden.
+    Unless other cards show that somebody has `played`, a few that do not show are merely hidden.
     """
     came = {(seen.seat, card.face.points) for card, seen in whereabouts.items() if seen.laid_at == now}
     missing = [gap for gap in found if gap.missing]
@@ -65,7 +65,7 @@ def after_blindness(
     def may_be_buried(gap: Gap) -> bool:
         return any((seat, gap.value) in came for seat in (game.seats if gap.card.face.green else (gap.giver,)))
 
-    if (not came or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
+    if (not played or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
         return None
     lost = Counter(seat for seat, _ in {(gap.giver, gap.value) for gap in missing})
     seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat == active))
@@ -76,7 +76,7 @@ def _imagined(
     seat: int, game: Game, whereabouts: AllWhereabouts, missing: Sequence[Gap]
 ) -> tuple[Sweep, set[int], set[int]]:
     """With the values that have left that row, and those that it could have had from a hand."""
-    tops = [gap for gap in missing if last_seat(gap, whereabouts) == seat]
+    tops = [gap for gap in missing if _last_seat(gap, whereabouts) == seat]
     at = max((gap.since for gap in tops), default=0)
     before = {gap.card: whereabouts.get(gap.card, Whereabouts(seat)) for gap in tops}
     flips = (card for card, seen in whereabouts.items() if seen.sight is Sight.COMING and seen.seat == seat)
@@ -90,6 +90,6 @@ def _imagined(
     return Sweep(seat, at, lying, certain=True), values(tops), in_hand
 
 
-def last_seat(gap: Gap, whereabouts: AllWhereabouts) -> int:
+def _last_seat(gap: Gap, whereabouts: AllWhereabouts) -> int:
     seen = whereabouts.get(gap.card)
     return seen.seat if seen and seen.sight is Sight.AWAY else gap.giver

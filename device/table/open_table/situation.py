@@ -97,7 +97,7 @@ class Situation:
             holder = self.line[-1].holders.get(card)
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
-            elif seen.sight is Sight.COMING and card.face.points and card not in self.given.lying:
+            elif seen.sight is Sight.COMING and card.face.points:
                 top_at = self._top_laid_at(card)
                 sight = Sight.BENEATH if top_at > NEVER else Sight.AWAY
                 self.locate(card, seen._replace(sight=sight, laid_at=min(seen.since, top_at - _JUST_BEFORE)))

@@ -38,8 +38,7 @@ def close_gaps(situation: Situation, played_on: float) -> None:
             close_gaps(situation, played_on)
             return
     recent = [gap for gap in situation.gaps if gap.astray and gap.since >= situation.dealt_at]
-    emptied = {series.last_seat(gap, situation.whereabouts) for gap in recent if gap.missing}
-    if not looks_tidied(situation.game, recent, len(emptied), ending):
+    if not looks_tidied(situation.game, recent, ending):
         situation.before_tidying = None
     elif not situation.before_tidying:
         situation.before_tidying, situation.tidying_at = situation.line, now
@@ -59,7 +58,7 @@ def cash(situation: Situation, sweep: series.Sweep) -> bool:
         trial.count_withheld(regardless=True)
         trial.line = writing.placed(trial.line)
     if not won():
-        _trade(trial, compare, Licence(played_on=sweep.at + 1), until_series=True)
+        _trade(trial, compare, Licence(played_on=sweep.at + 1))
     if sweep.certain and not won():
         own = [gap for gap in compare(trial.line[-1]) if gap.taker and sweep.seat in (gap.giver, gap.taker)]
         trial.line = corrections.corrected(trial.line, own)
@@ -96,8 +95,7 @@ def play_peas(situation: Situation) -> None:
                 situation.peas += ((situation.now, seen.seat),)
 
 
-def _trade(situation: Situation, compare: Compare, licence: Licence, until_series: bool = False) -> None:
-    won = writing.mega_peas(situation.line)
+def _trade(situation: Situation, compare: Compare, licence: Licence) -> None:
     while moved := [gap for gap in compare(situation.line[-1]) if gap.moved]:
         if not (line := _with_one_trade(situation, moved, compare, licence)):
             return
@@ -107,8 +105,6 @@ def _trade(situation: Situation, compare: Compare, licence: Licence, until_serie
             return
         _bury_unseen(situation, line)
         situation.line = line
-        if until_series and writing.mega_peas(line) > won:
-            return
 
 
 def _with_one_trade(situation: Situation, moved: list[Gap], compare: Compare, licence: Licence) -> Line | None:

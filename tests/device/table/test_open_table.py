@@ -443,3 +443,41 @@ def test_nobody_is_busy_because_cards_are_buried_but_somebody_is_in_mid_swap(tab
     assert not table.flow.table.busy
     assert table.put(ANA, "g4-01").flow.table.busy
     assert not table.put(LUIS, "g1-03 g3-02").wait(1).flow.table.busy
+
+
+def test_seat_cards_show_that_another_player_has_started():
+    table = OpenTable().flip(EVA, "g1-01 g2-01 g3-01 mash-01").flip(ANA, "g4-01 g5-01 g6-01 g6-02")
+    assert (rows(table), table.game.turn) == ([",,,g,g,gg", ",,,,,", "g,g,g,,,"], ANA)
+
+
+def test_a_card_that_is_given_up_for_lost_and_shows_in_its_row_is_no_new_flip(table):
+    table.put(CENTRE, "g6-09").lift("g6-09", seconds=0).put(LUIS, "mash-02 mash-03 mash-04", seconds=2)
+    table.flip(EVA, MASHES).flip(ANA, "g1-09 g1-10 g1-11 g1-12").flip(LUIS, "g4-08 g4-09 g4-10 g4-11")
+    table.put(CENTRE, "g1-04 g1-05").put(LUIS, "g6-09").flip(EVA, "g1-06 g1-07").put(EVA, "g1-04 g1-05")
+    assert (table.moves().count("flip g6-09"), table.row(LUIS)) == (1, ",gr,,ggggg,g,g")
+
+
+def test_a_thief_that_went_into_the_hand_before_the_flips_were_laid_makes_no_theft_of_a_swap():
+    table = two_rows().put(ANA, "thief-01", seconds=5).lift("thief-01").flip(ANA, "g1-03 g2-02 mash-01")
+    assert not table.put(ANA, "g5-02").wait(2).trades()
+    assert table.put(LUIS, "g1-03 g4-01").trades() == ["swap p2 g1-03+g4-01 for g5-02"]
+
+
+def test_a_few_cards_that_are_hidden_after_a_restart_are_no_series(tmp_path):
+    table = two_rows(folder=tmp_path).flip(ANA, MASHES).switch_off().lift("g1-01 g2-01").switch_on(tmp_path)
+    assert table.wait(5).scores() == [0, 0]
+    assert table.put(ANA, "g1-01 g2-01").flip(LUIS, "g1-03 g3-03 g5-03 g6-03").row(ANA) == "g,g,g,g,,"
+
+
+def test_a_series_in_a_blind_spell_counts_although_its_cards_came_from_two_rows():
+    table = two_rows("g1-01 g2-01 g2-02 mash-01").camera(False).flip(ANA, "g3-01 g4-01 g5-01 mash-02")
+    table.lift("g1-01 g2-02 g3-01 g4-01 g5-01 g6-02").camera(True).wait(5)
+    assert (table.scores(), rows(table)) == ([1, 0], [",g,,,,", "g,,g,,g,"])
+
+
+def test_the_referee_says_once_that_a_row_leaves_the_picture(table):
+    table.lying |= {card: spot + 31 for card, spot in table.lying.items() if spot.imag > 45}
+    table.lift("g6-02").flip(LUIS, MASHES).flip(EVA, "g1-09 g1-10 g4-09 mash-09")
+    table.lying[cards("g5-09")[0]] = table.spot_for(ANA, cards("g5-09")[0].face) + 31
+    table.lying |= {card: spot + 8 for card, spot in table.lying.items() if spot.imag > 45}
+    assert table.show(seconds=40).spoken.count("Ana, I can't see all of your row. Move it towards the middle") == 1
