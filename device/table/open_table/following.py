@@ -59,6 +59,7 @@ def _flip(situation: Situation, flipped: Flipped) -> None:
     (card, seat, opens), now = flipped, situation.now
     trading.close_gaps(situation, played_on=now - AT_REST)
     if opens:
+        mending.tell_equal_cards_apart(situation)
         situation.forget(before=situation.opened_at)
         situation.line = writing.opened(with_counted_flips(situation), seat)
         situation.withheld, situation.opened_at = (), now

@@ -7,6 +7,8 @@ For example, Ana gives Luis a 5 for his 4, which is no swap. Nothing is made of 
 Luis has flipped and the cards have stayed, both stacks are corrected.
 """
 
+from device.table.account.holders import Located
+from device.table.account.line import extend
 from device.table.comparison import corrections
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight
 from device.table.open_table.settled import AT_REST
@@ -44,6 +46,20 @@ def add_uncovered(situation: Situation) -> None:
             due.append(new)
     if due and not situation.before_tidying:
         situation.line = corrections.corrected(situation.line, due)
+
+
+def tell_equal_cards_apart(situation: Situation) -> None:
+    """The game has boxed one sticker, and an equal one went instead. That is no gap until the first is buried."""
+    holders, whereabouts = situation.line[-1].holders, situation.whereabouts
+    differing = {gap.card for gap in situation.gaps}
+    agreed = {card: seen for card, seen in whereabouts.items() if card in holders and card not in differing}
+    gone = [card for card, seen in agreed.items() if seen.sight is Sight.AWAY and not holders[card].boxed]
+    for card, seen in agreed.items():
+        if holders[card].boxed and card.face.points and seen.sight is Sight.LIES:
+            alike = (other for other in gone if other.face is card.face and holders[other].seats[0] == seen.seat)
+            if other := next(alike, None):
+                gone.remove(other)
+                situation.line = extend(situation.line, Located(other, NOWHERE), Located(card, seen.seat))
 
 
 def _due(situation: Situation, played_on: float) -> list[Gap]:

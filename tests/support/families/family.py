@@ -206,7 +206,7 @@ class Family:
         if last and completes and not beneath and self.does("last card not laid", 0.8):
             yield from self.table.pick_up([card], by)
         elif stack and stack[-1].red and not (card.red or beneath) and by == player.seat and self.does("tucked under"):
-            yield from self.table.put(stack[-1], self.table.in_row(card, player.seat, len(stack)), by, [card])
+            yield from self.table.put(stack[-1], self.table.in_row(stack[-1], player.seat, len(stack)), by, [card])
             stack.insert(-1, card)
             return
         else:
