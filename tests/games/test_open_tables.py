@@ -12,15 +12,17 @@ from tests.support.families.habits import HABITS
 from tests.support.families.harness import played
 
 ONLY_ON_FILM = ("checked cloth", "lamps", "sun")
-DECKS = {"row not cashed": 56}  # where 28 cards cannot show the habit
+DECKS = {"row not cashed": 56, "thief first": 40}  # where 28 cards cannot show the habit
 NEEDS = {  # a move without which the habit makes no difference
     "uneven swap": "illegal swap",
     "protected card": "illegal theft",
     "pea waved": "missed",
-    **dict.fromkeys(("kept in hand", "one pile", "thief at once", "thief boxed late", "thief handed over"), "theft"),
+    **dict.fromkeys(("kept in hand", "one pile", "thief at once", "thief first"), "theft"),
+    **dict.fromkeys(("thief boxed late", "thief handed over"), "theft"),
 }
-# What happens to a buried card cannot be known while the camera is blind, or if another card has its sticker.
+# With these, what lies beneath the top of a stack cannot always be known.
 HIDES_BURIED_CARDS = ("blocked", "camera off", "power cut", "printed twice")
+HIDES_STACKS = "tucked under"  # only its scores can be known
 
 
 def family_showing(habit):
@@ -35,12 +37,17 @@ def family_showing(habit):
     pytest.fail(f"no family shows {habit}")
 
 
-@pytest.mark.parametrize("habit", [habit for habit in HABITS if habit not in ONLY_ON_FILM])
+@pytest.mark.parametrize("habit", [habit for habit in HABITS if habit not in (*ONLY_ON_FILM, HIDES_STACKS)])
 def test_a_habit_leaves_the_game_right(habit):
     outcome = played(family_showing(habit))
     assert set(outcome.faults) <= ({"rows"} if habit in HIDES_BURIED_CARDS else set()), outcome.story()
     assert outcome.tops_right, outcome.story()
     assert not outcome.false, outcome.story()
+
+
+def test_greens_that_are_tucked_under_reds_leave_the_scores_right():
+    outcome = played(family_showing(HIDES_STACKS))
+    assert outcome.scores_right, outcome.story()
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -67,11 +74,15 @@ def test_a_filmed_game_ends_right():
 
 
 @pytest.mark.parametrize(
-    ("film", "end", "deck"),
-    [("open-table/game.mp4", "open-table/end.json", 44), ("kitchen-tables/plain.mp4", "kitchen-tables/plain.json", 40)],
+    ("film", "end", "players", "deck"),
+    [
+        ("open-table/game.mp4", "open-table/end.json", 3, 44),
+        ("kitchen-tables/plain.mp4", "kitchen-tables/plain.json", 3, 40),
+        ("kitchen-tables/tripod.mp4", "kitchen-tables/tripod.json", 2, 40),
+    ],
 )
-def test_a_sample_film_ends_as_it_was_played(guisantes, shared, film, end, deck):
-    flags = ("--players", "Ana,Luis,Eva", "--deck", deck, "--display", "none", "--json")
+def test_a_sample_film_ends_as_it_was_played(guisantes, shared, film, end, players, deck):
+    flags = ("--players", players, "--deck", deck, "--display", "none", "--json")
     status, out, _ = guisantes("play", "--view", "table", "--camera", shared / film, *flags)
     assert (status, scores(out)) == (0, scores((shared / end).read_text()))
 

@@ -36,6 +36,7 @@ _NO_PAUSE = 0.8  # before it opens; this only breaks ties
 _WRONG_PLACE = 6.0  # it was laid far from that seat's place
 _IN_THE_CENTRE = 4.5  # instead, while it has only been turned over; this is the same for every seat
 _NEW_PLACE = 2.5  # it was laid in the first place of a seat that has none
+_MOVED_ON = 1.5  # more, if it then went on to no other player's place
 _ONLY_TURNED = 1.5  # the spot where it was turned over must fit this many times better
 _OTHER_SEAT_CARD = 2.5  # at most, if its own is more than `_FURTHER` times as far away as the nearest
 _FURTHER = 1.5
@@ -137,6 +138,8 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
             cost = _NEW_PLACE + (not rested) + max(0, off[seat] - REACH)
         else:
             cost = off[seat] * (1 if rested else _ONLY_TURNED)
+        if visit < last and not places.has_row(seat) and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat):
+            cost += _MOVED_ON
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)
         cost += max(0, min(off.get(seat, math.inf), FITS + 1) - rival)
         if cost < elsewhere:

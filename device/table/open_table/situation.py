@@ -75,7 +75,7 @@ class Situation:
             on_its_way = old and old.sight is Sight.COMING and card.face.points
             if old and old.sight is not Sight.AWAY and not on_its_way:
                 # One that is half hidden in a fanned stack is read only now and then.
-                sight = Sight.BENEATH if self._top_laid_at(card) > old.laid_at else sight
+                sight = Sight.BENEATH if self._top_of(card)[0] > old.laid_at else sight
                 self.locate(card, old._replace(sight=sight, since=self.now))
         elif old and old.sight is not Sight.COMING and old.seat == seat and not anew:
             # It shows again, and keeps its height in its stack. If it has been uncovered, what lay on it has gone.
@@ -91,16 +91,18 @@ class Situation:
     def forget(self, before: float) -> None:
         """Boxed cards that had gone by then are of no more interest.
 
-        A flip from then that was never seen to land is beneath the top of its stack, or gone if there is no such stack.
+        A flip from then that was never seen to land lies unseen in its stack, or is gone if there is no such stack.
+        A green may have been tucked under a red.
         """
         for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.since < before]:
             holder = self.line[-1].holders.get(card)
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
             elif seen.sight is Sight.COMING and card.face.points:
-                top_at = self._top_laid_at(card)
-                sight = Sight.BENEATH if top_at > NEVER else Sight.AWAY
-                self.locate(card, seen._replace(sight=sight, laid_at=min(seen.since, top_at - _JUST_BEFORE)))
+                top_at, top = self._top_of(card)
+                tucked = top and top.face.red and card.face.green
+                laid_at = min(seen.since, top_at - _JUST_BEFORE) if tucked else seen.since
+                self.locate(card, seen._replace(sight=Sight.BENEATH if top else Sight.AWAY, laid_at=laid_at))
 
     def count_withheld(self, regardless: bool = False) -> None:
         """Make the withheld flips once the row is seen to be full, or once they no longer complete it."""
@@ -119,8 +121,8 @@ class Situation:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
 
-    def _top_laid_at(self, card: Card) -> float:
-        """When the top of this card's stack came there."""
+    def _top_of(self, card: Card) -> tuple[float, Card | None]:
+        """The top of this card's stack, with the time at which it came there."""
         seat = self.whereabouts[card].seat
-        stack = (seen for other, seen in self.whereabouts.items() if other.face.points == card.face.points > 0)
-        return max((seen.laid_at for seen in stack if seen.seat == seat and seen.sight is Sight.LIES), default=NEVER)
+        row = ((seen.laid_at, other) for other, seen in self.whereabouts.items() if seen[:2] == (seat, Sight.LIES))
+        return max((each for each in row if each[1].face.points == card.face.points > 0), default=(NEVER, None))

@@ -78,7 +78,7 @@ def test_any_evening_of_cards_presses_requests_and_restarts(evening):
 @pytest.mark.parametrize("seed", range(2))
 def test_an_open_table_that_is_corrected_and_restarted(tmp_path, seed):
     def meddling(flow):
-        if flow.game.centre == 14 and evening.store.number == 1 and not done:
+        if flow.game.centre <= 14 and evening.store.number == 1 and not done:
             done.append(evening.do("fix", seat=1, value=2, stack="gr").restart())
 
     evening, done = Evening(tmp_path, "table"), []
