@@ -138,7 +138,7 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
             cost = _NEW_PLACE + (not rested) + max(0, off[seat] - REACH)
         else:
             cost = off[seat] * (1 if rested else _ONLY_TURNED)
-        if visit < last and not places.has_row(seat) and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat):
+        if 0 < visit < last and not places.has_row(seat) and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat):
             cost += _MOVED_ON
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)
         cost += max(0, min(off.get(seat, math.inf), FITS + 1) - rival)

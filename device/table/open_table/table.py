@@ -232,6 +232,8 @@ class OpenTable(Table):
             return table
         if any(card not in self.line[-1].holders and card.face is not Face.MASH for card in _flipped(seen.line(at))):
             return table._believing(seen.line(at))
+        if any(gap.astray and at - gap.since < STAYS_AWAY for gap in seen.gaps):  # a swap may be under way
+            return table
         if _outcome(line := closing_time.finished(seen.line(at, turn_over=True))) != _outcome(self.line):
             table = table._believing(line)
         return replace(table, mash_asked_at=at) if table.game.winners != self.game.winners else table
@@ -263,5 +265,5 @@ def _flipped(line: Line) -> list[Card]:
 
 def _outcome(line: Line) -> list[object]:
     """What a late trade, or mash that is shown late, would change."""
-    trades = sum(isinstance(position.move, Swap | Steal) for position in line)
+    trades = [position.move for position in line if isinstance(position.move, Swap | Steal)]
     return [trades, *((player.mega_peas, player.mash) for player in line[-1].game.players)]
