@@ -9,7 +9,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from itertools import pairwise
 from typing import Any
 
@@ -30,6 +30,8 @@ Entry = dict[str, Any]
 def plain_of(value: Any) -> Any:
     """A card is its text and a tuple a list. Whatever else JSON lacks is an object with its kind as the only key."""
     match value:
+        case int() | None:
+            return value
         case Card():
             return str(value)
         case float():
@@ -46,9 +48,7 @@ def plain_of(value: Any) -> Any:
             return {"text": value}
     if isinstance(value, Move):
         return {"move": str(value)}
-    if is_dataclass(value):
-        return {type(value).__name__: [plain_of(getattr(value, field.name)) for field in fields(value)]}
-    return value
+    return {type(value).__name__: [plain_of(getattr(value, field.name)) for field in fields(value)]}
 
 
 def value_of(plain: Any) -> Any:

@@ -110,7 +110,8 @@ def _of_one_card(own: list[Stay], settled: Settled, wary_after: float) -> list[N
     first, *later = own
     if later and later[0].first:
         return [NewCard(first.card, (first,), first.since, peeked=True), *_of_one_card(later, settled, wary_after)]
-    stack = [stay for stay in settled.stays if stay is not first and may_share_stack(stay.sticker, first.sticker)]
+    alike = settled.stays_by_value[first.card.face.points]
+    stack = [stay for stay in alike if stay is not first and may_share_stack(stay.sticker, first.sticker)]
     wary = first.since > wary_after and any(stay.lasts for stay in stack)
     return [NewCard(first.card, tuple(own), first.since, uncovered=wary or _was_uncovered(first, stack, settled))]
 

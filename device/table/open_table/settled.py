@@ -1,5 +1,6 @@
 """Where a reading starts from: the game as far as it is no longer in doubt, and the circumstances of this moment."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 from device.table.account.line import Line, this_turn
 from device.table.comparison.gaps import NEVER, AllWhereabouts, Sight
 from device.table.open_table.places import Places
-from device.table.open_table.stays import Stays
+from device.table.open_table.stays import Stay, Stays
 from rules.cards import Card
 
 # Seconds.
@@ -28,6 +29,13 @@ class Settled:
     def in_a_row(self, card: Card) -> bool:
         """The line may have it without its sticker."""
         return card in self.whereabouts and self.whereabouts[card].sight in (Sight.LIES, Sight.BENEATH)
+
+    @cached_property
+    def stays_by_value(self) -> Mapping[int, list[Stay]]:
+        found = defaultdict(list)
+        for stay in self.stays:
+            found[stay.card.face.points].append(stay)
+        return found
 
     @cached_property
     def flips(self) -> tuple[Card, ...]:
