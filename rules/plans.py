@@ -88,7 +88,7 @@ def traded(rows: Rows, trade: Trade, whole_row: bool) -> tuple[Rows, int]:
 
 
 def _finishers(rows: Rows, swaps: int) -> Iterator[Trade]:
-    """A trade that completes the row by itself, from each player who offers one."""
+    """A trade that completes the row by itself, from each player who offers one. Without swaps it is a theft."""
     wanted = missing(rows[0])
     for other in range(1, len(rows)):
         theirs = _tradable(rows[other])
@@ -126,6 +126,7 @@ def _tradable(row: Row) -> Counts:
 
 
 def _spare_counts(row: Row) -> Iterator[int]:
+    """The last card of a stack is not spare."""
     return (count - (0 < count == len(stack)) for count, stack in zip(free(row), row, strict=True))
 
 
@@ -168,10 +169,8 @@ def _swaps(mine: Counts, theirs: Counts) -> list[tuple[Side, Side]]:
 
 @lru_cache(maxsize=4096)
 def _finishing_swap(spare: Counts, theirs: Counts, wanted: Side) -> tuple[Side, Side] | None:
+    """The one with the fewest cards, which has no value on both sides."""
     gives = _sides(spare)
-    for total, takes in _sides(theirs).items():
-        if total in gives:
-            for take in takes:
-                if all(value in take for value in wanted):
-                    return gives[total][0], take
-    return None
+    takes = (take for total, sides in _sides(theirs).items() if total in gives for take in sides)
+    swaps = ((gives[sum(take)][0], take) for take in takes if all(value in take for value in wanted))
+    return min(swaps, key=lambda swap: len(swap[0]) + len(swap[1]), default=None)

@@ -83,6 +83,10 @@ def test_otherwise_a_useful_move_or_none(rows, advice):
     assert [str(move) for move in hint(position(*rows))] == advice
 
 
+def test_no_card_is_swapped_for_its_equal():
+    assert [str(move) for move in hint(position("- gg - gg g g", "g g g - - g"))] == ["swap p2 4 for 1+3"]
+
+
 def test_with_flips_due_only_a_theft_is_advised():
     game = play(position("g g g g g -", "- - - - - g", thieves=1), FixTable("flips_due", 2))
     assert [str(move) for move in hint(game)] == ["steal p2 6"]

@@ -41,7 +41,7 @@ _KEPT_BYTES = 8_000_000  # more than the largest frame
 
 @dataclass(frozen=True)
 class _Care:
-    budget: float  # for a look: see `Readout`
+    budget: float  # for a look, in about milliseconds of a desktop's core; counted, and not timed
     unmoved: float  # sides by which two fits of a sticker that lies still may differ
     survey_all_every: float  # seconds
 

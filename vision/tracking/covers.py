@@ -68,7 +68,7 @@ class Covers:
             self._sort_out(blobs, resting - shown, moved - {new for _, new in nudged})
         self._lying = (self.all > 0) & (self._lying | ((strange > 0) & self._motion.still_for(_ARM_FOR[False])))
         self._in_view |= {quad for quad in shown - self._in_view if not self.arm_at(quad)}
-        if not self.all.all():  # the part behind a cover keeps up with the light
+        if not self.all.all():  # what is no cover is the usual view from now on; the rest keeps up with the light
             self._usual = cv2.copyTo(relit(self._usual, now), self.all, now.copy())
 
     def _sort_out(self, blobs: Iterable[tuple[Picture, bool]], hidden: set[Quad], arriving: set[Quad]) -> None:
@@ -76,7 +76,7 @@ class Covers:
         arms, covers = np.zeros_like(self.all), np.zeros_like(self.all)
         for blob, at_edge in blobs:
             if any(_under(blob & self._lying, quad).all() for quad in arriving):
-                self._usual = np.where(blob & self._lying, self._motion.thumb, self._usual)  # a heap of backs
+                self._usual = np.where(blob & self._lying, self._motion.thumb, self._usual)  # a card was laid on it
             hides = sum(bool(_under(blob, quad).any()) for quad in hidden)
             if self._motion.still_for(_PAUSED)[blob].all() and self._is_no_cover(blob, hides, at_edge):
                 continue

@@ -34,7 +34,7 @@ class Licence:
     rested: float = NEVER  # a card that was lifted by then is not just on its way
     undone: float = NEVER  # gaps that were there at an undo wait for play to go on
     thief_left: float = NEVER  # when a thief of the player's was seen to go
-    never_laid: Collection[Card] = ()  # these came from the centre, so they were not stolen
+    never_laid: Collection[Card] = ()  # these were not seen to leave a row, so they are not taken for stolen
     tidying: bool = False  # the game may be over, so a move counts only if it leaves no other card astray
 
 

@@ -34,7 +34,7 @@ _MOST_IN_A_RUSH = 13  # a turn with three bonuses; more is somebody tidying
 
 
 def see(table: MatState, mat: Mat, now: float, counting: bool = True) -> MatState:
-    """While not `counting`, whatever comes is scenery.
+    """While not `counting`, whatever comes is scenery, which lies on the mat and is no part of the handful.
 
     The handful changes as soon as a card is missed. As evidence its leaving waits in `leaving` for a moment, so that
     the cards of one sweep of a hand count as taken together.
@@ -127,7 +127,8 @@ def consent(table: MatState, now: float) -> MatState:
 def _shown(table: MatState, pieces: tuple[Piece, ...]) -> Shown:
     seats = [piece.seat for piece in pieces if isinstance(piece, SeatCard) and piece.seat in table.game.seats]
     cards = tuple(piece for piece in pieces if isinstance(piece, Card))
-    if any(card.face is Face.BAD_LUCK for card in table.mat.cards):  # its victim's counts, beside the player's own
+    # With a pea on the mat, the victim's seat card counts even if the player's own came later.
+    if any(card.face is Face.BAD_LUCK for card in table.mat.cards):
         seats.sort(key=lambda seat: seat != table.game.turn)
     return Shown(cards, seats[-1] if seats else 0, tuple(card for card in table.mat.cards if card not in cards))
 

@@ -59,7 +59,7 @@ def of(reading: Reading, evidence: Evidence) -> Iterator[Meaning]:
         case Arrived(Card() as card, at) if not (memory.unmade and reading.rival_since is not None):
             yield from _flip(reading, memory, card, at)
             yield from _no_flip(reading, memory, card, at)
-        case Arrived():
+        case Arrived():  # a rival that has left an offer unmade, for no reason that has shown since, ends here
             pass
         case Left(pieces, at):
             yield _taken(reading, memory, pieces, at)
@@ -97,6 +97,7 @@ def _flip(reading: Reading, memory: MatMemory, card: Card, at: float) -> Iterato
                 joined=(memory.turn if beside else frozenset()) if opens else memory.joined,
                 seat=0 if opens and memory.seat_used else memory.seat,
                 parted=0,
+                # A turn that resumed after one card is remembered for one flip; after several, for longer.
                 resumed=0 if opens else memory.parted or memory.resumed * (memory.resumed > 1),
                 unexplained=False,
                 shown=memory.shown and not opens,
@@ -157,6 +158,7 @@ def _shown_again(reading: Reading, memory: MatMemory, card: Card, at: float) -> 
     """Offers are not made here. But a card of a turn with one too many may be flipped a second time."""
     doubt = turns.doubtful(reading.line, card)
     # A seat card beside earlier cards is a claim's, and says nothing of flips that happen to lie there.
+    # So a reading that used it pays now, and one that ignored it gets its cost back.
     cost = slips.SEAT_IGNORED * (memory.seat_used - memory.seat_ignored) if not doubt else 0
     after = memory._replace(shown=True, seat=0, seat_used=False, seat_ignored=False, unexplained=False, stirred_at=at)
     if not doubt:

@@ -50,7 +50,7 @@ def offer(readings: Sequence[Reading], shown: Shown, guessing: bool) -> Offer | 
     if not found and shown.seat:
         found = _cheapest(readings, partial(_with_the_other_player, shown=shown))
     if not found and shown.seat and (cards := earlier(believed, shown)):
-        claim = Offer(shown.seat, Claim(cards), doubts=_doubted(believed.line, cards))
+        claim = Offer(shown.seat, Claim(cards), doubts=_winner_in_doubt(believed.line, cards))
         found = _cheapest(readings, lambda _: [claim])
     if not found and guessing and not shown.seat:
         found = _cheapest(readings[:3], partial(_if_moved, shown=shown))
@@ -94,7 +94,8 @@ def own_flips(reading: Reading, cards: Sequence[Card]) -> tuple[Card, ...]:
     return tuple(c for c in cards if c in lying and c.face.green and claims.holder(position, c) == reading.game.turn)
 
 
-def _doubted(line: Line, cards: Sequence[Card]) -> int:
+def _winner_in_doubt(line: Line, cards: Sequence[Card]) -> int:
+    """The seat whose series these cards were thought to have gone with, or 0."""
     seats = (claims.boxed_by(line[-1], card) for card in cards)
     return next((seat for seat in seats if seat and line[-1].game.player(seat).mega_peas), 0)
 
@@ -112,6 +113,7 @@ def _cheapest(readings: Sequence[Reading], offers_of: Callable[[Reading], Iterab
             with suppress(Refused):
                 after = making.carried_out(reading, offer) if dearer < limit else reading
                 if (cost := dearer + after.cost - reading.cost) < limit:
+                    # An offer that changes nothing still beats dearer ones, and then nothing is offered.
                     idle = after.game == believed.game and (reading is not believed or isinstance(offer.move, Claim))
                     best, least = None if idle else replace(offer, needs_ok=offer.needs_ok or flip), cost
     return best
@@ -203,7 +205,7 @@ def _if_moved(reading: Reading, shown: Shown) -> list[Offer]:
         if len({frozenset((held[card], seats[card])) for card in moved}) != 1 or _alike(give, swap.take):
             continue
         if (rank := _far_fetched(line, held, seats, moved)) is not None:
-            ranked.append(((rank, len(moved)), Offer(game.turn, swap, moved, doubts=_doubted(line, moved))))
+            ranked.append(((rank, len(moved)), Offer(game.turn, swap, moved, doubts=_winner_in_doubt(line, moved))))
     best = [offer for rank, offer in ranked if rank == min(rank for rank, _ in ranked)]
     return [replace(offer, needs_ok=len(best) > 1) for offer in best[:2]]
 

@@ -28,6 +28,7 @@ def may_be_over(line: Line, given: Circumstances) -> bool:
         return bool(line[-1].holders)
     if line[-1].game.centre > _MOST_UNSEEN:
         return False
+    # A long turn suggests an unseen card as a short one does, and a turn out of order may hide a whole one.
     unseen = sum(abs(flips_due(turn.flips)) for turn in list(turns(line))[1:])
     unseen += FLIPS * sum(isinstance(at.move, FixTable) and at.move.count == "turn" for at in line)
     return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * (given.blind_until > NEVER)
@@ -57,6 +58,7 @@ def shown_mash(line: Line, cards: Sequence[NewCard], settled: Settled, places: P
         carried = all(glimpse.until - glimpse.since < _GLIMPSE for glimpse in earlier)
         if carried and min(stay.until, now) - stay.since >= _SHOWN and not settled.places.owner(stay.spot, FITS / 2):
             off = dict(places.rows.misfits(stay.spot))
+            # The owners of the known mash that was laid just before and after it fit twice as well.
             before, after = [s for s in known if s.since < stay.since], [s for s in known if s.since > stay.since]
             for other in (*before[-1:], *after[:1]):
                 if (seat := holders[other.card].seats[0]) in off:

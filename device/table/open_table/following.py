@@ -2,7 +2,8 @@
 
 A gap is a card that the game and the table have with different players. At each moment `trading` makes the legal moves
 that close gaps. The longer a gap lasts the more may be supposed, and once play has gone on, `mending` corrects what is
-left. Play has gone on when another card has been flipped; `played_on` is the time before which that holds for a gap.
+left. Play has gone on when another card has been flipped. It has for all gaps that opened before the time `played_on`,
+so `NEVER` means for none, and `now + 1` for all.
 
 For example, Ana holds a thief in her hand, and Luis's 3 moves to her row. Nothing is made of that, since a 1 and a 2
 may yet go the other way. When Luis flips his first card it was a theft; had she held no thief, it is a correction.
@@ -55,7 +56,7 @@ def with_counted_flips(situation: Situation) -> Line:
 
 
 def _flip(situation: Situation, flipped: Flipped) -> None:
-    """First settle the gaps that were open before it, since play has gone on."""
+    """First settle the gaps that were open before it, since play has gone on. A correction waits for a second flip."""
     (card, seat, opens), now = flipped, situation.now
     trading.close_gaps(situation, played_on=now - AT_REST)
     if opens:

@@ -7,7 +7,7 @@ For example, Ana gives Luis a 5 for his 4, which is no swap. Nothing is made of 
 Luis has flipped and the cards have stayed, both stacks are corrected.
 """
 
-from device.table.account.holders import Located
+from device.table.account.holders import Located, unaccounted
 from device.table.account.line import extend
 from device.table.comparison import corrections
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight
@@ -15,6 +15,7 @@ from device.table.open_table.settled import AT_REST
 from device.table.open_table.situation import Situation
 from rules.cards import Face
 
+_COUNTED_PILES = (Face.MASH, Face.THIEF)  # a pea that lies elsewhere has been played
 _MOST_MISTAKEN = 2  # boxed cards that turn up in rows; more are a series that has not been gathered
 
 
@@ -24,9 +25,10 @@ def correct(situation: Situation, played_on: float) -> None:
     if played_on <= NEVER or situation.before_tidying:
         return
     due = _due(situation, played_on)
-    unboxed = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
-    for gap in unboxed if len(unboxed) <= _MOST_MISTAKEN else ():
+    turned_up = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
+    for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN else ():
         due += _boxed_instead(situation, gap)
+    _name_typed_in(situation)
     if due := due + _piles_astray(situation, played_on):
         situation.line = corrections.corrected(situation.line, due)
 
@@ -34,7 +36,8 @@ def correct(situation: Situation, played_on: float) -> None:
 def add_uncovered(situation: Situation) -> None:
     """A card shows that lay beneath an equal one, or a series took the other colour than the game thought.
 
-    No move could explain either, so they need not wait for play to go on.
+    No move could explain either, so they need not wait for play to go on. A boxed card is taken back only in exchange
+    for one of its value that is missing from that row.
     """
     holders, due = situation.line[-1].holders, []
     rested = [gap for gap in situation.gaps if gap.sure and gap.since <= situation.now - AT_REST]
@@ -99,13 +102,22 @@ def _boxed_instead(situation: Situation, new: Gap) -> list[Gap]:
     return []
 
 
+def _name_typed_in(situation: Situation) -> None:
+    """Mash or a thief that was entered by hand has been counted already when its sticker is read."""
+    for card, seen in situation.whereabouts.items():
+        holders = situation.line[-1].holders
+        unknown = card.face in _COUNTED_PILES and seen.sight is Sight.LIES and card not in holders
+        if unknown and seen.seat in unaccounted(holders, situation.game, card.face):
+            situation.line = extend(situation.line, Located(card, seen.seat))
+
+
 def _piles_astray(situation: Situation, played_on: float) -> list[Gap]:
-    """Mash and thieves that lie in another place than the game has them in."""
+    """Mash and thieves that lie in another place than the game has them in, or that it lacks."""
     holders = situation.line[-1].holders
     return [
         Gap(card, holder.seats[0] if holder else NOWHERE, seen.seat, seen.since, True)
         for card, seen in situation.whereabouts.items()
-        if card.face in (Face.MASH, Face.THIEF) and seen.sight is Sight.LIES and seen.since < played_on
+        if card.face in _COUNTED_PILES and seen.sight is Sight.LIES and seen.since < played_on
         if not (holder := holders.get(card)) or (not holder.boxed and holder.seats[0] not in (seen.seat, NOWHERE))
         if seen.seat in situation.game.seats
     ]

@@ -131,7 +131,10 @@ def _was_uncovered(first: Stay, stack: list[Stay], settled: Settled) -> bool:
 
 
 def _with_one_blind_turn(cards: list[NewCard], places: Places, blind_until: float) -> list[NewCard]:
-    """Of the cards that came to the rows in a blind spell, one row's are taken for flips. The rest are corrections."""
+    """Of the cards that came to the rows in a blind spell, one row's are taken for flips. The rest are corrections.
+
+    It is the row with the most of them. A green may have been swapped there, so any other card counts for three.
+    """
     seats = {new.card: places.owner(new.stays[0].spot, FITS + 1) for new in cards if new.at == blind_until}
     votes = Counter(seat for card, seat in seats.items() for _ in range(1 if card.face.green else 3) if seat > 0)
     others = {BOX, *(seat for seat, _ in votes.most_common()[1:])}

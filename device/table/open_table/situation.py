@@ -29,11 +29,11 @@ class Situation:
     given: Circumstances
     now: float = NEVER
     ending: bool = False  # the game may be over, so cards may be gathered up for no reason
-    flipped_at: float = NEVER  # the last flip
-    opened_at: float = NEVER  # the turn under way
+    flipped_at: float = NEVER  # when the last card was flipped
+    opened_at: float = NEVER  # when the turn under way opened
     dealt_at: float = NEVER  # when a flip last came to a row
     mega_peas: int = 0  # of all players
-    won_at: float = NEVER  # the last of them
+    won_at: float = NEVER  # when the last of them was won
     peas: tuple[tuple[float, int], ...] = ()  # when each was seen to be played, and on which seat
     withheld: tuple[Card, ...] = ()  # flips that complete a row, until the table shows that too
     offered: Swap | None = None  # it has been made on the table, and waits for `ok`
@@ -69,6 +69,7 @@ class Situation:
         self.locate(card, self.whereabouts[card]._replace(sight=Sight.AWAY))
 
     def see(self, sighted: Sighted) -> None:
+        """A card leaves, shows again in its old stack, or is newly laid."""
         card, sight, seat, hides, anew = sighted
         old = self.whereabouts.get(card)
         if sight is not Sight.LIES:

@@ -48,7 +48,7 @@ class OpenTable(Table):
     said: frozenset[Irregularity] = frozenset()
     withdrawn: tuple[telling.Gist, ...] = ()  # trades that are not told again, if they come back
     doubted_at: float | None = None  # since when the reading has contradicted the game
-    mash_asked_at: float | None = None
+    winner_held_at: float | None = None  # since when the winner waits for mash to be shown
     swept: bool = False  # since the game ended
 
     @property
@@ -75,8 +75,10 @@ class OpenTable(Table):
         at = self.memory.time(now)
         table = self._caught_up(at)
         memory, seen = table.memory, table.hindsight
-        if table.mash_asked_at is not None and at - max(table.mash_asked_at, memory.changed_at) >= _SPREADING:
-            return replace(table, mash_asked_at=None, news=(*table.news, GameOver()))
+        if table.winner_held_at is not None and not table.game.over:  # play has gone on after all
+            table = replace(table, winner_held_at=None)
+        if table.winner_held_at is not None and at - max(table.winner_held_at, memory.changed_at) >= _SPREADING:
+            return replace(table, winner_held_at=None, news=(*table.news, GameOver()))
         if not seen or memory.sees_since is not None or table.swept:
             return table
         due = any(memory.given.now < memory.changed_at + wait <= at for wait in _READ_AGAIN_AFTER)
@@ -131,6 +133,7 @@ class OpenTable(Table):
 
     def begun(self, timeline: Timeline, flips: frozenset[Card] = frozenset()) -> Table:
         at, lying = self.memory.given.now, self.layout.stickers
+        # All but the flips are dated before the start, so that they merely lay there.
         stays = tuple(Stay(sticker, at if sticker.card in flips else at - 1, first=True) for sticker in lying)
         memory = Memory(Settled(timeline.line, at, stays), Circumstances(at), self.memory.ahead, looked=bool(lying))
         table = OpenTable(timeline, layout=self.layout, kept=memory)
@@ -220,7 +223,7 @@ class OpenTable(Table):
         ends = line[-1].game.over and not self.game.over
         if ends and _has_rows(self.layout) and closing_time.mash_may_decide(line):
             told = [Irregularity("show mash") if item == GameOver() else item for item in told]
-            table = replace(table, mash_asked_at=self.memory.given.now)
+            table = replace(table, winner_held_at=self.memory.given.now)
         return replace(table, news=(*self.news, *told))
 
     def _after_the_end(self, at: float) -> "OpenTable":
@@ -236,7 +239,7 @@ class OpenTable(Table):
             return table
         if _outcome(line := closing_time.finished(seen.line(at, turn_over=True))) != _outcome(self.line):
             table = table._believing(line)
-        return replace(table, mash_asked_at=at) if table.game.winners != self.game.winners else table
+        return replace(table, winner_held_at=at) if table.game.winners != self.game.winners else table
 
     def _refereed(self, at: float) -> "OpenTable":
         """Say one thing that is amiss, once."""
@@ -247,7 +250,7 @@ class OpenTable(Table):
 
     def _taken_back(self, timeline: Timeline) -> "OpenTable":
         given = self.memory.given
-        return replace(self, mash_asked_at=None)._settled_at(timeline, replace(given, undone_at=given.now))
+        return replace(self, winner_held_at=None)._settled_at(timeline, replace(given, undone_at=given.now))
 
     def _settled_at(self, timeline: Timeline, given: Circumstances) -> "OpenTable":
         memory = replace(self.memory, given=given).settled_at(timeline.line, self.line, self.hindsight)

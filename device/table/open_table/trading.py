@@ -45,7 +45,10 @@ def close_gaps(situation: Situation, played_on: float) -> None:
 
 
 def cash(situation: Situation, sweep: series.Sweep) -> bool:
-    """Bring the game to the table as it was before this row's tops left. False if that makes no series."""
+    """Bring the game to the table as it was before this row's tops left. False if that makes no series.
+
+    It tries the withheld flips, then legal trades, and only for a certain sweep corrections and unseen cards.
+    """
     trial = replace(situation, whereabouts=situation.whereabouts | sweep.before)
 
     def compare(position: Position) -> list[Gap]:
@@ -99,8 +102,8 @@ def _trade(situation: Situation, compare: Compare, licence: Licence) -> None:
     while moved := [gap for gap in compare(situation.line[-1]) if gap.moved]:
         if not (line := _with_one_trade(situation, moved, compare, licence)):
             return
-        asked = situation.game.turn in situation.given.asks and moved[-1].since >= licence.played_on
-        if asked and isinstance(swap := line[-1].move, Swap):
+        needs_ok = situation.game.turn in situation.given.asks and moved[-1].since >= licence.played_on
+        if needs_ok and isinstance(swap := line[-1].move, Swap):
             situation.offered = swap
             return
         _bury_unseen(situation, line)

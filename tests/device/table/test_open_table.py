@@ -488,3 +488,10 @@ def test_a_flip_that_is_never_seen_to_land_lies_in_its_stack(table, card, stack)
     table.put(CENTRE, f"{card} mash-02 mash-03 mash-04").put(LUIS, "mash-02 mash-03 mash-04").lift(card)
     table.flip(EVA, MASHES).flip(ANA, "g1-09 g1-10 g1-11 g1-12").flip(LUIS, "g6-08 g6-09 g6-10 g6-11")
     assert table.game.player(LUIS).row[int(card[1]) - 1] == stack
+
+
+def test_mash_that_is_entered_by_hand_and_then_read_counts_once():
+    table = two_rows("g1-01 g2-01 g3-01 mash-02").flip(ANA, "g1-03 g2-02 g3-03")
+    table.send(Command("enter", {"face": "mash"})).wait(1).put(ANA, "mash-01")
+    table.wait(2).flip(LUIS, "g1-04 g3-04 g5-04 g6-04").flip(ANA, "g1-05 g2-05 g3-05 g4-05")
+    assert (table.game.player(ANA).mash, table.game.centre) == (2, 103)
