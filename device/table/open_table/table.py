@@ -95,6 +95,8 @@ class OpenTable(Table):
     def told(self, moves: Sequence[Move], now: float) -> Table:
         table = self._at(self.memory.time(now))
         if moves[0] == End() and not self.game.flips_due and not self.game.over:  # so play has gone on
+            if not self.game.centre:  # a last theft may yet follow a child's ok
+                return table.ended(now)
             table = table._read(table.memory.given.now, turn_over=True)
             moves = moves[1:] if table.game.over else moves
         return table.corrected(extend(table.line, *moves))

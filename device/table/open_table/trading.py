@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import islice
 
 from device.table.account.holders import stickers
-from device.table.account.line import Line, Position, extend, turns
+from device.table.account.line import Line, Position, extend, this_turn, turns
 from device.table.comparison import corrections
 from device.table.comparison.closings import Compare, Licence, closed
 from device.table.comparison.gaps import NEVER, Gap, Sight, Whereabouts
@@ -111,14 +111,14 @@ def _trade(situation: Situation, compare: Compare, licence: Licence) -> None:
 
 
 def _with_one_trade(situation: Situation, moved: list[Gap], compare: Compare, licence: Licence) -> Line | None:
-    """The turn before is tried first if the trade began in it, or if the player on turn has no part in it."""
-    seat = situation.game.turn
-    late = any(gap.since < situation.opened_at or seat not in (gap.giver, gap.taker) for gap in moved)
+    """The turn before is tried first if the trade began in it, this one has no flip, or its player has no part."""
+    seat, begun = situation.game.turn, this_turn(situation.line).flips or situation.withheld
+    late = not begun or any(gap.since < situation.opened_at or seat not in (gap.giver, gap.taker) for gap in moved)
     never_laid = [gap.card for gap in moved if not _was_seen_to_move(situation, gap.card)]
     for turn in reversed(list(islice(turns(situation.line), 2 if late else 1))):
         line, left_at = situation.line, NEVER
-        if turn.seat == seat:
-            line, left_at = _with_thief_on_top(situation, line, seat)
+        if turn.seat == seat or not begun:
+            line, left_at = _with_thief_on_top(situation, line, turn.seat)
         turn = replace(turn, stop=turn.stop + len(line) - len(situation.line))
         if after := closed(line, turn, compare, replace(licence, thief_left=left_at, never_laid=never_laid)):
             return after

@@ -495,3 +495,15 @@ def test_mash_that_is_entered_by_hand_and_then_read_counts_once():
     table.send(Command("enter", {"face": "mash"})).wait(1).put(ANA, "mash-01")
     table.wait(2).flip(LUIS, "g1-04 g3-04 g5-04 g6-04").flip(ANA, "g1-05 g2-05 g3-05 g4-05")
     assert (table.game.player(ANA).mash, table.game.centre) == (2, 103)
+
+
+def test_a_swap_after_an_early_ok_is_still_that_players(table):
+    table.press("ok").put(ANA, "g4-01").put(LUIS, "g1-03 g3-02").wait(2)
+    assert (table.trades(), table.game.turn, table.game.flips_due) == (["swap p2 g1-03+g3-02 for g4-01"], LUIS, 4)
+
+
+def test_a_last_series_counts_although_ok_has_ended_the_game():
+    table = two_rows(deck=12).flip(ANA, "g5-01 g3-03 g3-04 mash-01").wait(4).press("ok")
+    assert table.game.over
+    table.put(LUIS, "g3-04 g3-03").put(ANA, "g6-02").wait(2).lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-02").wait(6)
+    assert (table.game.over, table.scores()) == (True, [1, 0])

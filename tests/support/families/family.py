@@ -61,6 +61,8 @@ class Family:
         self.doings.append((self.table.time, doing))
 
     def pause(self, thinking=False):
+        if self.table.scene.light and self.does("idle taps", 0.03):
+            self.do(self.rng.choice(("ok", "back", "left", "right")))
         if thinking and self.does("slow", 0.5):
             return self.table.wait(self.rng.uniform(3, 10))
         return self.table.wait(self.rng.uniform(0.2, 0.5) if self.does("hasty") else self.rng.uniform(0.6, 1.4))
@@ -81,8 +83,12 @@ class Family:
                 yield from self._steal(player, self._others(player))
             yield from self._flips(player, may_linger=trouble.calm)
             if not self._late_cards:
+                if self.table.scene.light and self.does("ok after turns", 0.15):
+                    self.do("ok")
                 yield from self._trades(player, [p for p in self._others(player) if trouble.in_reach(p)])
                 yield from self.pause(thinking=True)
+                if self.table.scene.light and self.does("ok after turns", 0.7):
+                    self.do("ok")
                 yield from self.pause()
             self.turns.append((self.table.time, player.seat, [str(each) for each in self.players]))
             self.in_view.append({each.seat: each.tops_in_words for each in self.players if trouble.shows(each)})

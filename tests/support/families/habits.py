@@ -92,6 +92,8 @@ HABITS = {
     "row not cashed": "A full row is overlooked until its player's next turn.",
     "printed twice": "Some stickers are on two cards.",
     # The companion
+    "ok after turns": "Somebody presses ok when a turn seems over, and sometimes too soon.",
+    "idle taps": "A child taps any button at any time.",
     "idle undo": "Somebody presses undo, and perhaps redo, and the cards stay.",
     "swap taken back": "A swap is undone, and its cards go back.",
     "rename": "A player is renamed in the middle of a move.",

@@ -16,6 +16,7 @@ from time import process_time
 from device.app.companion import Companion
 from device.dialogue import actions
 from device.dialogue.editing import renaming
+from device.dialogue.inputs import Press
 from device.dialogue.screen import Tune
 from device.saves.store import Store
 from device.screens.language import translate
@@ -133,7 +134,12 @@ def _reporting(fault, present):
     return lambda session, time: session.companion.set_fault(fault, present, time)
 
 
+def _tapping(button):
+    return lambda session, time: session.see(time, Press(button, held=False))
+
+
 DOINGS = {
+    **{button: _tapping(button) for button in ("ok", "back", "left", "right")},
     "start": Session.switch_on,
     "switch on": Session.switch_on,
     "switch off": lambda session, time: None,  # the power goes, so only what was saved remains
