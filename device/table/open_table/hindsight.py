@@ -70,9 +70,10 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     """`last` is the reading before this one, from the same settled game, if there was one.
 
     It saves time. It also tells what is needed before the game has been followed: the places as they are now, the peas
-    that have been played, and whether a trade is under way or the game may be over.
+    that have been played, and whether a series has been won, a trade is under way or the game may be over.
     """
-    start = settled if settled.line[-1].holders else after_mixing(settled, given)
+    won = bool(last and last.situation.mega_peas)
+    start = settled if settled.line[-1].holders else after_mixing(settled, given, won)
     first = Situation(start.line, dict(start.whereabouts), given)
     last = last or Hindsight(start, first, start.places)
     ending = may_be_over(last.situation.line, given)

@@ -20,8 +20,11 @@ _STIRRED = 0.3  # seconds within which no hand lays several cards one by one
 _SEVERAL = 3  # cards; fewer are peeked at, or moved by two hands
 
 
-def after_mixing(settled: Settled, given: Circumstances) -> Settled:
-    """Without the stays of cards that were only mixed or cleared away, and with play beginning after any stirring."""
+def after_mixing(settled: Settled, given: Circumstances, won: bool) -> Settled:
+    """Without the stays of cards that were only mixed or cleared away, and with play beginning after any stirring.
+
+    `won` says that the last reading had a series, which may have taken any number of cards.
+    """
     stays = settled.stays
     watched = [stay for stay in stays if stay.since != given.blind_until]  # after a blind spell, much shows at once
     begins = _after_stirring(watched, settled.since)
@@ -30,7 +33,7 @@ def after_mixing(settled: Settled, given: Circumstances) -> Settled:
     # The last game's cards may be cleared away while this one begins. A series of this one may have taken six of them.
     cleared = len(old & {stay.card for stay in gone})
     by_a_series = len(VALUES) if any(stay.since >= begins for stay in gone) else 0
-    if (end := _end_of_mixing(points, gone, old)) > NEVER:
+    if (end := _end_of_mixing(points, gone, old, won)) > NEVER:
         stays = _anew([stay for stay in stays if stay.since > end or (stay.lasts and stay.since >= begins)])
     elif 2 * cleared > len(old) + by_a_series:
         stays = _anew([stay for stay in stays if stay.since >= begins])
@@ -61,14 +64,14 @@ def _gone_for_good(stays: Sequence[Stay], now: float) -> list[Stay]:
     ]
 
 
-def _end_of_mixing(points: Sequence[Stay], gone: Sequence[Stay], old: Container[Card]) -> float:
+def _end_of_mixing(points: Sequence[Stay], gone: Sequence[Stay], old: Container[Card], won: bool) -> float:
     """When several point cards had last gone for good and hardly any lay there, unless they made a series."""
     end = NEVER
     for at in sorted(stay.until for stay in gone):
         went = [stay for stay in gone if end < stay.since and stay.until <= at]
         values, lying = {stay.card.face.points for stay in went}, sum(end < s.since <= at < s.until for s in points)
         about_one_of_each = len(values) >= len(VALUES) - 2 and len(went) <= len(values) + 2
-        series = about_one_of_each and not any(stay.card in old for stay in went)
+        series = (won or about_one_of_each) and not any(stay.card in old for stay in went)
         end = at if len(went) >= _SEVERAL and not series and 4 * lying <= len(went) else end
     return end
 

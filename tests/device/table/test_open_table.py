@@ -5,11 +5,12 @@ import shutil
 
 import pytest
 
-from device.dialogue.actions import do, prefer, redo, undo
+from device.dialogue.actions import do, prefer, redo, start, undo
 from device.dialogue.inputs import Command
 from rules import record
 from rules.cards import PRINTED_DECK, numbered
 from rules.moves import Leave
+from rules.state import new_game
 from tests.support.scripted_open_table import ANA, BOX, CENTRE, EVA, LUIS
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
 from tests.support.table import cards
@@ -507,3 +508,11 @@ def test_a_last_series_counts_although_ok_has_ended_the_game():
     assert table.game.over
     table.put(LUIS, "g3-04 g3-03").put(ANA, "g6-02").wait(2).lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-02").wait(6)
     assert (table.game.over, table.scores()) == (True, [1, 0])
+
+
+def test_a_whole_row_that_is_won_in_the_first_turn_was_not_being_mixed():
+    row = "g1-01 g1-02 g1-03 g2-01 g2-02 g3-01 g4-01 g5-01 g6-01"
+    table = OpenTable("Ana, Luis").send(lambda flow: start(flow, new_game(["Ana", "Luis"], series="row"))).wait(2)
+    table.put(CENTRE, "bonus-01 bonus-02 bonus-03").lift("bonus-01 bonus-02 bonus-03")
+    table.flip(ANA, f"mash-01 {row}").lift(row).wait(6).flip(LUIS, MASHES)
+    assert (table.scores(), table.game.centre) == ([1, 0], 106), table.log
