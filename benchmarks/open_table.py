@@ -25,7 +25,8 @@ from tests.support.families.habits import HABITS, habits_of
 from tests.support.families.harness import played
 
 FIRST_SEED = 1000  # the tests and the tuning use seeds below it
-MOST_SECONDS = {False: 20, True: 600}  # of CPU for one game, by whether it is filmed
+# For one game, by whether it is filmed. They are on the wall's clock, since a CPU timer would coarsen the steps' times.
+MOST_SECONDS = {False: 60, True: 900}
 
 
 @dataclass
@@ -44,8 +45,8 @@ def _give_up(*_: object) -> None:
 
 
 def result(name: str, filmed: bool, deck: int, seed: int) -> Result:
-    signal.signal(signal.SIGVTALRM, _give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS[filmed])
+    signal.signal(signal.SIGALRM, _give_up)
+    signal.alarm(MOST_SECONDS[filmed])
     try:
         outcome = played(Family(name, seed, deck=deck), filmed)
     except TimeoutError:
@@ -54,7 +55,7 @@ def result(name: str, filmed: bool, deck: int, seed: int) -> Result:
         traceback.print_exc()
         return Result(seed, ["crash", "rows"])
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.alarm(0)
     session = outcome.session
     return Result(
         seed, outcome.faults, session.taken_back, session.repairs, len(outcome.false), outcome.delays, session.steps
