@@ -17,7 +17,7 @@ from device.table.comparison.gaps import NEVER, Sight, Whereabouts
 from device.table.open_table import mending, series, trading, writing
 from device.table.open_table.closing_time import may_be_over
 from device.table.open_table.moments import Flipped, Moment
-from device.table.open_table.settled import AT_REST, STAYS_AWAY, Circumstances
+from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances
 from device.table.open_table.situation import Situation
 
 _SWAP_UNDER_WAY = 2  # cards that may have changed rows, with none missing
@@ -38,14 +38,17 @@ def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
 
 
 def with_turn_over(before: Situation, now: float) -> Line:
-    """The turn is over although no other has begun. If the players may be tidying up, that is not followed."""
+    """The turn is over although no other has begun. If the players may be tidying up, that is not followed.
+
+    Nor is a half-made swap, while another turn is to come: a child may press ok too soon.
+    """
     situation, played_on = before.copy(), now + 1
     situation.now, situation.won_at = now, played_on  # as if a series had just been won, and might lie there still
     tidying = sum(gap.missing for gap in situation.gaps) > 1 and may_be_over(before.line, before.given)
     trading.close_gaps(situation, played_on)
     situation.line = writing.placed(situation.line)
     if not tidying:
-        mending.correct(situation, played_on)
+        mending.correct(situation, now - PATIENCE if situation.game.centre else played_on)
     return situation.line
 
 

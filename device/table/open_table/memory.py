@@ -91,8 +91,8 @@ class Memory:
     def seeing_again(self, at: float) -> "Memory":
         return replace(self, sees_since=at) if self.sees_since == _NOT_YET else self
 
-    def with_layout(self, layout: Layout, at: float) -> "Memory":
-        """The same memory if no stay has changed."""
+    def with_layout(self, layout: Layout, at: float, line: Line) -> "Memory":
+        """The same memory if no stay has changed. `line` is the game as it is believed now."""
         memory, settled = self, self.settled
         if self.sees_since is not None:
             if self.sees_since == _NOT_YET or at - self.sees_since < (_ARMS_GONE if layout.arms else _FIRST_LOOK):
@@ -106,7 +106,8 @@ class Memory:
             settled = replace(settled, since=at + _FIRST_LOOK) if len(layout.stickers) > 1 else settled
             memory = replace(memory, looked=True)
         holders = settled.line[-1].holders
-        in_play = {card for card, at in holders.items() if at.seats[0] and not (at.boxed and card.face.points)}
+        in_play = {card for card, at in holders.items() if at.seats[0]}
+        in_play -= {card for card, at in line[-1].holders.items() if at.boxed and card.face.points}
         in_play |= {card for card in settled.whereabouts if card not in holders and settled.in_a_row(card)}
         stays = with_layout(settled.stays, layout, at, in_play)
         if memory is self and stays == settled.stays:

@@ -76,7 +76,8 @@ class Situation:
             on_its_way = old and old.sight is Sight.COMING and card.face.points
             if old and old.sight is not Sight.AWAY and not on_its_way:
                 # One that is half hidden in a fanned stack is read only now and then.
-                sight = Sight.BENEATH if self._top_of(card)[0] > old.laid_at else sight
+                covered = any(laid_at > old.laid_at for laid_at, _ in self._stack(card, old.seat))
+                sight = Sight.BENEATH if covered else sight
                 self.locate(card, old._replace(sight=sight, since=self.now))
         elif old and old.sight is not Sight.COMING and old.seat == seat and not anew:
             # It shows again, and keeps its height in its stack. If it has been uncovered, what lay on it has gone.
@@ -93,17 +94,26 @@ class Situation:
         """Boxed cards that had gone by then are of no more interest.
 
         A flip from then that was never seen to land lies unseen in its stack, or is gone if there is no such stack.
-        A green may have been tucked under a red.
         """
         for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.since < before]:
             holder = self.line[-1].holders.get(card)
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
             elif seen.sight is Sight.COMING and card.face.points:
-                top_at, top = self._top_of(card)
-                tucked = top and top.face.red and card.face.green
-                laid_at = min(seen.since, top_at - _JUST_BEFORE) if tucked else seen.since
-                self.locate(card, seen._replace(sight=Sight.BENEATH if top else Sight.AWAY, laid_at=laid_at))
+                if self._stack(card, seen.seat):
+                    self.bury(card, seen.seat, seen.since)
+                else:
+                    self.lose(card)
+
+    def bury(self, card: Card, seat: int, at: float) -> None:
+        """It came to this seat's stack at that time, unseen.
+
+        A green was tucked under the red that was on top then, unless a later green may have covered it instead.
+        """
+        stack = ((laid_at, other) for laid_at, other in self._stack(card, seat) if laid_at < at or other.face.green)
+        top_at, top = max(stack, default=(at, card))
+        tucked = top.face.red and card.face.green
+        self.locate(card, Whereabouts(seat, Sight.BENEATH, at, top_at - _JUST_BEFORE if tucked else at))
 
     def count_withheld(self, regardless: bool = False) -> None:
         """Make the withheld flips once the row is seen to be full, or once they no longer complete it."""
@@ -122,8 +132,7 @@ class Situation:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
 
-    def _top_of(self, card: Card) -> tuple[float, Card | None]:
-        """The top of this card's stack, with the time at which it came there."""
-        seat = self.whereabouts[card].seat
+    def _stack(self, card: Card, seat: int) -> list[tuple[float, Card]]:
+        """The cards of its value that lie with this seat, each after the time at which it came there."""
         row = ((seen.laid_at, other) for other, seen in self.whereabouts.items() if seen[:2] == (seat, Sight.LIES))
-        return max((each for each in row if each[1].face.points == card.face.points > 0), default=(NEVER, None))
+        return [each for each in row if each[1].face.points == card.face.points > 0]

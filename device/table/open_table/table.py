@@ -187,7 +187,7 @@ class OpenTable(Table):
     def _caught_up(self, at: float) -> "OpenTable":
         if self.swept or not (self.behind or self.memory.sees_since is not None):
             return self
-        memory = self.memory.with_layout(self.layout, at)
+        memory = self.memory.with_layout(self.layout, at, self.line)
         if memory is self.memory:
             return replace(self, behind=False) if self.behind else self
         table = replace(self, kept=memory, behind=False)

@@ -15,7 +15,7 @@ from device.table.account.holders import stickers
 from device.table.account.line import Line, Position, extend, this_turn, turns
 from device.table.comparison import corrections
 from device.table.comparison.closings import Compare, Licence, closed
-from device.table.comparison.gaps import NEVER, Gap, Sight, Whereabouts
+from device.table.comparison.gaps import NEVER, Gap, Sight
 from device.table.open_table import series, writing
 from device.table.open_table.closing_time import looks_tidied
 from device.table.open_table.settled import AT_REST
@@ -135,7 +135,7 @@ def _bury_unseen(situation: Situation, traded: Line) -> None:
     for gap in situation.gaps:
         holder, seen = traded[-1].holders.get(gap.card), situation.whereabouts.get(gap.card)
         if gap.missing and seen and holder and not holder.boxed and holder.seats[0] not in (gap.giver, seen.seat):
-            situation.locate(gap.card, Whereabouts(holder.seats[0], Sight.BENEATH, seen.since, seen.since))
+            situation.bury(gap.card, holder.seats[0], seen.since)
 
 
 def _with_thief_on_top(situation: Situation, line: Line, seat: int) -> tuple[Line, float]:

@@ -491,6 +491,29 @@ def test_a_flip_that_is_never_seen_to_land_lies_in_its_stack(table, card, stack)
     assert table.game.player(LUIS).row[int(card[1]) - 1] == stack
 
 
+def test_a_green_that_is_tucked_away_stays_beneath_that_red_when_another_red_follows(table):
+    table.put(CENTRE, "g2-09 r2-09 mash-03 mash-04").lift("g2-09").put(LUIS, "r2-09 mash-03 mash-04")
+    table.flip(EVA, MASHES).flip(ANA, "g1-09 g1-10 g1-11 g1-12").flip(LUIS, "g6-08 g6-09 g6-10 g6-11")
+    assert table.game.player(LUIS).row[1] == "ggrr"
+
+
+def test_a_swapped_green_that_is_never_seen_to_land_lies_beneath_the_red(table):
+    table.put(ANA, "g5-01").put(LUIS, "g3-02").lift("g2-02").wait(3).flip(LUIS, MASHES).flip(EVA, "g1-09 g1-10 g1-11")
+    assert (table.trades(), table.game.player(LUIS).row[1]) == (["swap p2 g2-02+g3-02 for g5-01"], "ggr")
+
+
+def test_a_sticker_that_is_printed_twice_counts_again_right_after_its_series():
+    table = two_rows().flip(ANA, MASHES).flip(LUIS, "mash-15 mash-16 mash-17 mash-18")
+    table.flip(ANA, "g5-01 g6-01 mash-01 mash-02").lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-01").wait(15)
+    table.flip(LUIS, "g2-01 mash-03 mash-04 mash-05").flip(ANA, "mash-06 mash-07 mash-08 mash-09")
+    assert (table.scores(), table.row(LUIS), table.moves().count("flip g2-01")) == ([1, 0], "g,g,g,,g,g", 2)
+
+
+def test_a_swap_is_still_a_swap_when_ok_is_pressed_halfway_through_it(table):
+    table.put(LUIS, "g1-03 g3-02").wait(2).press("ok").put(ANA, "g4-01").wait(2)
+    assert (table.trades(), rows(table)) == (["swap p2 g1-03+g3-02 for g4-01"], SWAPPED)
+
+
 def test_mash_that_is_entered_by_hand_and_then_read_counts_once():
     table = two_rows("g1-01 g2-01 g3-01 mash-02").flip(ANA, "g1-03 g2-02 g3-03")
     table.send(Command("enter", {"face": "mash"})).wait(1).put(ANA, "mash-01")
