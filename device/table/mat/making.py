@@ -66,7 +66,7 @@ def carried_out(reading: Reading, offer: Offer, assumed: bool = False) -> Readin
     at = _last_turn_of(line, offer.seat).stop if late else len(line)
     for seat, cards in _sides(offer.seat, move):
         cost += sum(slips.TWIN * _rank(line[:at], seat, card) for card in cards if card.copy)
-    cost += unseen + slips.LATE_SWAP * (late and isinstance(move, Swap))
+    cost += unseen + late * (slips.LATE_SWAP if isinstance(move, Swap) else slips.LATE_THEFT)
     return replace(reading, line=insert(line, at, move, assumed=assumed), cost=reading.cost + cost)
 
 

@@ -43,6 +43,7 @@ SEAT_IGNORED = 8.0  # the strongest evidence; given back if the seat card proves
 NOT_MADE = 3.0  # an offer that left in silence was taken back
 TWIN = 1.0  # a sticker is with its next likeliest holder
 LATE_SWAP = 4.5  # it is the last turn's; above SHORT, so a swap that fits both players is the one's on turn
+LATE_THEFT = 2.5  # the same for a theft or a pea, so that a flip just before it is sooner a fifth card
 WHOLE_TURN = 2.0  # a claim shows most of another player's turn
 PART_OF_TURN = 5.0  # or a little of it, before its cards are placed
 MOVED_UNSEEN = 7.0  # above SHORT, so that a miscounted turn is suspected first
