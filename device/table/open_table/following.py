@@ -48,7 +48,10 @@ def with_turn_over(before: Situation, now: float) -> Line:
     trading.close_gaps(situation, played_on)
     situation.line = writing.placed(situation.line)
     if not tidying:
-        mending.correct(situation, now - PATIENCE if situation.game.centre else played_on)
+        due = now - PATIENCE if situation.game.centre else played_on
+        situation.bury_tucked(before=due)
+        mending.correct(situation, due)
+        _put_in_order(situation)
     return situation.line
 
 
@@ -68,6 +71,8 @@ def _flip(situation: Situation, flipped: Flipped) -> None:
         situation.line = writing.opened(with_counted_flips(situation), seat)
         situation.withheld, situation.opened_at = (), now
         trading.close_gaps(situation, played_on=now - AT_REST / 2)
+    else:
+        situation.bury_tucked(before=situation.opened_at)
     mending.correct(situation, played_on=min(situation.flipped_at, now - AT_REST))
     situation.flipped_at, seen = now, situation.whereabouts.get(card)
     if seen and seen.sight is Sight.LIES:  # it was laid from the hand
@@ -89,6 +94,10 @@ def _compare(situation: Situation) -> None:
         trading.try_next_players_theft(situation)
         mending.add_uncovered(situation)
     mending.correct(situation, played_on)
+    _put_in_order(situation)
+
+
+def _put_in_order(situation: Situation) -> None:
     by_hand = situation.given.corrected_at
     situation.line = corrections.in_order(situation.line, situation.whereabouts, situation.gaps, by_hand)
 

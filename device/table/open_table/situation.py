@@ -94,6 +94,7 @@ class Situation:
         """Boxed cards that had gone by then are of no more interest.
 
         A flip from then that was never seen to land lies unseen in its stack, or is gone if there is no such stack.
+        A red that was thought buried is gone too, if it would be the top of its stack and still does not show.
         """
         for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.since < before]:
             holder = self.line[-1].holders.get(card)
@@ -104,6 +105,15 @@ class Situation:
                     self.bury(card, seen.seat, seen.since)
                 else:
                     self.lose(card)
+            elif seen.sight is Sight.BENEATH and card.face.red and self._would_show(card):
+                self.lose(card)
+
+    def bury_tucked(self, before: float) -> None:
+        """A green that was flipped before then, and has not landed on its stack's red, was tucked under it."""
+        for card, seen in list(self.whereabouts.items()):
+            unlaid = seen.sight is Sight.COMING and seen.since < before and card.face.green
+            if unlaid and (stack := self._stack(card, seen.seat)) and max(stack)[1].face.red:
+                self.bury(card, seen.seat, seen.since)
 
     def bury(self, card: Card, seat: int, at: float) -> None:
         """It came to this seat's stack at that time, unseen.
@@ -131,6 +141,12 @@ class Situation:
     def note_mega_peas(self) -> None:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
+
+    def _would_show(self, card: Card) -> bool:
+        """Whether it was read on its stack before it went out of sight, and no card that lies there came after it."""
+        seen = self.whereabouts[card]
+        stack = self._stack(card, seen.seat)
+        return bool(stack) and max(stack)[0] < seen.laid_at < seen.since
 
     def _stack(self, card: Card, seat: int) -> list[tuple[float, Card]]:
         """The cards of its value that lie with this seat, each after the time at which it came there."""

@@ -497,6 +497,26 @@ def test_a_green_that_is_tucked_away_stays_beneath_that_red_when_another_red_fol
     assert table.game.player(LUIS).row[1] == "ggrr"
 
 
+def test_a_tucked_green_is_beneath_its_red_once_the_next_player_is_flipping(table):
+    table.put(CENTRE, "g2-09 mash-03 mash-04 mash-05").lift("g2-09").put(LUIS, "mash-03 mash-04 mash-05")
+    assert table.flip(EVA, MASHES).game.player(LUIS).row[1] == "ggr"
+
+
+def test_a_green_that_is_tucked_away_in_the_last_turn_ends_beneath_its_red():
+    table = midgame(deck=20).put(CENTRE, "g2-09 mash-03 mash-04 mash-05").lift("g2-09")
+    table.put(LUIS, "mash-03 mash-04 mash-05").wait(40)
+    assert (table.game.over, table.game.player(LUIS).row[1]) == (True, "ggr")
+
+
+def test_a_red_that_left_its_stack_during_a_power_cut_is_not_kept_as_buried(tmp_path):
+    table = midgame(folder=tmp_path).lift(
+        "g2-01"
+    )  # the camera loses track of the green beneath, as when a stack slides
+    table.flip(LUIS, "mash-02 mash-03 mash-04 mash-05").switch_off().uncover("r2-01", "g2-01").switch_on(tmp_path)
+    table.flip(EVA, MASHES).flip(ANA, "g1-09 g1-10 g1-11 g1-12")
+    assert table.flip(LUIS, "g6-08 g6-09 g6-10 g6-11").game.player(LUIS).row[1] == "g"
+
+
 def test_a_swapped_green_that_is_never_seen_to_land_lies_beneath_the_red(table):
     table.put(ANA, "g5-01").put(LUIS, "g3-02").lift("g2-02").wait(3).flip(LUIS, MASHES).flip(EVA, "g1-09 g1-10 g1-11")
     assert (table.trades(), table.game.player(LUIS).row[1]) == (["swap p2 g2-02+g3-02 for g5-01"], "ggr")
