@@ -509,9 +509,8 @@ def test_a_green_that_is_tucked_away_in_the_last_turn_ends_beneath_its_red():
 
 
 def test_a_red_that_left_its_stack_during_a_power_cut_is_not_kept_as_buried(tmp_path):
-    table = midgame(folder=tmp_path).lift(
-        "g2-01"
-    )  # the camera loses track of the green beneath, as when a stack slides
+    """First the camera loses track of the green beneath, as it does when a stack slides."""
+    table = midgame(folder=tmp_path).lift("g2-01")
     table.flip(LUIS, "mash-02 mash-03 mash-04 mash-05").switch_off().uncover("r2-01", "g2-01").switch_on(tmp_path)
     table.flip(EVA, MASHES).flip(ANA, "g1-09 g1-10 g1-11 g1-12")
     assert table.flip(LUIS, "g6-08 g6-09 g6-10 g6-11").game.player(LUIS).row[1] == "g"

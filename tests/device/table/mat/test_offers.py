@@ -308,10 +308,7 @@ def test_an_offer_that_waits_in_vain_for_ok_is_dropped_so_that_the_next_player_i
 
 
 def test_a_theft_settles_that_the_player_before_had_flipped_a_fifth_card():
-    before, evas, anas = (
-        MIDGAME.partition("flip g6")[0],
-        "g6-01 mash-01 g4-02 g1-02 mash-04",
-        "g3-02 mash-02 r1-01 g2-02",
-    )
+    before = MIDGAME.partition("flip g6")[0]
+    evas, anas = "g6-01 mash-01 g4-02 g1-02 mash-04", "g3-02 mash-02 r1-01 g2-02"
     table = shown(Table(before).singly(evas).wait(7).singly(anas).wait(4), "g6-01").wait(11)
     same(table, f"{before}fix flips_due 5\nflip {evas}\nend\nflip {anas}\nsteal p3 g6-01")
