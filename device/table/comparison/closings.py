@@ -5,22 +5,25 @@ once their sums balance, and a green that was taken for nothing is a theft once 
 
 For example, Ana holds a thief, and Luis's 4 lies in her row. That closes nothing yet, since a 1 and a 3 may still go
 the other way. If they do, it was a swap. If her thief leaves instead, or play goes on, it was a theft.
+
+The open table, a photo and a claim on the mat all ask here. They differ in their gaps and in their `Licence`.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
+from typing import NamedTuple
 
 from device.table.account.line import Line, Position, Turn, insert
 from device.table.comparison.gaps import NEVER, Gap
 from rules.cards import Card
-from rules.moves import FixTable, Move, Steal, Swap
+from rules.moves import FixTable, Steal, Swap
+from rules.plans import MOST_A_SIDE
 from rules.refusal import Refused
 from rules.state import Game
 
 _MOST_OF_A_SWAP = 8  # cards
-_MOST_GUESSES = 2  # cards of one swap that were not seen to arrive
 _THIEF_FIRST = 15.0  # seconds; a thief that left longer before a card was taken is merely in the hand
 
 Compare = Callable[[Position], list[Gap]]
@@ -36,6 +39,13 @@ class Licence:
     thief_left: float = NEVER  # when a thief of the player's was seen to go
     never_laid: Collection[Card] = ()  # these were not seen to leave a row, so they are not taken for stolen
     tidying: bool = False  # the game may be over, so a move counts only if it leaves no other card astray
+    most_guesses: int = 2  # cards of one swap that were not seen to arrive
+
+
+class Closing(NamedTuple):
+    moves: Sequence[Steal | Swap]
+    used: Sequence[Gap]  # those that the moves would close
+    assumed: bool  # it rests on something that was not seen
 
 
 def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line | None:
@@ -43,7 +53,7 @@ def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line |
     found, game = compare(line[-1]), line[turn.stop - 1].game
     astray = sum(gap.astray for gap in found)
     for other in game.others:
-        for moves, used, assumed in _trades(game, other, found, licence):
+        for moves, used, assumed in closings(game, other, found, licence):
             if licence.played_on < max(gap.since for gap in used) <= licence.undone:
                 continue
             # A swap shows that the flips are done, however many seemed due.
@@ -56,8 +66,8 @@ def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line |
     return None
 
 
-def _trades(game: Game, other: int, found: list[Gap], licence: Licence) -> Iterator[tuple[list[Move], list[Gap], bool]]:
-    """Each with the gaps that it would close, and whether it rests on something that was not seen."""
+def closings(game: Game, other: int, found: Sequence[Gap], licence: Licence) -> Iterator[Closing]:
+    """The trades between the player on turn and this other one, the likeliest first."""
     between = [gap for gap in found if gap.moved and {gap.giver, gap.taker} == {game.turn, other}]
     greens = [gap for gap in between if gap.card.face.green][-_MOST_OF_A_SWAP:]
     loot = [gap for gap in greens if gap.taker == game.turn and gap.card not in licence.never_laid]
@@ -65,23 +75,39 @@ def _trades(game: Game, other: int, found: list[Gap], licence: Licence) -> Itera
         loot = []  # a thief that took a red has been used up
     for gap in sorted(loot, key=lambda gap: abs(gap.since - licence.thief_left)):
         if gap.since < licence.thief_left + _THIEF_FIRST:
-            yield [Steal(other, gap.card)], [gap], False
+            yield Closing([Steal(other, gap.card)], [gap], False)
     for count in range(len(greens), 1, -1):
         for some in combinations(greens[::-1], count):
             if swap := _balanced(game.turn, other, some):
                 # What was taken for nothing before a whole swap was made is no part of it.
                 earlier = [gap for gap in between if gap not in some and gap.since <= min(g.since for g in some)]
                 if earlier and len(earlier) <= game.on_turn.thieves and all(gap in loot for gap in earlier):
-                    yield [*(Steal(other, gap.card) for gap in earlier), swap], [*earlier, *some], True
-                yield [swap], [*some], False
+                    yield Closing([*(Steal(other, gap.card) for gap in earlier), swap], [*earlier, *some], True)
+                yield Closing([swap], [*some], False)
     if loot == between and 0 < len(loot) <= game.on_turn.thieves and loot[0].since < licence.played_on:
-        yield [Steal(other, loot[0].card)], loot[:1], True
+        yield Closing([Steal(other, loot[0].card)], loot[:1], True)
     if greens and greens == between and greens[-1].since <= max(licence.rested, licence.played_on):
         unseen = [gap for gap in found if gap.giver in (game.turn, other) and _may_have_gone_too(gap, greens, licence)]
-        for count in range(1, _MOST_GUESSES + 1):
-            for guessed in combinations(unseen, count):
-                if swap := _balanced(game.turn, other, (*greens, *guessed)):
-                    yield [swap], [*greens, *guessed], True
+        for guessed in _guesses(game.turn, greens, unseen, licence.most_guesses):
+            if swap := _balanced(game.turn, other, (*greens, *guessed)):
+                yield Closing([swap], [*greens, *guessed], True)
+
+
+def _guesses(player: int, moved: Sequence[Gap], unseen: Sequence[Gap], most: int) -> list[tuple[Gap, ...]]:
+    """The unseen cards that would make up what is owed for the moved ones, the fewest first."""
+    owed = sum(-gap.value if gap.giver == player else gap.value for gap in moved)
+    given, taken = (_by_sum([gap for gap in unseen if (gap.giver == player) == own], most) for own in (True, False))
+    pairs = (pair for total in given for pair in product(given[total], taken.get(total - owed, ())))
+    return sorted((give + take for give, take in pairs if 0 < len(give + take) <= most), key=len)
+
+
+def _by_sum(cards: Sequence[Gap], most: int) -> dict[int, list[tuple[Gap, ...]]]:
+    """All handfuls of them, the empty one too."""
+    handfuls = (some for count in range(min(most, MOST_A_SIDE) + 1) for some in combinations(cards, count))
+    sums: dict[int, list[tuple[Gap, ...]]] = {}
+    for some in dict.fromkeys(handfuls):
+        sums.setdefault(sum(gap.value for gap in some), []).append(some)
+    return sums
 
 
 def _balanced(player: int, other: int, cards: Sequence[Gap]) -> Swap | None:

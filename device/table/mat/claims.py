@@ -5,22 +5,25 @@ not, and her 1 and 3 are all that she could have given for it, she swapped them,
 also have given 2+2, nothing is guessed: only the 4 moves, and the other side waits until Luis claims it.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 
 from device.table.account import turns
 from device.table.account.holders import ELSEWHERE, Holder, Located, possible_holders
 from device.table.account.line import Line, Position, extend, insert
+from device.table.comparison.closings import Licence, closings
 from device.table.comparison.corrections import corrected
-from device.table.comparison.gaps import Gap
-from rules.cards import VALUES, Card, green
+from device.table.comparison.gaps import NOWHERE, Gap
+from rules.cards import Card, green
 from rules.moves import FixPlayer, Steal, Swap, points
-from rules.plans import MOST_A_SIDE, Side
+from rules.plans import MOST_A_SIDE
 from rules.row import free
+from rules.state import Game
 
 Untold = tuple[int, Steal | Swap]  # with its place in the line
+_UNWATCHED = Licence(played_on=math.inf, most_guesses=2 * MOST_A_SIDE - 1)
 
 
 def holder(position: Position, card: Card) -> int:
@@ -70,43 +73,43 @@ def untold(line: Line, got: Got) -> list[Untold]:
     recent = turns.last_round(line)
     if _owed(line, recent[-1].start, seat, source):
         return []
-    moments = [
-        turn.stop for turn in recent if turn.seat in (seat, source) and _free_at(line[turn.stop - 1], source, cards)
-    ]
-    games = [(at, line[at - 1].game) for at in moments]
-    thefts: list[Untold] = [
-        (at, Steal(source, cards[0]))
-        for at, game in games
-        if len(cards) == 1 and game.turn == seat and game.on_turn.thieves
-    ]
-    if thefts and not got.gave:
-        return thefts
-    for more in range(MOST_A_SIDE if got.partly else 1):
-        if swaps := [(at, swap) for at in moments for swap in _swaps(line[at - 1], got, source, more)]:
-            return list(swaps)
-    return []
+    turns_of_both = (turn for turn in recent if turn.seat in (seat, source))
+    moments = [turn.stop for turn in turns_of_both if _free_at(line[turn.stop - 1], source, cards)]
+    moves = [(at, move) for at in moments for move in _trades(line[at - 1], got, source)]
+
+    def unshown(move: Steal | Swap, at: int) -> int:
+        """How many more cards came with these. A theft is simpler than any swap."""
+        if isinstance(move, Steal):
+            return -1
+        return len(move.take if line[at - 1].game.turn == seat else move.give) - len(cards)
+
+    fewest = min((unshown(move, at) for at, move in moves), default=0)
+    return [(at, move) for at, move in moves if unshown(move, at) == fewest]
 
 
-def _swaps(position: Position, got: Got, source: int, more: int) -> Iterator[Swap]:
-    """Those in which the seat got `more` cards than these."""
-    game, known = position.game, Counter(card.face.points for card in got.gave)
-    if game.flips_due:
-        return
-    for extra in _sides(position, source, got.cards, (more,)):
-        taken = (*got.cards, *map(green, extra))
-        for gave in _sides(position, got.seat, got.kept, range(1, MOST_A_SIDE + 1)):
-            if sum(gave) == sum(points(taken)) and set(gave).isdisjoint(points(taken)) and known <= Counter(gave):
-                given = tuple(map(green, gave))
-                yield Swap(source, given, taken) if game.turn == got.seat else Swap(got.seat, taken, given)
+def _trades(position: Position, got: Got, source: int) -> Iterator[Steal | Swap]:
+    """Those that take all the cards that were shown. The mat sees no row, so any other green may have gone too."""
+    game, seat = position.game, got.seat
+    shown = [Gap(card, source, seat, 0, True) for card in reversed(got.cards)]
+    shown += [Gap(green(card.face.points), seat, source, 0, True) for card in got.gave]
+    unseen = [*_unshown_greens(position, seat, (*got.kept, *got.gave))]
+    unseen += _unshown_greens(position, source, got.cards) if got.partly else ()
+    other = source if game.turn == seat else seat
+    for (move, *more), used, _ in closings(game, other, shown + unseen, _UNWATCHED):
+        if not more and all(gap in used for gap in shown) and (isinstance(move, Steal) or _is_likely(move, game)):
+            yield move
 
 
-def _sides(position: Position, seat: int, spared: Sequence[Card], sizes: Sequence[int]) -> Iterator[Side]:
-    kept = Counter(card.face.points for card in spared if card.face.green and card in position.holders)
-    have = {value: free(position.game.player(seat).row)[value - 1] - kept[value] for value in VALUES}
-    for size in sizes:
-        for side in combinations_with_replacement([value for value in VALUES if have[value] > 0], size):
-            if all(side.count(value) <= have[value] for value in side):
-                yield side
+def _unshown_greens(position: Position, seat: int, shown: Sequence[Card]) -> Iterator[Gap]:
+    spared = Counter(card.face.points for card in shown if card.face.green and card in position.holders)
+    for value, count in enumerate(free(position.game.player(seat).row), 1):
+        yield from [Gap(green(value), seat, NOWHERE, 0, True)] * min(MOST_A_SIDE, count - spared[value])
+
+
+def _is_likely(swap: Swap, game: Game) -> bool:
+    """Nobody swaps before the flips are done, or gives a value to get the same one back."""
+    few = max(len(swap.give), len(swap.take)) <= MOST_A_SIDE
+    return few and not game.flips_due and set(points(swap.give)).isdisjoint(points(swap.take))
 
 
 def _values(move: Steal | Swap, by_taker: bool) -> object:
