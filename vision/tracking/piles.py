@@ -230,7 +230,7 @@ class Piles:
     def _went_with(self, last: _Rest, new: _Rest) -> bool:
         """Whether all that lies at its new spot has come from its old stack too. Those are read again in any order."""
         stack = (rest for rest in self._cards.values() if _one_stack(rest, new))
-        return all(rest.laid_at < last.laid_at or rest.since > max(rest.laid_at, last.since) for rest in stack)
+        return all(rest.laid_at < last.laid_at or rest.since > max(rest.laid_at, last.read_at) for rest in stack)
 
     def _spot(self, quad: Quad) -> complex:
         spot = self._to_layout.of(_middle(quad))

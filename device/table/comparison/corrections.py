@@ -10,7 +10,7 @@ from rules.cards import Card
 from rules.moves import FixPlayer, FixStack, FixTable, PlayerCount
 from rules.row import missing
 
-_MOST_OF_A_SERIES = 5  # values
+MOST_OF_A_SERIES = 5  # values
 
 
 def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
@@ -41,7 +41,7 @@ def unboxed(position: Position, found: Sequence[Gap], seat: int) -> list[Gap]:
     """The cards of this seat's series, if most of them still lie in rows."""
     holders = position.holders
     cards = [gap for gap in found if gap.new and (at := holders.get(gap.card)) and at.boxed and at.seats[0] == seat]
-    return cards if len(values(cards)) >= _MOST_OF_A_SERIES else []
+    return cards if len(values(cards)) >= MOST_OF_A_SERIES else []
 
 
 def in_order(

@@ -37,8 +37,9 @@ _WRONG_PLACE = 6.0  # it was laid far from that seat's place
 _IN_THE_CENTRE = 4.5  # instead, while it has only been turned over; this is the same for every seat
 _NEW_PLACE = 2.5  # it was laid in the first place of a seat that has none
 _MOVED_ON = 1.5  # more, if it then went on to no other player's place
+_STAYS_ELSEWHERE = 3.0  # likewise, if it had only been turned over there, and has stayed where it went
 _ONLY_TURNED = 1.5  # the spot where it was turned over must fit this many times better
-_OTHER_SEAT_CARD = 2.5  # at most, if its own is more than `_FURTHER` times as far away as the nearest
+_OTHER_SEAT_CARD = 5.0  # at most, if its own is more than `_FURTHER` times as far away as the nearest
 _FURTHER = 1.5
 _NOT_CLOCKWISE = 4.0
 _UNEVENLY = 0.55  # of the way to the next chair: so far a place may lie from where even chairs would have it
@@ -104,15 +105,10 @@ def clue(
     # Cards in rows that show as a blind spell ends were flipped during it, and those in the centre after it.
     later = new.at > given.blind_until or (new.at == given.blind_until and not in_a_row)
     blind = later and since <= given.blind_until
-    trace = Trace(
-        new.card,
-        tuple(visit[0].spot for visit in new.visits[:_MOST_VISITS]),
-        new.stayed,
-        new.kept and len(new.visits) <= _MOST_VISITS,
-    )
     victims = tuple(seat for at, seat in peas if since <= at < new.at)
     earlier = next((m for m in range(n) if cards[m].card == new.card), None)
-    return Clue(n, earlier, trace, no_flip, flip, opens, goes_on + _ALL_PLACED[-1] * blind, weight, victims, blind)
+    goes_on += _ALL_PLACED[-1] * blind
+    return Clue(n, earlier, _trace(new), no_flip, flip, opens, goes_on, weight, victims, blind)
 
 
 def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[Landing]:
@@ -138,8 +134,9 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
             cost = _NEW_PLACE + (not rested) + max(0, off[seat] - REACH)
         else:
             cost = off[seat] * (1 if rested else _ONLY_TURNED)
-        if 0 < visit < last and not places.has_row(seat) and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat):
-            cost += _MOVED_ON
+        if visit < last and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat):
+            cost += _MOVED_ON * (visit > 0 and not places.has_row(seat))
+            cost += _STAYS_ELSEWHERE * (trace.kept and not (rested or all_seated or face is Face.THIEF))
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)
         cost += max(0, min(off.get(seat, math.inf), FITS + 1) - rival)
         if cost < elsewhere:
@@ -164,6 +161,14 @@ def misnamed(spot: Spot, seat: int, players: int, places: Places, seat_cards: Ma
     in_order = sorted(seen, key=seen.__getitem__) == sorted(due, key=due.__getitem__)
     chairs_off = min(abs(seen[other] - due[other]) for other in seen)
     return min(1, max(chairs_off / 10, (chairs_off - _UNEVENLY) * 2.5)) + _NOT_CLOCKWISE * (not in_order)
+
+
+def _trace(new: NewCard) -> Trace:
+    """A card has come home by the time that it lies in a row for a whole turn. Its later visits are trades."""
+    spots = tuple(visit[0].spot for visit in new.visits)
+    if 0 < new.long_visit < _MOST_VISITS:
+        return Trace(new.card, spots[: new.long_visit + 1], new.stayed, kept=True)
+    return Trace(new.card, spots[:_MOST_VISITS], new.stayed, new.kept and len(spots) <= _MOST_VISITS)
 
 
 def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple[float, float]:

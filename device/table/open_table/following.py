@@ -32,7 +32,7 @@ def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
         _flip(situation, flipped)
     situation.count_withheld()
     if moment.at == given.blind_until:
-        _catch_up(situation, any(flipped.opens for flipped in moment.flipped))
+        _catch_up(situation, {_next_to_flip(before.line), *(flipped.seat for flipped in moment.flipped)})
     _compare(situation)
     return situation
 
@@ -43,13 +43,16 @@ def with_turn_over(before: Situation, now: float) -> Line:
     Nor is a half-made swap, while another turn is to come: a child may press ok too soon.
     """
     situation, played_on = before.copy(), now + 1
-    situation.now, situation.won_at = now, played_on  # as if a series had just been won, and might lie there still
+    situation.now = now
+    if now - situation.won_at < PATIENCE:  # that series may still be being gathered up
+        situation.won_at = played_on
     tidying = sum(gap.missing for gap in situation.gaps) > 1 and may_be_over(before.line, before.given)
     trading.close_gaps(situation, played_on)
     situation.line = writing.placed(situation.line)
     if not tidying:
         due = now - PATIENCE if situation.game.centre else played_on
         situation.bury_tucked(before=due)
+        situation.believe_tops(before=due)
         mending.correct(situation, due)
         _put_in_order(situation)
     return situation.line
@@ -73,6 +76,8 @@ def _flip(situation: Situation, flipped: Flipped) -> None:
         trading.close_gaps(situation, played_on=now - AT_REST / 2)
     else:
         situation.bury_tucked(before=situation.opened_at)
+        if situation.given.now - now < AT_REST:  # what shows now says nothing of earlier moments
+            situation.believe_tops(before=situation.opened_at)
     mending.correct(situation, played_on=min(situation.flipped_at, now - AT_REST))
     situation.flipped_at, seen = now, situation.whereabouts.get(card)
     if seen and seen.sight is Sight.LIES:  # it was laid from the hand
@@ -102,12 +107,18 @@ def _put_in_order(situation: Situation) -> None:
     situation.line = corrections.in_order(situation.line, situation.whereabouts, situation.gaps, by_hand)
 
 
-def _catch_up(situation: Situation, turn_opened: bool) -> None:
-    """The camera sees again. Unless a swap seems to be under way, all that differs happened while it was blind."""
+def _next_to_flip(line: Line) -> int:
+    return (line if line[-1].game.flips_due else writing.ended(line))[-1].game.turn
+
+
+def _catch_up(situation: Situation, active: set[int]) -> None:
+    """The camera sees again. Unless a swap seems to be under way, all that differs happened while it was blind.
+
+    The `active` seats may have had a turn meanwhile.
+    """
     if not any(gap.missing for gap in situation.gaps) and sum(gap.sure for gap in situation.gaps) <= _SWAP_UNDER_WAY:
         return
-    game, won, now = situation.game, writing.mega_peas(situation.line), situation.now
-    active = game.turn if turn_opened or game.flips_due else writing.ended(situation.line)[-1].game.turn
+    won, now = writing.mega_peas(situation.line), situation.now
     played = situation.flipped_at == now or any(gap.taker for gap in situation.gaps)
     trading.close_gaps(situation, played_on=now + 1)
     if writing.mega_peas(situation.line) == won and (

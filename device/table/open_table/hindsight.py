@@ -21,7 +21,7 @@ from device.table.open_table.clues import Clue, clue
 from device.table.open_table.mixing import after_mixing
 from device.table.open_table.moments import Moment, moments, seats_of
 from device.table.open_table.new_cards import new_cards
-from device.table.open_table.places import FITS, Places
+from device.table.open_table.places import FITS, Places, with_outliers_moved
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, Way, dealt, first_way, with_card
 from device.table.open_table.situation import Situation
@@ -91,7 +91,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
 
     script = moments(start, shares, seats_of(start, shares, places, given) | counted_out, given.now, ending)
     lying = (stay for stay in start.stays if stay.lasts and stay.card not in given.hidden)
-    given = replace(given, in_rows=frozenset(s.card for s in lying if start.places.owner(s.spot, FITS) > 0))
+    given = replace(given, in_rows=frozenset(s.card for s in lying if start.places.rows.owner(s.spot, FITS)))
     followed, latest = _resumed(last.followed, script, first, partial(following.after, given=given))
     return _settling(Hindsight(settled, replace(latest, given=given), places, ways, followed), start, shares)
 
@@ -101,7 +101,7 @@ def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool
     lying = [stay for stay in start.stays if stay.since < at <= stay.until]
     places = learning.with_agreed_spots(start.places, lying, situation.whereabouts, situation.line[-1])
     stays = tuple(stay for stay in start.stays if stay.until > at - _JUST_BEFORE)
-    return Settled(situation.line, at, stays, places, situation.whereabouts, flips_done)
+    return Settled(situation.line, at, stays, with_outliers_moved(places), situation.whereabouts, flips_done)
 
 
 def _resumed(

@@ -8,6 +8,7 @@ hers too.
 from collections.abc import Sequence
 
 from device.table.account.line import Position
+from device.table.comparison.corrections import MOST_OF_A_SERIES
 from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Sight
 from device.table.open_table.places import BOX, FITS, Places, with_spot
 from device.table.open_table.sharing import Share
@@ -58,10 +59,19 @@ def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhe
     """With the spots at which the game and the table agree, and those where boxed cards have collected."""
     for stay in lying:
         holder, seen, face = position.holders.get(stay.card), whereabouts.get(stay.card), stay.card.face
-        if not (holder and seen):
+        if not holder:
             continue
-        if not holder.boxed and seen.sight is Sight.LIES and seen.seat == holder.seats[0]:
+        if not holder.boxed and seen and seen.sight is Sight.LIES and seen.seat == holder.seats[0]:
             places = with_spot(places, seen.seat, stay.spot)
-        elif holder.boxed and not stay.first and face is not Face.BAD_LUCK and places.owner(stay.spot, FITS + 1) <= 0:
-            places = with_spot(places, BOX, stay.spot)
+        elif holder.boxed and not stay.first and face is not Face.BAD_LUCK:
+            own = places.rows if face.points else places
+            if own.owner(stay.spot, FITS) <= 0 and not _lies_uncashed(holder.seats[0], lying, position):
+                places = with_spot(places, BOX, stay.spot)
     return places
+
+
+def _lies_uncashed(seat: int, lying: Sequence[Stay], position: Position) -> bool:
+    """Whether most of a series of this seat's shows. In a box its cards would cover each other."""
+    shown = ((position.holders.get(stay.card), stay.card) for stay in lying if not stay.sticker.buried)
+    boxed = {card.face.points for holder, card in shown if holder and holder.boxed and holder.seats[0] == seat}
+    return len(boxed - {0}) >= MOST_OF_A_SERIES

@@ -83,7 +83,8 @@ class Memory:
         )
 
     def time(self, now: float) -> float:
-        return round(now + self.ahead, 2)
+        """It never runs behind the last reading, or a card that shows in the instant of a press would go uncounted."""
+        return max(round(now + self.ahead, 2), self.given.now)
 
     def blinded(self) -> "Memory":
         return replace(self, sees_since=_NOT_YET)

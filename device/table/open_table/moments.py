@@ -106,7 +106,7 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, given: C
     holders, seats = settled.line[-1].holders, dict[Stay, int]()
     for card, own in by_card(settled.stays).items():
         known, (share, flip) = settled.whereabouts.get(card), dealt.get(card, (None, None))
-        if own[-1].since < settled.since and not flip and ((known and known.sight is Sight.LIES) or not own[-1].lasts):
+        if not flip and _is_told(own[-1], settled):
             continue
         holder, before = share.seat if share else known.seat if known else NOWHERE, None
         for stay in own:
@@ -116,9 +116,9 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, given: C
                 seats[stay] = _seat_where_turned_over(flip.new, share, places)
             elif flip and _is_on_its_way(stay, flip, places):
                 seats[stay] = NOWHERE
-            elif not (flip or known or card in holders):  # it may have lain beneath an equal card
-                seat, seated = places.owner(stay.spot, FITS + 1), {*settled.places.seats, *_had_turns(shares[:-1])}
-                seats[stay] = seat if stay.since >= settled.since and seat in seated else NOWHERE
+            elif not (flip or known or card in holders):
+                seat = _seat_of_uncounted(stay, settled, places, given)
+                seats[stay] = seat if seat in {*settled.places.seats, *_had_turns(shares[:-1])} else NOWHERE
             elif stay.since >= settled.since or stay.lasts:
                 seats[stay] = _seat_of(stay, before, holder, places)
             if card.face is not Face.BAD_LUCK:
@@ -133,6 +133,27 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, given: C
     return seats
 
 
+def _is_told(last: Stay, settled: Settled) -> bool:
+    """Whether the settled game knows all about a card's last stay. Otherwise the card is sighted there once more.
+
+    That a card lies buried is only the camera's guess, so it brings none back that the game has given up.
+    """
+    known, holder = settled.whereabouts.get(last.card), settled.line[-1].holders.get(last.card)
+    if last.since >= settled.since or not last.lasts:
+        return last.since < settled.since
+    if known and known.sight is Sight.LIES:  # unless its spot has turned out to be in another row
+        return not last.card.face.points or settled.places.rows.owner(last.spot, FITS / 2) in (NOWHERE, known.seat)
+    return last.sticker.buried and holder is not None and (holder.boxed or not holder.seats[0])
+
+
+def _seat_of_uncounted(stay: Stay, settled: Settled, places: Places, given: Circumstances) -> int:
+    """It may have lain beneath an equal card. One that was there before counts once play has gone on around it."""
+    if stay.since >= settled.since:
+        return places.owner(stay.spot, FITS + 1)
+    shows = stay.lasts and stay.card not in given.hidden
+    return places.owner(stay.spot, FITS) if shows and settled.flips_done else NOWHERE
+
+
 def _seat_where_turned_over(new: NewCard, share: Share, places: Places) -> int:
     """Usually none, since that is in the centre. But a turn that is played from the hand goes straight to its place."""
     first, *later = new.stays
@@ -144,9 +165,16 @@ def _seat_where_turned_over(new: NewCard, share: Share, places: Places) -> int:
 
 
 def _is_on_its_way(stay: Stay, flip: Dealt, places: Places) -> bool:
-    """Whether a flip has only been held up or pushed aside, to a spot that is not plainly in a row."""
+    """Whether a flip has only been held up or pushed aside, to a spot that is not plainly in a row.
+
+    One that is held up over the centre may then be put down beside another player's row, before it goes home.
+    """
+    (first, *later), seat = flip.new.stays, places.owner(stay.spot, FITS)
     unlaid = stay.since < flip.home[0].since if flip.home else not (flip.new.stayed or flip.new.kept)
-    return unlaid and stay.card.face.points > 0 and places.owner(stay.spot, FITS) <= 0
+    put_down = bool(flip.home) and stay in later[:1] and not places.owner(first.spot, FITS)
+    return (
+        unlaid and stay.card.face.points > 0 and (seat <= 0 or (put_down and seat != places.owner(flip.home[0].spot)))
+    )
 
 
 def _had_turns(shares: Sequence[Share], by: float = FOR_EVER) -> set[int]:

@@ -33,6 +33,7 @@ class NewCard(NamedTuple):
     peeked: bool = False  # it was turned back, and a later entry has it turned over once more
     stayed: bool = False  # play went on while it lay at its first spot, so it was not just turned over there
     kept: bool = False  # play went on while it lay at its last spot
+    long_visit: int = 0  # the first of its later visits that was to a row, and lasted for a turn's worth of flips
     moved_before: int = 0  # how many point cards were placed, swapped or boxed since the flip before
 
     @property
@@ -54,9 +55,16 @@ def new_cards(settled: Settled, places: Places, blind_until: float, wary_after: 
     found = [new for own in uncounted if own for new in _of_one_card(own, settled, wary_after)]
     old, fresh = _old_and_fresh(found, settled.since)
     ordered = old + _with_one_blind_turn(sorted(fresh, key=lambda new: new.at), places, blind_until)
-    # Boxed cards turn up again when the table is tidied, so they count only while the centre still has cards.
-    ordered = [new for n, new in enumerate(ordered) if new.card not in position.holders or n < position.game.centre]
-    return list(_with_timing(ordered, sorted(_lifts(cards))))
+    # Boxed cards turn up again when the table is tidied. So once the centre is empty, only one that is laid counts.
+    boxed = (new for new in ordered[position.game.centre :] if new.card in position.holders)
+    tidied = [new for new in boxed if not _joins_a_row(new, places)]
+    ordered = [new for new in ordered if new not in tidied]
+    return list(_with_timing(ordered, sorted(_lifts(cards)), places))
+
+
+def _joins_a_row(new: NewCard, places: Places) -> bool:
+    first, *later = (places.rows.owner(stay.spot, FITS) for stay in new.stays)
+    return not first and any(later)
 
 
 def _old_and_fresh(found: list[NewCard], since: float) -> tuple[list[NewCard], list[NewCard]]:
@@ -70,7 +78,7 @@ def _old_and_fresh(found: list[NewCard], since: float) -> tuple[list[NewCard], l
     return sorted(old, key=lambda new: (bearing(new.stays[0].sticker.spot) - start) % 1), fresh
 
 
-def _with_timing(cards: list[NewCard], lifts: list[float]) -> Iterator[NewCard]:
+def _with_timing(cards: list[NewCard], lifts: list[float], places: Places) -> Iterator[NewCard]:
     times = [new.at for new in cards]
     ends = accumulate((_end_of_turn(cards, n) for n in range(len(cards))), max)  # of each card's turn, at the latest
     for n, (new, end) in enumerate(zip(cards, ends, strict=True)):
@@ -78,7 +86,17 @@ def _with_timing(cards: list[NewCard], lifts: list[float]) -> Iterator[NewCard]:
         stayed = new.stayed or bool(next_turn and new.stays[0].until > next_turn[0])
         kept = new.stays[-1].lasts and (stayed or bool(next_turn))
         moved_before = bisect(lifts, times[n]) - bisect(lifts, times[n - 1]) if n else 0
-        yield new._replace(stayed=stayed, kept=kept, moved_before=moved_before)
+        yield new._replace(
+            stayed=stayed, kept=kept, long_visit=_long_visit(new, times, places), moved_before=moved_before
+        )
+
+
+def _long_visit(new: NewCard, times: list[float], places: Places) -> int:
+    for n, visit in enumerate(new.visits):
+        flips = bisect(times, visit[-1].until) - bisect(times, visit[0].since)
+        if n and flips >= FLIPS and places.rows.owner(visit[0].spot, FITS):
+            return n
+    return 0
 
 
 def _end_of_turn(cards: Sequence[NewCard], first: int) -> int:

@@ -29,6 +29,8 @@ _BESIDE = 0.4  # piles lie anywhere near their row, so their distance from it co
 _OTHER_PILE = 1.0  # added to that, and twice for a point card that lies by a pile and not in the row
 _SLID = 1.0  # for a card that lies a pitch from where it belongs, as when a packed row makes room
 _ASKEW = 0.3  # until a row shows its direction, it is expected to run along an edge of the picture
+_OUT_OF_ORDER = 3.2  # for a card that lies on a row's line, but not where its value belongs; more than fits
+_ROW = 22.0  # from a row's first sticker to its last
 _SAME_SPOT = 1.5
 _MASH, _KEPT = -1, 0  # piles, beside those of the values: thieves and peas may share one
 
@@ -98,6 +100,18 @@ def with_spot(places: Places, seat: int, new: Spot) -> Places:
     return Places({owner: place for owner, place in spots.items() if place})
 
 
+def with_outliers_moved(places: Places) -> Places:
+    """A spot that was learnt by mistake shows as the rows fill: it lies off its own, and where another lacks it."""
+    rows = places.rows.spots
+    for seat, spot in [(seat, spot) for seat, row in rows.items() if len(row) > 2 for spot in row]:
+        rest = rows[seat] - {spot}
+        if (own := _misfit(rest, spot)) > (FITS + 1 if _has_pile(rest, spot) else REACH):
+            for other, row in rows.items():
+                nearer = _misfit(row, spot) < min(own, REACH) and _from(row, spot) < _from(rest, spot)
+                places = with_spot(places, other, spot) if nearer and not _has_pile(row, spot) else places
+    return places
+
+
 @lru_cache(maxsize=64)
 def bearing_of(place: Place) -> float:
     return bearing(complex(math.fsum(s.at.real for s in place), math.fsum(s.at.imag for s in place)) / len(place))
@@ -106,6 +120,10 @@ def bearing_of(place: Place) -> float:
 def bearing(spot: complex) -> float:
     """In full turns, clockwise around the picture's middle, as if the picture were square."""
     return math.atan2((spot - MIDDLE).imag / MIDDLE.imag, (spot - MIDDLE).real / MIDDLE.real) / math.tau
+
+
+def _has_pile(place: Place, spot: Spot) -> bool:
+    return any(known.pile == spot.pile for known in place)
 
 
 def _same(one: Spot, other: Spot) -> bool:
@@ -129,12 +147,25 @@ def _misfit(place: Place, spot: Spot) -> float:
             off += min(FITS, _ASKEW * min(abs(offset.real), abs(offset.imag)))
             off = off if steps else min(off, abs(offset))
         best = min(best, off)
-    return best
+    return min(best, _out_of_order(place, spot))
+
+
+def _out_of_order(place: Place, spot: Spot) -> float:
+    """A value that has no spot yet may lie anywhere on the row's line, as long as the row stays six cards long."""
+    offsets = [(spot.at - known.at) / spot.size for known in place if known.pile > _KEPT]
+    if spot.pile <= _KEPT or not offsets or _has_pile(place, spot) or max(map(abs, offsets)) > _ROW:
+        return math.inf
+    aside = min(max(abs((offset / axis).imag) for offset in offsets) for axis in (1, 1j))
+    return _OUT_OF_ORDER + aside / 2 + min(map(abs, offsets)) / _ROW
 
 
 def _from_box(box: Place, spot: Spot) -> float:
     """Cards are thrown into it, so they scatter."""
-    return min(abs(spot.at - known.at) for known in box) / spot.size * 0.7
+    return _from(box, spot) * 0.7
+
+
+def _from(place: Place, spot: Spot) -> float:
+    return min(abs(spot.at - known.at) for known in place) / spot.size
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ leave. With those and the 6 in her row the sums balance, so she swapped, and box
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from device.table.comparison.gaps import AllWhereabouts, Gap, Sight, Whereabouts, values
@@ -17,6 +17,7 @@ from rules.cards import VALUES, Card
 from rules.state import Game
 
 _MOST_OF_A_ROW = 4  # values
+_MOST_HIDDEN = 2  # values that a hand or a toy may hide
 _ONE_SWEEP = 12.0  # seconds within which the cards of one series are gathered
 _ON_TURN = 2.5  # having had the turn counts like so many lost values: most series are that player's
 
@@ -45,7 +46,9 @@ def sweeps(
         if len(gone) == len(VALUES):
             yield sweep
         elif not lacking and len(gone) >= 2 and now - sweep.at >= AT_REST:
-            yield sweep._replace(certain=most and not ending)
+            # Nobody begins to tidy up by taking one card of each value, the last from this row.
+            one_of_each = len(missing) == len(VALUES) == len(values(missing)) and missing[-1].giver == seat
+            yield sweep._replace(certain=most and (one_of_each or not ending))
         elif most and lacking == 1 and seat == game.turn and game.flips_due and now - sweep.at >= STAYS_AWAY:
             yield sweep  # a flip that was never seen completed it
         elif most and sweep.at < played_on and not ending:
@@ -53,11 +56,12 @@ def sweeps(
 
 
 def after_blindness(
-    game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, active: int, played: bool
+    game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, active: Container[int], played: bool
 ) -> Sweep | None:
-    """A card that has gone, and cannot lie beneath an equal one, went with a series. `active` has had a turn.
+    """A card that has gone, and cannot lie beneath an equal one, went with a series.
 
-    Unless other cards show that somebody has `played`, a few that do not show are merely hidden.
+    The `active` seats may have had a turn meanwhile. Unless other cards show that somebody has `played`, a few that
+    do not show are merely hidden.
     """
     came = {(seen.seat, card.face.points) for card, seen in whereabouts.items() if seen.laid_at == now}
     missing = [gap for gap in found if gap.missing]
@@ -65,10 +69,11 @@ def after_blindness(
     def may_be_buried(gap: Gap) -> bool:
         return any((seat, gap.value) in came for seat in (game.seats if gap.card.face.green else (gap.giver,)))
 
+    played = played or len(values(missing)) > _MOST_HIDDEN
     if (not played or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
         return None
     lost = Counter(seat for seat, _ in {(gap.giver, gap.value) for gap in missing})
-    seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat == active))
+    seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat in active))
     return _imagined(seat, game, whereabouts, missing)[0]._replace(at=now)
 
 

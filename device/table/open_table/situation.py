@@ -7,6 +7,7 @@ it. The game has it with Ana all the while, so only the last makes a gap.
 Its methods change it. `following` works on a copy, so that earlier situations can be gone back to.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from device.table.account.line import Line, Position
@@ -19,7 +20,7 @@ from rules.moves import Swap
 from rules.row import missing
 from rules.state import Game
 
-_JUST_BEFORE = 0.001  # seconds
+_INSTANT = 0.001  # seconds
 
 
 @dataclass
@@ -91,22 +92,41 @@ class Situation:
             self.dealt_at = self.now if old and old.sight is Sight.COMING and card.face.points else self.dealt_at
 
     def forget(self, before: float) -> None:
-        """Boxed cards that had gone by then are of no more interest.
+        """Boxed cards that had gone by then are of no more interest, nor are those that do not show in a row.
 
         A flip from then that was never seen to land lies unseen in its stack, or is gone if there is no such stack.
-        A red that was thought buried is gone too, if it would be the top of its stack and still does not show.
         """
         for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.since < before]:
             holder = self.line[-1].holders.get(card)
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
+            elif holder and holder.boxed and card.face.points and card not in self.given.in_rows:
+                self.lose(card)
             elif seen.sight is Sight.COMING and card.face.points:
                 if self._stack(card, seen.seat):
                     self.bury(card, seen.seat, seen.since)
                 else:
                     self.lose(card)
-            elif seen.sight is Sight.BENEATH and card.face.red and self._would_show(card):
-                self.lose(card)
+
+    def believe_tops(self, before: float) -> None:
+        """A card that shows is above those that do not, whichever came first, in stacks that lay still by then.
+
+        But nobody tucks a red away, so one that was read on top and is no longer there has gone.
+        """
+        stacks = defaultdict[tuple[int, int], list[tuple[Card, Whereabouts]]](list)
+        for card, seen in sorted(self.whereabouts.items(), key=lambda pair: pair[1].laid_at):
+            if card.face.points and seen.sight is not Sight.AWAY:
+                stacks[seen.seat, card.face.points].append((card, seen))
+        for *lower, (top, of_top) in stacks.values():
+            shown = [(card, seen) for card, seen in lower if seen.sight is Sight.LIES and card in self.given.in_rows]
+            still = of_top.since < before and all(seen.since < before for _, seen in lower)
+            if not (shown and still):
+                continue
+            if of_top.sight is Sight.BENEATH and top.face.red and of_top.laid_at < of_top.since:
+                self.lose(top)
+            elif of_top.sight is Sight.BENEATH or top in self.given.buried:
+                card, seen = shown[-1]
+                self.locate(card, seen._replace(laid_at=of_top.laid_at + _INSTANT))
 
     def bury_tucked(self, before: float) -> None:
         """A green that was flipped before then, and has not landed on its stack's red, was tucked under it."""
@@ -123,7 +143,7 @@ class Situation:
         stack = ((laid_at, other) for laid_at, other in self._stack(card, seat) if laid_at < at or other.face.green)
         top_at, top = max(stack, default=(at, card))
         tucked = top.face.red and card.face.green
-        self.locate(card, Whereabouts(seat, Sight.BENEATH, at, top_at - _JUST_BEFORE if tucked else at))
+        self.locate(card, Whereabouts(seat, Sight.BENEATH, at, top_at - _INSTANT if tucked else at))
 
     def count_withheld(self, regardless: bool = False) -> None:
         """Make the withheld flips once the row is seen to be full, or once they no longer complete it."""
@@ -141,12 +161,6 @@ class Situation:
     def note_mega_peas(self) -> None:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
-
-    def _would_show(self, card: Card) -> bool:
-        """Whether it was read on its stack before it went out of sight, and no card that lies there came after it."""
-        seen = self.whereabouts[card]
-        stack = self._stack(card, seen.seat)
-        return bool(stack) and max(stack)[0] < seen.laid_at < seen.since
 
     def _stack(self, card: Card, seat: int) -> list[tuple[float, Card]]:
         """The cards of its value that lie with this seat, each after the time at which it came there."""

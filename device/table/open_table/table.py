@@ -179,10 +179,11 @@ class OpenTable(Table):
     def _at(self, at: float) -> "OpenTable":
         """With the circumstances of this moment."""
         asks, layout = frozenset(filter(self.asks, self.game.seats)), self.layout
-        hidden = layout.hidden | {sticker.card for sticker in layout.stickers if sticker.buried}
+        buried = frozenset(sticker.card for sticker in layout.stickers if sticker.buried)
         counted = {card: turn.seat for turn in islice(turns(self.line), OPEN_TURNS + 1) for card in turn.flips}
-        given = replace(self.memory.given, now=at, seat_cards=dict(layout.seat_cards), hidden=hidden)
-        return replace(self, kept=replace(self.memory, given=replace(given, asks=asks, counted=counted)))
+        given = replace(self.memory.given, now=at, seat_cards=dict(layout.seat_cards), asks=asks, counted=counted)
+        given = replace(given, hidden=layout.hidden | buried, buried=buried)
+        return replace(self, kept=replace(self.memory, given=given))
 
     def _caught_up(self, at: float) -> "OpenTable":
         if self.swept or not (self.behind or self.memory.sees_since is not None):

@@ -484,8 +484,8 @@ def test_the_referee_says_once_that_a_row_leaves_the_picture(table):
     assert table.show(seconds=40).spoken.count("Ana, I can't see all of your row. Move it towards the middle") == 1
 
 
-@pytest.mark.parametrize(("card", "stack"), [("g2-09", "ggr"), ("r2-09", "grr"), ("r4-09", "gr")])
-def test_a_flip_that_is_never_seen_to_land_lies_in_its_stack(table, card, stack):
+@pytest.mark.parametrize(("card", "stack"), [("g2-09", "ggr"), ("r2-09", "grr"), ("r4-09", "rg")])
+def test_a_flip_that_is_never_seen_to_land_lies_beneath_the_top_of_its_stack(table, card, stack):
     table.put(CENTRE, f"{card} mash-02 mash-03 mash-04").put(LUIS, "mash-02 mash-03 mash-04").lift(card)
     table.flip(EVA, MASHES).flip(ANA, "g1-09 g1-10 g1-11 g1-12").flip(LUIS, "g6-08 g6-09 g6-10 g6-11")
     assert table.game.player(LUIS).row[int(card[1]) - 1] == stack

@@ -94,6 +94,7 @@ class Session:
         """Undo or redo."""
         before = _gists(self.companion.flow)
         self.companion.handle(action, time)
+        self.games.append((time, self.companion.flow.game))
         self.undone = self.undone + before - _gists(self.companion.flow)
 
     def see(self, time, seen):
