@@ -37,7 +37,8 @@ _WRONG_PLACE = 6.0  # it was laid far from that seat's place
 _IN_THE_CENTRE = 4.5  # instead, while it has only been turned over; this is the same for every seat
 _NEW_PLACE = 2.5  # it was laid in the first place of a seat that has none
 _MOVED_ON = 1.5  # more, if it then went on to no other player's place
-_STAYS_ELSEWHERE = 3.0  # likewise, if it had only been turned over there, and has stayed where it went
+_DETOUR = 2.0  # meanwhile too: it had already come to rest outside the centre, before it came to that place
+_STAYS_ELSEWHERE = 3.0  # likewise, if it has stayed where it went, while the places are still being learnt
 _ONLY_TURNED = 1.5  # the spot where it was turned over must fit this many times better
 _OTHER_SEAT_CARD = 5.0  # at most, if its own is more than `_FURTHER` times as far away as the nearest
 _FURTHER = 1.5
@@ -47,6 +48,7 @@ _WEIGHTS = {"green": 1.0, "red": 1.3, "other": 0.8}  # a green may have been swa
 _MOST_VISITS = 4  # that may lead to its place; later ones are trades
 # Seconds.
 _ON_ITS_WAY = 2.5  # a card that was lifted so lately may yet be laid in a row
+_HELD_UP = 3.2  # a card is shown around for less
 _PAUSE = 6.0
 
 
@@ -57,6 +59,7 @@ class Trace(NamedTuple):
     spots: tuple[Spot, ...]  # one for each of its first visits
     stayed: bool  # play went on while it lay at the first
     kept: bool  # likewise at the last
+    held_up: bool  # it left the first so soon that it may only have been shown there
 
     def rested(self, visit: int) -> bool:
         """Whether somebody meant it to lie there."""
@@ -134,9 +137,10 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
             cost = _NEW_PLACE + (not rested) + max(0, off[seat] - REACH)
         else:
             cost = off[seat] * (1 if rested else _ONLY_TURNED)
-        if visit < last and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat):
+        if visit < last and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat) and (trace.held_up or not rested):
             cost += _MOVED_ON * (visit > 0 and not places.has_row(seat))
-            cost += _STAYS_ELSEWHERE * (trace.kept and not (rested or all_seated or face is Face.THIEF))
+            cost += _STAYS_ELSEWHERE * (trace.kept and not (all_seated or face is Face.THIEF))
+        cost += _DETOUR * (visit > (0 if trace.stayed else 1) and not (trace.held_up or all_seated))
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)
         cost += max(0, min(off.get(seat, math.inf), FITS + 1) - rival)
         if cost < elsewhere:
@@ -166,9 +170,10 @@ def misnamed(spot: Spot, seat: int, players: int, places: Places, seat_cards: Ma
 def _trace(new: NewCard) -> Trace:
     """A card has come home by the time that it lies in a row for a whole turn. Its later visits are trades."""
     spots = tuple(visit[0].spot for visit in new.visits)
+    held_up = new.stays[0].until - new.stays[0].since < _HELD_UP
     if 0 < new.long_visit < _MOST_VISITS:
-        return Trace(new.card, spots[: new.long_visit + 1], new.stayed, kept=True)
-    return Trace(new.card, spots[:_MOST_VISITS], new.stayed, new.kept and len(spots) <= _MOST_VISITS)
+        return Trace(new.card, spots[: new.long_visit + 1], new.stayed, True, held_up)
+    return Trace(new.card, spots[:_MOST_VISITS], new.stayed, new.kept and len(spots) <= _MOST_VISITS, held_up)
 
 
 def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple[float, float]:

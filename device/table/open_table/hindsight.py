@@ -21,7 +21,7 @@ from device.table.open_table.clues import Clue, clue
 from device.table.open_table.mixing import after_mixing
 from device.table.open_table.moments import Moment, moments, seats_of
 from device.table.open_table.new_cards import new_cards
-from device.table.open_table.places import FITS, Places, with_outliers_moved
+from device.table.open_table.places import FITS, Places
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, Way, dealt, first_way, with_card
 from device.table.open_table.situation import Situation
@@ -101,7 +101,7 @@ def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool
     lying = [stay for stay in start.stays if stay.since < at <= stay.until]
     places = learning.with_agreed_spots(start.places, lying, situation.whereabouts, situation.line[-1])
     stays = tuple(stay for stay in start.stays if stay.until > at - _JUST_BEFORE)
-    return Settled(situation.line, at, stays, with_outliers_moved(places), situation.whereabouts, flips_done)
+    return Settled(situation.line, at, stays, places, situation.whereabouts, flips_done)
 
 
 def _resumed(

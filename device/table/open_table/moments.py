@@ -139,11 +139,9 @@ def _is_told(last: Stay, settled: Settled) -> bool:
     That a card lies buried is only the camera's guess, so it brings none back that the game has given up.
     """
     known, holder = settled.whereabouts.get(last.card), settled.line[-1].holders.get(last.card)
-    if last.since >= settled.since or not last.lasts:
-        return last.since < settled.since
-    if known and known.sight is Sight.LIES:  # unless its spot has turned out to be in another row
-        return not last.card.face.points or settled.places.rows.owner(last.spot, FITS / 2) in (NOWHERE, known.seat)
-    return last.sticker.buried and holder is not None and (holder.boxed or not holder.seats[0])
+    given_up = holder is not None and (holder.boxed or not holder.seats[0])
+    lies = known is not None and known.sight is Sight.LIES
+    return last.since < settled.since and (lies or not last.lasts or (last.sticker.buried and given_up))
 
 
 def _seat_of_uncounted(stay: Stay, settled: Settled, places: Places, given: Circumstances) -> int:
@@ -165,16 +163,9 @@ def _seat_where_turned_over(new: NewCard, share: Share, places: Places) -> int:
 
 
 def _is_on_its_way(stay: Stay, flip: Dealt, places: Places) -> bool:
-    """Whether a flip has only been held up or pushed aside, to a spot that is not plainly in a row.
-
-    One that is held up over the centre may then be put down beside another player's row, before it goes home.
-    """
-    (first, *later), seat = flip.new.stays, places.owner(stay.spot, FITS)
+    """Whether a flip has only been held up or pushed aside, to a spot that is not plainly in a row."""
     unlaid = stay.since < flip.home[0].since if flip.home else not (flip.new.stayed or flip.new.kept)
-    put_down = bool(flip.home) and stay in later[:1] and not places.owner(first.spot, FITS)
-    return (
-        unlaid and stay.card.face.points > 0 and (seat <= 0 or (put_down and seat != places.owner(flip.home[0].spot)))
-    )
+    return unlaid and stay.card.face.points > 0 and places.owner(stay.spot, FITS) <= 0
 
 
 def _had_turns(shares: Sequence[Share], by: float = FOR_EVER) -> set[int]:

@@ -100,18 +100,6 @@ def with_spot(places: Places, seat: int, new: Spot) -> Places:
     return Places({owner: place for owner, place in spots.items() if place})
 
 
-def with_outliers_moved(places: Places) -> Places:
-    """A spot that was learnt by mistake shows as the rows fill: it lies off its own, and where another lacks it."""
-    rows = places.rows.spots
-    for seat, spot in [(seat, spot) for seat, row in rows.items() if len(row) > 2 for spot in row]:
-        rest = rows[seat] - {spot}
-        if (own := _misfit(rest, spot)) > (FITS + 1 if _has_pile(rest, spot) else REACH):
-            for other, row in rows.items():
-                nearer = _misfit(row, spot) < min(own, REACH) and _from(row, spot) < _from(rest, spot)
-                places = with_spot(places, other, spot) if nearer and not _has_pile(row, spot) else places
-    return places
-
-
 @lru_cache(maxsize=64)
 def bearing_of(place: Place) -> float:
     return bearing(complex(math.fsum(s.at.real for s in place), math.fsum(s.at.imag for s in place)) / len(place))
@@ -120,10 +108,6 @@ def bearing_of(place: Place) -> float:
 def bearing(spot: complex) -> float:
     """In full turns, clockwise around the picture's middle, as if the picture were square."""
     return math.atan2((spot - MIDDLE).imag / MIDDLE.imag, (spot - MIDDLE).real / MIDDLE.real) / math.tau
-
-
-def _has_pile(place: Place, spot: Spot) -> bool:
-    return any(known.pile == spot.pile for known in place)
 
 
 def _same(one: Spot, other: Spot) -> bool:
@@ -153,7 +137,8 @@ def _misfit(place: Place, spot: Spot) -> float:
 def _out_of_order(place: Place, spot: Spot) -> float:
     """A value that has no spot yet may lie anywhere on the row's line, as long as the row stays six cards long."""
     offsets = [(spot.at - known.at) / spot.size for known in place if known.pile > _KEPT]
-    if spot.pile <= _KEPT or not offsets or _has_pile(place, spot) or max(map(abs, offsets)) > _ROW:
+    has_spot = any(known.pile == spot.pile for known in place)
+    if spot.pile <= _KEPT or has_spot or not offsets or max(map(abs, offsets)) > _ROW:
         return math.inf
     aside = min(max(abs((offset / axis).imag) for offset in offsets) for axis in (1, 1j))
     return _OUT_OF_ORDER + aside / 2 + min(map(abs, offsets)) / _ROW
@@ -161,11 +146,7 @@ def _out_of_order(place: Place, spot: Spot) -> float:
 
 def _from_box(box: Place, spot: Spot) -> float:
     """Cards are thrown into it, so they scatter."""
-    return _from(box, spot) * 0.7
-
-
-def _from(place: Place, spot: Spot) -> float:
-    return min(abs(spot.at - known.at) for known in place) / spot.size
+    return min(abs(spot.at - known.at) for known in box) / spot.size * 0.7
 
 
 @lru_cache(maxsize=64)

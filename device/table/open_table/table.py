@@ -6,6 +6,7 @@ into the timeline, and what differs from the old line is the news. `wait` reads 
 more may be supposed, and lets the referee speak.
 
 What the buttons or the page say settles the game as it then stands, and only what comes after it is read anew.
+Only an ok in the first round does not.
 `now` is on the companion's clock, and `at` on the memory's, which runs on across a restart.
 """
 
@@ -18,7 +19,7 @@ from device.table.account.line import Line, extend, turns
 from device.table.account.news import Irregularity, Noticed
 from device.table.account.timeline import Timeline, common
 from device.table.offer import Offer, Piece, SeatCard
-from device.table.open_table import closing_time, referee, telling
+from device.table.open_table import closing_time, referee, telling, writing
 from device.table.open_table.hindsight import OPEN_TURNS, Hindsight, read
 from device.table.open_table.memory import Memory
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
@@ -97,6 +98,8 @@ class OpenTable(Table):
         if moves[0] == End() and not self.game.flips_due and not self.game.over:  # so play has gone on
             if not self.game.centre:  # a last theft may yet follow a child's ok
                 return table.ended(now)
+            if not moves[1:] and table._is_learning_places():
+                return table._believing(writing.ended(table.line))
             table = table._read(table.memory.given.now, turn_over=True)
             moves = moves[1:] if table.game.over else moves
         return table.corrected(extend(table.line, *moves))
@@ -203,9 +206,19 @@ class OpenTable(Table):
         """A reading that takes moves back is not believed at once, since the next card often refutes it."""
         table, seen = self._looked_back(at)
         line, doubted_at = seen.line(at, turn_over), at if self.doubted_at is None else self.doubted_at
+        if self.line[-1].move == End() and not line[-1].game.flips_due and line[-1].game.centre and self._knows(line):
+            line = writing.ended(line)  # somebody has pressed ok
         if not turn_over and at - doubted_at < _SECOND_LOOK and common(self.line, line) < len(self.line):
             return replace(table, doubted_at=doubted_at)
         return replace(table, doubted_at=None)._believing(line)
+
+    def _is_learning_places(self) -> bool:
+        """Meanwhile an ok settles nothing, since it may yet turn out whose each turn was."""
+        return bool(self.hindsight) and not all(map(self.memory.settled.places.has_points, self.game.seats))
+
+    def _knows(self, line: Line) -> bool:
+        """Whether the game has every flip of that line."""
+        return line[-1].holders.keys() <= self.line[-1].holders.keys()
 
     def _looked_back(self, at: float) -> tuple["OpenTable", Hindsight]:
         memory = self._at(at).memory

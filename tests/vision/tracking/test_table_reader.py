@@ -118,3 +118,11 @@ def test_a_hidden_seat_card_is_remembered_and_a_moved_one_followed():
     assert dict(film.layout.seat_cards) == before
     film.show(seats=(replace(SEATS[0], at=22 + 56j), SEATS[1]))
     assert dict(film.layout.seat_cards) == pytest.approx({1: before[1] - 30, 2: before[2]}, abs=0.5)
+
+
+def test_cards_that_are_laid_one_by_one_from_beside_a_row_lie_in_that_order():
+    film, first, second = Filming(), replace(LOWER, at=51 + ROW - 8j), replace(UPPER, at=58 + ROW - 8j)
+    film.show(second)
+    film.show(second, first)
+    film.show(second, LOWER, seconds=2)
+    assert film.show(LOWER, UPPER, seconds=2) == "(g3-01) g3-02"

@@ -1,0 +1,114 @@
+"""What lies in plain view on an open table overrules what the companion remembers."""
+
+from dataclasses import replace
+
+from device.dialogue.actions import do
+from rules.cards import Card, Face
+from rules.moves import End, Flip
+from tests.support.scripted_open_table import ANA, CENTRE, EVA, LUIS
+from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
+from tests.support.table import cards
+
+
+def played_on(table, turns, seats=(ANA, LUIS)):
+    """Turns of nothing but mash, beginning with the first of these seats."""
+    for turn in range(turns):
+        table.flip(seats[turn % len(seats)], " ".join(f"mash-{20 + 4 * turn + n}" for n in range(4)))
+    return table
+
+
+def lay(table, card, spot):
+    (card,) = cards(card)
+    table.lying.pop(card, None)
+    table.lying[card] = spot
+    return table.show()
+
+
+def spot(table, seat, card):
+    return table.spot_for(seat, cards(card)[0].face)
+
+
+def rounds(ana="g1-01 g2-01 g3-01 g4-01", **options):
+    """The places are known, and it is Ana's turn."""
+    table = OpenTable("Ana, Luis", **options).flip(ANA, ana).flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
+    for first in (1, 9):
+        table.flip(ANA, " ".join(f"mash-{first + n:02}" for n in range(4)))
+        table.flip(LUIS, " ".join(f"mash-{first + 4 + n:02}" for n in range(4)))
+    return table
+
+
+def test_a_card_that_is_drawn_from_under_a_stack_and_shows_on_it_is_its_top():
+    table = rounds("g1-01 r1-01 g3-01 g4-01")
+    assert table.row(ANA) == "gr,,g,g,,"
+    assert played_on(table.put(ANA, "g1-01"), 2).row(ANA) == "rg,,g,g,,"
+
+
+def test_a_boxed_card_that_the_camera_takes_for_buried_does_not_come_back():
+    table = rounds("g1-01 g2-01 g3-01 r4-01").flip(ANA, "g4-02 g5-01 mash-17 mash-18").put(ANA, "r4-01 g4-02")
+    table.flip(LUIS, "g1-03 g1-04 g1-05 g1-06").flip(ANA, "g6-01 g1-07 g1-08 g1-09")
+    table.lift("g1-09 g2-01 g3-01 g5-01 g6-01").put(ANA, "r4-01")  # the green 4 has gone, and seems to lie beneath
+    played_on(table, 5, (LUIS, ANA))
+    assert (table.row(ANA), table.scores()) == ("ggg,,,r,,", [1, 0])
+    assert not table.flow.table.hindsight.gaps
+
+
+def test_a_series_that_is_kept_beside_a_pile_is_not_taken_for_part_of_the_row():
+    table = rounds().flip(ANA, "g5-01 g6-01 thief-01 mash-17").lift("g1-01 g2-01 g3-01 g4-01 g5-01")
+    lay(table, "g6-01", spot(table, ANA, "thief-01"))
+    assert (played_on(table, 5, (LUIS, ANA)).row(ANA), table.scores()) == (",,,,,", [1, 0])
+
+
+def test_a_value_that_is_laid_out_of_order_is_in_its_row():
+    table = rounds("g2-01 g3-01 g4-01 mash-17").flip(ANA, "mash-18 mash-19 mash-20 g3-03")
+    table.put(LUIS, "g2-01 g4-01")
+    lay(table, "g6-02", spot(table, ANA, "g2-01") - 19.5)
+    assert table.wait(2).trades() == ["swap p2 g2-01+g4-01 for g6-02"]
+
+
+def test_three_tops_that_go_while_the_camera_is_off_were_a_series():
+    table = rounds("g1-01 g2-01 g3-01 mash-17").camera(False).lift("g1-01 g2-01 g3-01").camera(True)
+    assert table.wait(5).scores() == [1, 0]
+
+
+def test_a_card_that_was_not_counted_as_a_flip_is_counted_once_play_has_gone_on_around_it():
+    table = (
+        OpenTable("Ana, Luis")
+        .put(ANA, "g5-09")
+        .new_game("Ana, Luis")
+        .send(lambda flow: do(flow, [Flip(Card(Face.MASH))]))
+    )
+    table.flip(ANA, "g1-01 g3-01 g6-01").flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
+    assert played_on(table, 5).row(ANA) == "g,,g,,g,g"
+
+
+def test_a_series_in_a_blind_spell_is_that_of_the_player_who_was_due_although_new_cards_lie_with_another():
+    table = rounds("g1-01 g2-01 g4-01 mash-17").camera(False).lift("g1-01 g2-01 g4-01 g6-02")
+    table.put(LUIS, "g2-08 g4-08").camera(True)  # Ana flipped a 3 and a 5, and gave her other flips for Luis's 6
+    assert table.wait(5).scores() == [1, 0]
+
+
+def test_a_series_by_an_illegal_swap_in_the_last_turn_is_not_taken_for_tidying_up():
+    table = OpenTable("Ana, Luis", deck=12).flip(ANA, "g1-01 g2-01 g3-01 g4-01").flip(LUIS, "g1-02 g3-02 g5-02 r6-02")
+    table.flip(ANA, "g5-01 g2-02 g2-03 mash-01").put(LUIS, "g2-03").lift("r6-02")
+    assert table.lift("g1-01 g2-02 g3-01 g4-01 g5-01").wait(70).scores() == [1, 0]
+
+
+def test_a_twin_of_a_boxed_card_counts_after_the_centre_seemed_empty_if_it_is_laid():
+    table = rounds(deck=44).flip(ANA, "g5-01 g6-01 mash-17 mash-18").lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-01")
+    played_on(table, 3, (LUIS, ANA)).flip(ANA, "g1-05 g1-06 g1-07 g1-08 g2-01")
+    assert "flip g2-01" in table.moves()[-3:]
+
+
+def test_a_card_that_shows_in_the_instant_of_a_press_is_counted():
+    table = rounds().flip(ANA, "mash-17 mash-18 mash-19 g1-03")
+    table.lying[cards("g2-02")[0]] = spot(table, CENTRE, "g2-02")
+    table.send(lambda flow: replace(flow, table=flow.table.told([End()], table.now))).show()
+    assert table.moves()[-1] == "flip g2-02"
+
+
+def test_an_ok_in_the_first_round_ends_the_turn_and_does_not_fix_whose_it_was():
+    table = OpenTable().put(EVA, "mash-01 mash-02 mash-03").put(CENTRE, "g6-01")
+    table.send(lambda flow: do(flow, [End()])).put(EVA, "g6-01").wait(3)
+    assert table.game.flips_due == 4
+    table.flip(ANA, "g1-01 g2-01 g3-01 g4-01").flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
+    assert [player.mash for player in table.game.players] == [0, 0, 3]
