@@ -38,6 +38,7 @@ class Result:
     false: int = 0
     delays: list[tuple[str, float]] = field(default_factory=list)
     steps: list[float] = field(default_factory=list)
+    stale_turns: int = 1  # at whose end a row in plain view was wrong
 
 
 def _give_up(*_: object) -> None:
@@ -56,10 +57,9 @@ def result(name: str, filmed: bool, deck: int, seed: int) -> Result:
         return Result(seed, ["crash", "rows"])
     finally:
         signal.alarm(0)
-    session = outcome.session
-    return Result(
-        seed, outcome.faults, session.taken_back, session.repairs, len(outcome.false), outcome.delays, session.steps
-    )
+    session, stale = outcome.session, len({time for time, _ in outcome.stale_rows})
+    false, delays = len(outcome.false), outcome.delays
+    return Result(seed, outcome.faults, session.taken_back, session.repairs, false, delays, session.steps, stale)
 
 
 def report(name: str, results: list[Result]) -> None:
@@ -80,6 +80,8 @@ def report(name: str, results: list[Result]) -> None:
         print("    wrong:", *seeds, flush=True)
     if name == "mixed":
         print("    late:", dict(late), "of", dict(Counter(kind for kind, _ in delays)))
+        once, often = (sum(each.stale_turns >= least for each in results) for least in (1, 2))
+        print(f"    a row in plain view was wrong for a whole turn in {once} games, and for more than one in {often}")
         had = Counter(habit for each in results for habit in habits_of(name, each.seed))
         lost = Counter(habit for each in results if each.faults for habit in habits_of(name, each.seed))
         worst = sorted(lost, key=lambda habit: -lost[habit] / (had[habit] + 2))[:10]

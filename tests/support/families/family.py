@@ -130,7 +130,8 @@ class Family:
             if card not in table.lying and (not in_hand or self._shown_anyway(card)):
                 at, laid_out = heap or at, self.does("laid out first")
                 yield from table.put(card, table.in_front(card, seat) if laid_out else table.in_centre(card, at), seat)
-                yield from self.pause()
+                if due % 2 == 0 or not self.does("both hands"):
+                    yield from self.pause()
             self.moves.append((table.time, "flip", seat, card.sticker))
             if self._late_cards:
                 yield from self._catch_up()
@@ -183,6 +184,10 @@ class Family:
             cards.sort(key=lambda card: card.red)
         if cards and self.does("slow"):
             yield from self.pause(thinking=True)
+        if not in_hand and self.does("swapped unlaid") and (swap := self._swap_for_a_flip(player, cards, may_linger)):
+            yield from self._sort_into_row(player, [card for card in cards if card is not swap[0]], True, False)
+            yield from self._swap_unlaid(player, *swap)
+            return
         while cards:
             card = cards.pop(0)
             twins = [other for other in cards if other.face == card.face][:1]
@@ -198,6 +203,27 @@ class Family:
             yield from self.pause()
         yield from self._catch_up()
         yield from self._cash(player)
+
+    def _swap_for_a_flip(self, player, cards, calm):
+        """A green flip that the row has no need of, another player, and the values that it is worth there."""
+        values = [card.value for card in cards]
+        spare = [card for card in cards if not card.red and player.row[card.value] and values.count(card.value) == 1]
+        if not calm or all(player.row[value] or value in values for value in VALUES):
+            return None
+        offers = ((card, other) for card in spare for other in self._others(player))
+        swaps = ((card, other, take) for card, other in offers for take in other.handfuls().get(card.value, ()))
+        return next((swap for swap in swaps if len(swap[2]) > 1), None)
+
+    def _swap_unlaid(self, player, card, other, take):
+        coming = other.tops(take)
+        yield from self._place(card, other, player.seat)
+        for each in coming:
+            yield from self.pause()
+            yield from self.carry(each, other, player, player.seat)
+        self.note("swap", player.seat, other.seat, (card.value,), take)
+        yield from self.pause()
+        yield from self._cash(player)
+        yield from self._cash(other)
 
     def _catch_up(self):
         """What the last player had left undone."""
@@ -239,6 +265,12 @@ class Family:
             player.mega_peas += 1
             player.hidden_mega_peas += not table.scene.light and sum(stack[-1].shown for stack in stacks) < 3
             at_once = 1 if self.does("slow gathering") else self.rng.choice((1, 3, 6))
+            if self.does("series stacked"):
+                *rest, top = [card for stack in stacks for card in stack]
+                middle = table.in_row(stacks[2][-1], player.seat, 0)
+                yield from table.put(top, table.drawn(top, middle.at, middle.angle), player.seat, rest)
+                yield from table.wait(self.rng.uniform(1, 6))
+                at_once = 6
             for first in range(0, 6, at_once):
                 yield from table.pick_up([card for s in stacks[first : first + at_once] for card in s], player.seat)
                 if self.does("slow gathering"):
@@ -318,6 +350,10 @@ class Family:
         yield from self.pause(thinking=True)
         handed, late = self.does("thief handed over"), self.does("thief boxed late", 0.5)
         first = not (handed or late) and self.rng.random() < 0.5
+        if self.does("thief on its loot"):
+            yield from table.put(thief, table.drawn(thief, table.lying[card].at, table.lying[card].angle), seat)
+            yield from table.wait(self.rng.uniform(1, 4))
+            yield from table.pick_up([thief], seat)
         if handed:
             yield from table.put(thief, table.on_pile(thief, other.seat, "suffered"), seat)
         elif first:

@@ -54,6 +54,7 @@ class Seating:
             self.view = min(140, narrowest + attempt // 10 * 2) * (1 + 9j / 16)
             room = max(0, min(1, 2 - attempt / 200))  # a crowded family keeps closer to the edge
             self.fan = (3 + 5 * room) * (("fanned away" in habits) - ("fanned towards" in habits))
+            self.fan = self.card + 1 if "in columns" in habits else self.fan
             sides = rng.choice((_WITH_ENDS if "table ends" in habits else _ALONG_THE_SIDES)[players])
             self.chairs = list(self._chairs(sides, habits, room, rng))
             taken = [chair.area for chair in self.chairs]

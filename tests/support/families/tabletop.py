@@ -32,6 +32,7 @@ class Tabletop:
             slots.update(zip(VALUES, rng.sample(list(slots.values()), 6), strict=True))
         self._pushed, self._moved_in = dict.fromkeys(seats, 0), dict.fromkeys(seats, 0)
         self._fan_step = math.copysign(rng.uniform(1.4, 3), seating.fan)
+        self._fan_step = seating.fan if "in columns" in habits else self._fan_step
         self._piles = {seat: dict(_BESIDE) for seat in seats}
         self.seat_cards = {} if "no seat cards" in habits else {n: Card("seat", SEAT_MARKS[n - 1]) for n in seats}
         for seat, card in self.seat_cards.items():
