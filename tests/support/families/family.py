@@ -37,7 +37,8 @@ class Family:
             card.turned = 90 * self.rng.randrange(4) * self.does("any way round")
         if self.does("printed twice"):
             for face in ("g2", "g3", "g5"):
-                twins = [card for card in self.cards if card.face == face][:2]
+                alike = [card for card in self.cards if card.face == face]
+                twins = random.Random(seed).sample(alike, min(2, len(alike)))
                 for card in twins:
                     card.sticker = twins[0].sticker
         self.centre = list(self.cards)
@@ -132,6 +133,8 @@ class Family:
                 yield from table.put(card, table.in_front(card, seat) if laid_out else table.in_centre(card, at), seat)
                 if due % 2 == 0 or not self.does("both hands"):
                     yield from self.pause()
+                else:  # the hand is still on it, so it shows only if it stays face up
+                    card.shown = False
             self.moves.append((table.time, "flip", seat, card.sticker))
             if self._late_cards:
                 yield from self._catch_up()
