@@ -23,16 +23,6 @@ NEEDS = {  # a move without which the habit makes no difference
 # With these, what lies beneath the top of a stack cannot always be known.
 HIDES_BURIED_CARDS = ("blocked", "camera off", "power cut", "printed twice")
 HIDES_STACKS = "tucked under"  # only its scores can be known
-# Games that still go wrong for a while, by habit or by seed. Their tests fail as soon as they are mended.
-KNOWN_FAULTS = {
-    "both hands": "a first turn from the hand is taken for the last player's, halfway through its swap",
-    4: "a card that is left face up is learnt as part of the nearest row",
-}
-
-
-def cases(names):
-    marks = {name: pytest.mark.xfail(reason=reason, strict=True) for name, reason in KNOWN_FAULTS.items()}
-    return [pytest.param(name, marks=marks.get(name, ())) for name in names]
 
 
 def family_showing(habit):
@@ -47,7 +37,7 @@ def family_showing(habit):
     pytest.fail(f"no family shows {habit}")
 
 
-@pytest.mark.parametrize("habit", cases(habit for habit in HABITS if habit not in (*ONLY_ON_FILM, HIDES_STACKS)))
+@pytest.mark.parametrize("habit", [habit for habit in HABITS if habit not in (*ONLY_ON_FILM, HIDES_STACKS)])
 def test_a_habit_leaves_the_game_right(habit):
     outcome = played(family_showing(habit))
     assert set(outcome.faults) <= ({"rows"} if habit in HIDES_BURIED_CARDS else set()), outcome.story()
@@ -78,7 +68,7 @@ def test_whatever_came_before_the_rows_agree_with_all_in_plain_view(seed):
     assert outcome.game.over, outcome.story()
 
 
-@pytest.mark.parametrize("seed", cases(range(12)))
+@pytest.mark.parametrize("seed", range(12))
 def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
     """The same, for seven habits at random. `benchmarks.open_table` counts the long games in which it does not hold."""
     outcome = played(Family("mixed", seed, deck=48))

@@ -84,17 +84,17 @@ def after(holders: Holders, change: Change, turn: int, game: Game, events: list[
             _pass(new, seat, turn, take)
         case BadLuck():
             _box(new, game, turn, Face.BAD_LUCK)
+    for series in (event for event in events if isinstance(event, Series)):
+        for value, stack in zip(VALUES, series.boxed, strict=True):
+            for colour in sorted(set(stack)):
+                _box(new, game, series.seat, Face(f"{colour}{value}"))
+    match change:  # only now, since a card that a correction adds may have gone straight into a series
         case FixStack(seat, value):
             for colour in "gr":
                 _lose(new, game, seat, Face(f"{colour}{value}"))
         case FixPlayer(seat):
             for face in PILES:
                 _lose(new, game, seat, face)
-    for event in events:
-        if isinstance(event, Series):
-            for value, stack in zip(VALUES, event.boxed, strict=True):
-                for colour in sorted(set(stack)):
-                    _box(new, game, event.seat, Face(f"{colour}{value}"))
     return new
 
 

@@ -18,12 +18,13 @@ from typing import NamedTuple
 from device.table.account.line import Line, Position, Turn, insert
 from device.table.comparison.gaps import NEVER, Gap
 from rules.cards import Card
-from rules.moves import FixTable, Steal, Swap
+from rules.moves import FixTable, Steal, Swap, points
 from rules.plans import MOST_A_SIDE
 from rules.refusal import Refused
 from rules.state import Game
 
 _MOST_OF_A_SWAP = 8  # cards
+_ONE_MOVE = 2.5  # seconds; a card that went astray longer before a move has nothing to do with it
 _THIEF_FIRST = 15.0  # seconds; a thief that left longer before a card was taken is merely in the hand
 
 Compare = Callable[[Position], list[Gap]]
@@ -38,7 +39,7 @@ class Licence:
     undone: float = NEVER  # gaps that were there at an undo wait for play to go on
     thief_left: float = NEVER  # when a thief of the player's was seen to go
     never_laid: Collection[Card] = ()  # these were not seen to leave a row, so they are not taken for stolen
-    tidying: bool = False  # the game may be over, so a move counts only if it leaves no other card astray
+    tidying: bool = False  # the game may be over, so a move counts only if it leads no other card astray
     most_guesses: int = 2  # cards of one swap that were not seen to arrive
 
 
@@ -60,8 +61,9 @@ def closed(line: Line, turn: Turn, compare: Compare, licence: Licence) -> Line |
             short = [FixTable("flips_due", 0)] * bool(game.flips_due and isinstance(moves[-1], Swap))
             with suppress(Refused):
                 after = insert(line, turn.stop, *short, *moves, assumed=assumed or bool(short))
-                still = sum(gap.astray for gap in compare(after[-1]))
-                if still < astray and not (licence.tidying and still > sum(not gap.moved for gap in used)):
+                still = [gap for gap in compare(after[-1]) if gap.astray]
+                besides = sum(gap.since > min(g.since for g in used) - _ONE_MOVE for gap in still)
+                if len(still) < astray and not (licence.tidying and besides > sum(not gap.moved for gap in used)):
                     return after
     return None
 
@@ -89,7 +91,8 @@ def closings(game: Game, other: int, found: Sequence[Gap], licence: Licence) -> 
     if greens and greens == between and greens[-1].since <= max(licence.rested, licence.played_on):
         unseen = [gap for gap in found if gap.giver in (game.turn, other) and _may_have_gone_too(gap, greens, licence)]
         for guessed in _guesses(game.turn, greens, unseen, licence.most_guesses):
-            if swap := _balanced(game.turn, other, (*greens, *guessed)):
+            swap = _balanced(game.turn, other, (*greens, *guessed))
+            if swap and sorted(points(swap.give)) != sorted(points(swap.take)):
                 yield Closing([swap], [*greens, *guessed], True)
 
 

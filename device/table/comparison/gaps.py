@@ -36,7 +36,6 @@ class Whereabouts(NamedTuple):
     since: float = 0
     laid_at: float = 0  # when it came to this seat, which tells the order of a stack
     came_from: int = NOWHERE
-    hides: tuple[Card, ...] = ()  # those of its stack that were not seen again once it had come
 
 
 AllWhereabouts = Mapping[Card, Whereabouts]
@@ -108,7 +107,7 @@ def _absent(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
     """The game's cards that are not seen where it has them."""
     held, stickerless = _holdings(position)
     shown, stirred_at = set(), dict[tuple[int, int], float]()  # by seat and value; when a card last left a stack
-    for card, (seat, sight, since, laid_at, came_from, _) in whereabouts.items():
+    for card, (seat, sight, since, laid_at, came_from) in whereabouts.items():
         value = card.face.points
         if sight in (Sight.LIES, Sight.COMING):
             shown.add((seat, value))

@@ -2,13 +2,16 @@
 
 In the order in which to read them:
 
-1. `stays` are what is seen, and `places` tell whose a spot is. `learning` adds to those.
-2. `mixing` drops what came before the game, `new_cards` finds what may be flips, `clues` weighs them, and `sharing`
-   shares them out into turns.
-3. `moments` tells all that by seats instead of spots. `following` takes a `situation` through the moments, with
-   `trading` for the legal moves and `mending` for what they leave. `series` and `closing_time` advise it.
+1. `stays` are what is seen, and `places` tell whose a spot is. `learning` adds to those, and reviews them.
+2. `mixing` drops what came before the game, and `uncovering` ends the stays of tops that left unseen. `new_cards` finds
+   what may be flips, `clues` weighs them, and `sharing` shares them out into turns.
+3. `seats` and `moments` tell all that by seats instead of spots. `following` takes a `situation` through the moments,
+   with `trading` for the legal moves and `mending` for what they leave. `series`, `closing_time` and `counting_mash`
+   advise it.
 4. `hindsight` joins these steps, from the `settled` game on. `table` joins that to the timeline, keeps its `memory`,
    and has `telling` and the `referee` choose what to say.
+
+`writing` has the moves that all of them add to a line, and `chart` is for the page.
 
 A pea is the bad-luck card. What a series wins is always called a mega-pea.
 """

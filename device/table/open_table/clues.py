@@ -9,7 +9,7 @@ row. It costs about 8 that it is Ana's, for the wrong place, and 2.5 more that h
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE
@@ -23,8 +23,9 @@ from rules.state import FLIPS
 _NO_FLIP = 6.0  # it lies on the table, or lay in a row
 _KEPT = 2.0  # more, if it has been laid elsewhere since
 _UNCOVERED, _LAID_THERE = 0.3, 1.0  # it showed where an equal card was lifted: it was no flip; or it was one
-_WENT_BACK = 2.5  # a point card that never came to a row; less than an unseen flip
+_WENT_BACK = 2.5  # a point card that never came to a row, or mash to a pile that is face up; less than an unseen flip
 _SPECIAL_WENT = 3.2  # any other card that went away, as they often do
+_ALWAYS_GOES = 0.1  # more for a bonus, and for mash that is kept face down
 _SHOWN_AGAIN = 1.0  # less, if it has been turned over once more since
 _PEEKED, _NEVER_LAID = 0.5, 1.5  # it went while the turn's other cards lay there: it was no flip; or it was one
 # That a turn opens, or goes on.
@@ -35,13 +36,14 @@ _NO_PAUSE = 0.8  # before it opens; this only breaks ties
 # That a card is a seat's, for where it lies.
 _WRONG_PLACE = 6.0  # it was laid far from that seat's place
 _IN_THE_CENTRE = 4.5  # instead, while it has only been turned over; this is the same for every seat
+_BY_ITS_SEAT_CARD = 1.0  # less, for a seat without a row: it may have been laid from the hand
 _NEW_PLACE = 2.5  # it was laid in the first place of a seat that has none
 _MOVED_ON = 1.5  # more, if it then went on to no other player's place
 _DETOUR = 2.0  # meanwhile too: it had already come to rest outside the centre, before it came to that place
 _STAYS_ELSEWHERE = 3.0  # likewise, if it has stayed where it went, while the places are still being learnt
+_FROM_A_ROW = 3.0  # it had already come to rest in another player's row
 _ONLY_TURNED = 1.5  # the spot where it was turned over must fit this many times better
-_OTHER_SEAT_CARD = 5.0  # at most, if its own is more than `_FURTHER` times as far away as the nearest
-_FURTHER = 1.5
+_OTHER_SEAT_CARD = 5.0  # at most, if it lies much nearer to that than to its own
 _NOT_CLOCKWISE = 4.0
 _UNEVENLY = 0.55  # of the way to the next chair: so far a place may lie from where even chairs would have it
 _WEIGHTS = {"green": 1.0, "red": 1.3, "other": 0.8}  # a green may have been swapped, and piles lie anywhere
@@ -99,7 +101,7 @@ def clue(
     in_a_row = (places if new.at == given.blind_until else settled.places).owner(new.stays[0].spot, FITS) > 0
     opens, goes_on = _timing(cards[max(0, n - FLIPS) : n + 1], settled, places)
     typed_in = Card(face) in settled.flips  # so it has been counted, without its sticker
-    no_flip, flip = 0 if typed_in else _no_flip(new, in_a_row, given.now), _LAID_THERE * new.uncovered
+    no_flip, flip = 0 if typed_in else _no_flip(new, in_a_row, settled, given.now), _LAID_THERE * new.uncovered
     weight = _WEIGHTS["green" if face.green else "red" if face.red else "other"]
     if not in_a_row and _seems_peeked_at(new, cards[max(0, n - 2) : n + 3], given.now):
         no_flip, flip = min(no_flip, _PEEKED), _NEVER_LAID
@@ -127,6 +129,8 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
         return trace.stayed or (visit > 0 and (in_a_place or (visit == last and trace.kept)))
 
     elsewhere = _WRONG_PLACE if is_laid(last) else _IN_THE_CENTRE
+    from_the_hand = not places.has_row(seat) and places.by_seat_card(trace.spots[0]) == seat
+    elsewhere -= _BY_ITS_SEAT_CARD * (from_the_hand and not last and face not in (Face.BONUS, Face.BAD_LUCK))
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
         off, rested = places.misfits(spot), is_laid(visit)
         # A green may have been laid from the hand, and swapped away.
@@ -141,6 +145,9 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
             cost += _MOVED_ON * (visit > 0 and not places.has_row(seat))
             cost += _STAYS_ELSEWHERE * (trace.kept and not (all_seated or face is Face.THIEF))
         cost += _DETOUR * (visit > (0 if trace.stayed else 1) and not (trace.held_up or all_seated))
+        earlier = trace.spots[0 if trace.stayed else 1 : visit]
+        cost += _FROM_A_ROW * any(places.rows.owner(before, FITS / 2) not in (NOWHERE, seat) for before in earlier)
+        cost -= _BY_ITS_SEAT_CARD * (from_the_hand and swapped and not visit)
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)
         cost += max(0, min(off.get(seat, math.inf), FITS + 1) - rival)
         if cost < elsewhere:
@@ -151,12 +158,11 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
     return sorted(found)[: 1 if places.has_row(seat) else 2] or [Landing(elsewhere, last if adopted else None)]
 
 
-def misnamed(spot: Spot, seat: int, players: int, places: Places, seat_cards: Mapping[int, complex]) -> float:
+def misnamed(spot: Spot, seat: int, players: int, places: Places) -> float:
     """A new place is expected by its seat card, or else clockwise from the others. Only a gross miss costs anything."""
-    if seat in seat_cards:
-        away = {other: abs(at - spot.at) / spot.size for other, at in seat_cards.items()}
-        too_far = away[seat] - _FURTHER * min(away.values()) - FITS
-        return min(_OTHER_SEAT_CARD, max(away[seat] / 100, too_far / 3))  # the first only breaks ties
+    if seat in places.seat_cards:
+        away = abs(places.seat_cards[seat] - spot.at) / spot.size
+        return min(_OTHER_SEAT_CARD, max(away / 100, places.astray(seat, spot)))  # the first only breaks ties
     if seat in places.spots or not places.seats:
         return 0
     # How many chairs further round each known place lies, if the chairs stand evenly; and how many it should.
@@ -203,7 +209,7 @@ def _seems_peeked_at(new: NewCard, around: Sequence[NewCard], now: float) -> boo
     return max(seconds) > first.until - first.since + 1
 
 
-def _no_flip(new: NewCard, in_a_row: bool, now: float) -> float:
+def _no_flip(new: NewCard, in_a_row: bool, settled: Settled, now: float) -> float:
     first, *later = new.stays
     if new.uncovered:
         return _UNCOVERED
@@ -212,8 +218,7 @@ def _no_flip(new: NewCard, in_a_row: bool, now: float) -> float:
     if now - first.until < _ON_ITS_WAY or (new.card.face.points and in_a_row):
         return _NO_FLIP
     longer = min(1, (first.until - first.since) / _PAUSE) / 5  # of two that went away, the shorter look was the peek
-    return (
-        (_WENT_BACK if new.card.face.points else _SPECIAL_WENT + _KEPT * bool(later))
-        + longer
-        - _SHOWN_AGAIN * new.peeked
-    )
+    if new.card.face.points or (new.card.face is Face.MASH and settled.places.has_mash):
+        return _WENT_BACK + longer - _SHOWN_AGAIN * new.peeked
+    always_goes = new.card.face in (Face.MASH, Face.BONUS)
+    return _SPECIAL_WENT + _ALWAYS_GOES * always_goes + _KEPT * bool(later) + longer - _SHOWN_AGAIN * new.peeked

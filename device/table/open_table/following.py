@@ -20,6 +20,7 @@ from device.table.open_table.moments import Flipped, Moment
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances
 from device.table.open_table.situation import Situation
 
+_MOST_SERIES = 2  # that are supposed for one blind spell
 _SWAP_UNDER_WAY = 2  # cards that may have changed rows, with none missing
 
 
@@ -51,11 +52,18 @@ def with_turn_over(before: Situation, now: float) -> Line:
     situation.line = writing.placed(situation.line)
     if not tidying:
         due = now - PATIENCE if situation.game.centre else played_on
-        situation.bury_tucked(before=due)
+        situation.place_unlaid(before=due)
         situation.believe_tops(before=due)
         mending.correct(situation, due)
         _put_in_order(situation)
     return situation.line
+
+
+def with_last_trade(before: Situation) -> Line | None:
+    """The players begin to tidy up. None, unless a trade was only waiting for play to go on."""
+    situation = before.copy()
+    trading.close_gaps(situation, played_on=before.now - AT_REST / 2)
+    return situation.line if situation.line is not before.line else None
 
 
 def with_counted_flips(situation: Situation) -> Line:
@@ -75,9 +83,8 @@ def _flip(situation: Situation, flipped: Flipped) -> None:
         situation.withheld, situation.opened_at = (), now
         trading.close_gaps(situation, played_on=now - AT_REST / 2)
     else:
-        situation.bury_tucked(before=situation.opened_at)
-        if situation.given.now - now < AT_REST:  # what shows now says nothing of earlier moments
-            situation.believe_tops(before=situation.opened_at)
+        situation.place_unlaid(before=situation.opened_at)
+        situation.believe_tops(before=situation.opened_at)
     mending.correct(situation, played_on=min(situation.flipped_at, now - AT_REST))
     situation.flipped_at, seen = now, situation.whereabouts.get(card)
     if seen and seen.sight is Sight.LIES:  # it was laid from the hand
@@ -121,9 +128,12 @@ def _catch_up(situation: Situation, active: set[int]) -> None:
     won, now = writing.mega_peas(situation.line), situation.now
     played = situation.flipped_at == now or any(gap.taker for gap in situation.gaps)
     trading.close_gaps(situation, played_on=now + 1)
-    if writing.mega_peas(situation.line) == won and (
-        sweep := series.after_blindness(situation.game, situation.whereabouts, situation.gaps, now, active, played)
-    ):
-        trading.cash(situation, sweep)
+    missing = {gap.card for gap in situation.gaps if gap.missing}
+    for _ in range(_MOST_SERIES):
+        first = writing.mega_peas(situation.line) == won
+        found = [gap for gap in situation.gaps if gap.card in missing or not gap.missing]
+        sweep = series.after_blindness(situation.game, situation.whereabouts, found, now, active, played, first)
+        if not (sweep and trading.cash(situation, sweep)):
+            break
     situation.line = writing.placed(situation.line)
     mending.correct(situation, played_on=now + 1)

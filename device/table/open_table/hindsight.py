@@ -15,16 +15,20 @@ from typing import TypeVar
 
 from device.table.account.line import Line, this_turn
 from device.table.comparison.gaps import Gap, Sight
-from device.table.open_table import following, learning
-from device.table.open_table.closing_time import finished, may_be_over, shown_mash
+from device.table.open_table import counting_mash, following, learning
+from device.table.open_table.closing_time import finished, may_be_over
 from device.table.open_table.clues import Clue, clue
 from device.table.open_table.mixing import after_mixing
-from device.table.open_table.moments import Moment, moments, seats_of
+from device.table.open_table.moments import Moment, moments
 from device.table.open_table.new_cards import new_cards
-from device.table.open_table.places import FITS, Places
+from device.table.open_table.places import BOX, FITS, Places
+from device.table.open_table.seats import seats_of
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, Way, dealt, first_way, with_card
 from device.table.open_table.situation import Situation
+from device.table.open_table.stays import Stay, Stays, by_card
+from device.table.open_table.uncovering import with_gathered_tops
+from rules.cards import Card
 
 OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
 _JUST_BEFORE = 4.0  # seconds; a stay that ended so lately tells what a new card is
@@ -49,8 +53,12 @@ class Hindsight:
     def line(self, now: float, turn_over: bool = False) -> Line:
         situation = self.situation
         if situation.before_tidying and now - situation.tidying_at >= STAYS_AWAY:
-            return finished(situation.before_tidying)
+            undisturbed = self._situation_before(situation.tidying_from)
+            return finished(following.with_last_trade(undisturbed) or situation.before_tidying)
         return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
+
+    def _situation_before(self, at: float) -> Situation:
+        return next((situation for moment, situation in reversed(self.followed) if moment.at < at), self.situation)
 
     @cached_property
     def busy(self) -> bool:
@@ -72,28 +80,31 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     It saves time. It also tells what is needed before the game has been followed: the places as they are now, the peas
     that have been played, and whether a series has been won, a trade is under way or the game may be over.
     """
+    if settled.places.seat_cards != given.seat_cards:
+        settled = replace(settled, places=replace(settled.places, seat_cards=given.seat_cards))
     won = bool(last and last.situation.mega_peas)
-    start = settled if settled.line[-1].holders else after_mixing(settled, given, won)
+    in_play = settled if settled.line[-1].holders else after_mixing(settled, given, won)
+    start = replace(in_play, stays=with_gathered_tops(in_play.stays, (last or in_play).places))
     first = Situation(start.line, dict(start.whereabouts), given)
     last = last or Hindsight(start, first, start.places)
     ending = may_be_over(last.situation.line, given)
     trading = any(gap.moved for gap in last.gaps)
     cards = new_cards(start, last.places, given.blind_until, wary_after=given.now - AT_REST * trading)
-    counted_out = shown_mash(last.situation.line, cards, start, last.places, given.now) if ending else {}
+    counted_out = counting_mash.spread(last.situation.line, cards, start, last.places, given.now) if ending else {}
     cards = [new for new in cards if new.stays[-1] not in counted_out]
 
     clues = [clue(cards, n, start, given, last.places, last.situation.peas) for n in range(len(cards))]
-    share = partial(with_card, settled=start, seat_cards=tuple(given.seat_cards.items()))
+    share = partial(with_card, settled=start)
     ways, (cheapest, *_) = _resumed(last.ways, clues, [first_way(start)], share)
     shares = dealt(cheapest, cards)
     places = learning.with_unmoved(cheapest.places, shares, start.stays)
     places = learning.with_strays(places, start.stays, start.line[-1])
 
-    script = moments(start, shares, seats_of(start, shares, places, given) | counted_out, given.now, ending)
-    lying = (stay for stay in start.stays if stay.lasts and stay.card not in given.hidden)
-    given = replace(given, in_rows=frozenset(s.card for s in lying if start.places.rows.owner(s.spot, FITS)))
+    seats = seats_of(start, shares, places) | counted_out
+    script = moments(start, shares, seats, given.now, ending)
+    given = replace(given, in_rows=_in_rows(start.stays, places), gone_at={s.card: s.until for s in start.stays})
     followed, latest = _resumed(last.followed, script, first, partial(following.after, given=given))
-    return _settling(Hindsight(settled, replace(latest, given=given), places, ways, followed), start, shares)
+    return _settling(Hindsight(settled, replace(latest, given=given), places, ways, followed), in_play, shares)
 
 
 def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool = False) -> Settled:
@@ -101,7 +112,12 @@ def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool
     lying = [stay for stay in start.stays if stay.since < at <= stay.until]
     places = learning.with_agreed_spots(start.places, lying, situation.whereabouts, situation.line[-1])
     stays = tuple(stay for stay in start.stays if stay.until > at - _JUST_BEFORE)
-    return Settled(situation.line, at, stays, places, situation.whereabouts, flips_done)
+    return Settled(situation.line, at, stays, learning.reviewed(places, lying), situation.whereabouts, flips_done)
+
+
+def _in_rows(stays: Stays, places: Places) -> dict[Card, list[Stay]]:
+    points = (stay for stay in stays if stay.card.face.points and places.owner(stay.spot) != BOX)
+    return by_card(stay for stay in points if places.rows.owner(stay.spot, FITS + 1))
 
 
 def _resumed(

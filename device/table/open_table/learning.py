@@ -5,12 +5,14 @@ his place. If Ana later lays her row out afresh a hand further on, her cards lie
 hers too.
 """
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from device.table.account.line import Position
 from device.table.comparison.corrections import MOST_OF_A_SERIES
 from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Sight
-from device.table.open_table.places import BOX, FITS, Places, with_spot
+from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, with_spot
 from device.table.open_table.sharing import Share
 from device.table.open_table.stays import Stay, Stays, apart
 from rules.cards import Face
@@ -18,6 +20,7 @@ from rules.cards import Face
 # Widths of a code.
 _HEAP = 2.5  # cards that lie nearer are in one stack or heap, and not side by side
 _NEXT_DOOR = 9.0
+_PLAINLY_BETTER = 1.5  # so much better a spot must fit another row than the rest of its own, to be moved there
 
 
 def with_unmoved(places: Places, shares: Sequence[Share], stays: Stays) -> Places:
@@ -44,14 +47,18 @@ def with_strays(places: Places, stays: Stays, position: Position) -> Places:
     strays: dict[int, list[Stay]] = {}
     for stay in stays:
         holder = position.holders.get(stay.card) if stay.lasts else None
-        kept = stay.card.face.points or stay.card.face is Face.MASH
-        if holder and holder.seats[0] and kept and not (holder.boxed or places.owner(stay.spot)):
+        stays_put = stay.card.face.points or stay.card.face is Face.MASH
+        if holder and holder.seats[0] and stays_put and not (holder.boxed or places.owner(stay.spot)):
             strays.setdefault(holder.seats[0], []).append(stay)
     for seat, own in strays.items():
         row, known = [stay.sticker for stay in own if stay.card.face.points and not stay.first], places.has_row(seat)
-        for stay in own:
-            if not known or (stay.sticker in row and any(_HEAP < apart(stay.sticker, s) < _NEXT_DOOR for s in row)):
-                places = with_spot(places, seat, stay.spot)
+        moved = [
+            s for s in own if s.sticker in row and any(_HEAP < apart(s.sticker, other) < _NEXT_DOOR for other in row)
+        ]
+        if known and moved:  # its old spots would mislead
+            places = _without_empty_spots(places, seat, stays)
+        for stay in moved if known else own:
+            places = with_spot(places, seat, stay.spot)
     return places
 
 
@@ -68,6 +75,43 @@ def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhe
             if own.owner(stay.spot, FITS) <= 0 and not _lies_uncashed(holder.seats[0], lying, position):
                 places = with_spot(places, BOX, stay.spot)
     return places
+
+
+def reviewed(places: Places, lying: Sequence[Stay]) -> Places:
+    """Judge each stack's spots by the rest of their row, now that more of it is known.
+
+    A card that came to the end of a row, and was learnt as the neighbour's, goes to the row that lacks its value.
+    An empty spot is forgotten if it fits no row, or fits badly and its value has another.
+    """
+    for seat, row in places.rows.spots.items():
+        for spot in sorted(row, key=lambda spot: (spot.at.real, spot.at.imag)):
+            places = _with_stack_judged(places, seat, spot, lying) if spot in places.spots[seat] else places
+    return places
+
+
+def _with_stack_judged(places: Places, seat: int, spot: Spot, lying: Sequence[Stay]) -> Places:
+    row = places.rows.spots[seat]
+    rivals = ((off, other) for other, off in places.rows.misfits(spot).items() if other != seat)
+    off, rival = min(rivals, default=(math.inf, NOWHERE))
+    for reach in (_HEAP, _NEXT_DOOR):  # a stack, or a column of equal cards
+        stack = frozenset(s for s in row if s.pile == spot.pile and abs(s.at - spot.at) < reach * s.size)
+        own = places.misfit(seat, row - stack, spot) if stack < row else 0
+        spots = {**places.spots, seat: places.spots[seat] - stack}
+        if own > FITS and off < min(REACH, own - _PLAINLY_BETTER):
+            return replace(places, spots={**spots, rival: spots[rival] | stack})
+    useless = own > (FITS if any(other.pile == spot.pile for other in row - stack) else REACH)
+    return replace(places, spots=spots) if useless and all(_is_empty(s, lying) for s in stack) else places
+
+
+def _without_empty_spots(places: Places, seat: int, stays: Stays) -> Places:
+    lying = [stay for stay in stays if stay.lasts]
+    return replace(
+        places, spots={**places.spots, seat: frozenset(s for s in places.spots[seat] if not _is_empty(s, lying))}
+    )
+
+
+def _is_empty(spot: Spot, lying: Sequence[Stay]) -> bool:
+    return all(stay.spot.pile != spot.pile or abs(stay.spot.at - spot.at) > _HEAP * spot.size for stay in lying)
 
 
 def _lies_uncashed(seat: int, lying: Sequence[Stay], position: Position) -> bool:

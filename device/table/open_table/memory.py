@@ -29,7 +29,7 @@ class SavedTable:
     since: float
     stays: Stays
     spots: tuple[tuple[int, frozenset[tuple[complex, int, float]]], ...]
-    whereabouts: tuple[tuple[Card, tuple[int, int, float, float, int, tuple[Card, ...]]], ...]
+    whereabouts: tuple[tuple[Card, tuple[int, int, float, float, int]], ...]
     flips_done: bool
     undone_at: float
     corrected_at: tuple[tuple[tuple[int, int], float], ...]
@@ -60,7 +60,7 @@ class Memory:
             saved.since,
             saved.stays,
             Places({seat: frozenset(Spot(*spot) for spot in place) for seat, place in saved.spots}),
-            {card: Whereabouts(seen[0], Sight(seen[1]), *seen[2:]) for card, seen in saved.whereabouts},
+            {card: Whereabouts(seen[0], Sight(seen[1]), *seen[2:5]) for card, seen in saved.whereabouts},
             saved.flips_done,
         )
         given = Circumstances(saved.at, undone_at=saved.undone_at, corrected_at=dict(saved.corrected_at))

@@ -10,10 +10,10 @@ Luis has flipped and the cards have stayed, both stacks are corrected.
 from device.table.account.holders import Located, unaccounted
 from device.table.account.line import extend
 from device.table.comparison import corrections
-from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight
-from device.table.open_table.settled import AT_REST
+from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, values
+from device.table.open_table.settled import AT_REST, PATIENCE
 from device.table.open_table.situation import Situation
-from rules.cards import Face
+from rules.cards import VALUES, Face
 
 _COUNTED_PILES = (Face.MASH, Face.THIEF)  # a pea that lies elsewhere has been played
 _MOST_MISTAKEN = 2  # boxed cards that turn up in rows; more are a series that has not been gathered
@@ -24,10 +24,14 @@ def correct(situation: Situation, played_on: float) -> None:
     situation.note_mega_peas()
     if played_on <= NEVER or situation.before_tidying:
         return
+    _take_back_series(situation, played_on)
     due = _due(situation, played_on)
+    for gap in [gap for gap in due if _was_tucked(situation, gap)]:
+        situation.bury(gap.card, gap.giver, situation.now)
+        due.remove(gap)
     turned_up = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
     for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN else ():
-        due += _boxed_instead(situation, gap)
+        due += _box_the_hidden_one(situation, gap)
     _name_typed_in(situation)
     if due := due + _piles_astray(situation, played_on):
         situation.line = corrections.corrected(situation.line, due)
@@ -44,7 +48,7 @@ def add_uncovered(situation: Situation) -> None:
     for new in (gap for gap in rested if gap.new and gap.card not in situation.withheld):
         gone = [gap for gap in rested if gap.missing and (gap.giver, gap.value) == (new.taker, new.value)]
         if new.card in holders and holders[new.card].boxed:
-            due += [new, gone[0]] if gone and gone[0] not in due and new.card in situation.given.in_rows else []
+            due += [new, gone[0]] if gone and gone[0] not in due and situation.shows(new.card) else []
         elif new.since > situation.given.undone_at:
             due.append(new)
     if due and not situation.before_tidying:
@@ -75,6 +79,34 @@ def _due(situation: Situation, played_on: float) -> list[Gap]:
     return [gap for gap in found if gap.since < played_on and (stirring - {NOWHERE}).isdisjoint((gap.giver, gap.taker))]
 
 
+def _take_back_series(situation: Situation, played_on: float) -> None:
+    """It was none if its cards still lie in their row after play has gone on, and that row is not full."""
+    new = [gap for gap in situation.gaps if gap.new] if situation.won_at < min(played_on, situation.now) else []
+    for seat in {gap.taker for gap in new}:
+        holders = situation.line[-1].holders
+        own = {card: seen for card, seen in situation.whereabouts.items() if seen.seat == seat and card.face.points}
+        won = {card for card, holder in holders.items() if holder.boxed and holder.seats[0] == seat}
+        boxed = [gap for gap in new if gap.taker == seat and gap.card in won]
+        lying = {card.face.points for card, seen in own.items() if seen.sight is Sight.LIES}
+        still = all(seen.since < played_on for seen in own.values() if seen.sight is Sight.AWAY)
+        shown = values(gap for gap in boxed if situation.shows(gap.card) and not _was_guessed(situation, gap))
+        if len(shown) > _MOST_MISTAKEN and len(lying) < len(VALUES) and still:
+            line = corrections.counted(situation.line, seat, "mega_peas", -1)
+            situation.line = extend(line, *(Located(gap.card, seat) for gap in boxed))
+
+
+def _was_guessed(situation: Situation, boxed: Gap) -> bool:
+    """A series in a blind spell takes the game's tops, also those that were seen to be there still."""
+    return situation.given.in_rows[boxed.card][0].since <= situation.won_at == situation.given.blind_until
+
+
+def _was_tucked(situation: Situation, gap: Gap) -> bool:
+    """A green that goes missing soon after it has come to a red of its value lies under that."""
+    seen = situation.whereabouts.get(gap.card)
+    just_come = seen is not None and seen.since - seen.laid_at < PATIENCE
+    return gap.missing and gap.card.face.green and just_come and situation.has_red_top(gap.card, gap.giver)
+
+
 def _doubted(situation: Situation, played_on: float) -> set[Gap]:
     """Boxed cards that lie in rows. Their series may not have been gathered yet, or one may only seem to lie there.
 
@@ -82,7 +114,7 @@ def _doubted(situation: Situation, played_on: float) -> set[Gap]:
     """
     position = situation.line[-1]
     boxed = {gap for gap in situation.gaps if gap.new and (holder := position.holders.get(gap.card)) and holder.boxed}
-    doubted = {gap for gap in boxed if situation.won_at >= played_on or gap.card not in situation.given.in_rows}
+    doubted = {gap for gap in boxed if situation.won_at >= played_on or not situation.shows(gap.card)}
     for seat in position.game.seats if boxed else ():
         series = corrections.unboxed(position, situation.gaps, seat)
         broken = any(gap.taker != seat for gap in series) and all(gap.since < played_on for gap in series)
@@ -90,11 +122,11 @@ def _doubted(situation: Situation, played_on: float) -> set[Gap]:
     return doubted
 
 
-def _boxed_instead(situation: Situation, new: Gap) -> list[Gap]:
-    """Nothing comes back from the box. If a boxed card has been uncovered, the one that it seemed to hide went."""
+def _box_the_hidden_one(situation: Situation, new: Gap) -> list[Gap]:
+    """Nothing comes back from the box. If a boxed card shows, an equal one that was supposed beneath it went."""
     whereabouts = situation.whereabouts
     guessed = [card for card, seen in whereabouts.items() if card.face is new.card.face and seen.sight is Sight.BENEATH]
-    for card in (*guessed, *reversed(whereabouts[new.card].hides)):
+    for card in guessed:
         holder, seen = situation.line[-1].holders.get(card), whereabouts.get(card)
         if holder and seen and not holder.boxed and holder.seats[0] == seen.seat == new.taker:
             situation.lose(card)

@@ -22,6 +22,8 @@ from rules.state import BONUS_FLIPS, FLIPS
 
 # Seconds.
 AT_ONCE = 0.7
+_INSTANT = 0.001
+_SORTED_BY = 10.0  # a card that was only turned over by a row is moved sooner
 _UNCOVERS = 3.0  # for which an arm may hide what a lifted card has uncovered
 
 
@@ -54,12 +56,29 @@ def new_cards(settled: Settled, places: Places, blind_until: float, wary_after: 
     uncounted = (_uncounted(own, settled) for own in cards.values())
     found = [new for own in uncounted if own for new in _of_one_card(own, settled, wary_after)]
     old, fresh = _old_and_fresh(found, settled.since)
-    ordered = old + _with_one_blind_turn(sorted(fresh, key=lambda new: new.at), places, blind_until)
+    fresh = _with_leftovers_later(sorted(fresh, key=lambda new: new.at), places)
+    ordered = old + _with_one_blind_turn(fresh, places, blind_until)
     # Boxed cards turn up again when the table is tidied. So once the centre is empty, only one that is laid counts.
     boxed = (new for new in ordered[position.game.centre :] if new.card in position.holders)
     tidied = [new for new in boxed if not _joins_a_row(new, places)]
     ordered = [new for new in ordered if new not in tidied]
     return list(_with_timing(ordered, sorted(_lifts(cards)), places))
+
+
+def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]:
+    """A card that lay alone in the centre, while a turn was laid from the hand, was turned over for the next player."""
+    in_rows = [(new.at, places.rows.owner(new.stays[0].spot, FITS)) for new in cards if new.card.face.points]
+    in_centre = [new for new in cards if not places.owner(new.stays[0].spot, FITS)]
+
+    def retimed(new: NewCard) -> NewCard:
+        laid = [(at, seat) for at, seat in in_rows if seat and new.at < at < new.stays[0].until]
+        if not (laid and new.card.face.points and new.stays[1:] and new in in_centre):
+            return new
+        if any(other is not new and other.at < laid[0][0] and other.stays[0].until > new.at for other in in_centre):
+            return new
+        return new._replace(at=max(at for at, seat in laid[:FLIPS] if seat == laid[0][1]) + _INSTANT)
+
+    return sorted(map(retimed, cards), key=lambda new: new.at)
 
 
 def _joins_a_row(new: NewCard, places: Places) -> bool:
@@ -83,18 +102,20 @@ def _with_timing(cards: list[NewCard], lifts: list[float], places: Places) -> It
     ends = accumulate((_end_of_turn(cards, n) for n in range(len(cards))), max)  # of each card's turn, at the latest
     for n, (new, end) in enumerate(zip(cards, ends, strict=True)):
         next_turn = times[end + 1 :]  # one more, since an eager player flips before the last cards are laid
-        stayed = new.stayed or bool(next_turn and new.stays[0].until > next_turn[0])
+        in_a_row = new.card.face.points and places.rows.owner(new.stays[0].spot, FITS / 2)
+        later = [at for at in times[n + 2 : end + 2] if at > new.at + _SORTED_BY] if in_a_row else []
+        stayed = new.stayed or any(new.stays[0].until > at for at in (*later[:1], *next_turn[:1]))
         kept = new.stays[-1].lasts and (stayed or bool(next_turn))
         moved_before = bisect(lifts, times[n]) - bisect(lifts, times[n - 1]) if n else 0
         yield new._replace(
-            stayed=stayed, kept=kept, long_visit=_long_visit(new, times, places), moved_before=moved_before
+            stayed=stayed, kept=kept, long_visit=_long_visit(new, times, end, places), moved_before=moved_before
         )
 
 
-def _long_visit(new: NewCard, times: list[float], places: Places) -> int:
+def _long_visit(new: NewCard, times: list[float], next_turn: int, places: Places) -> int:
     for n, visit in enumerate(new.visits):
-        flips = bisect(times, visit[-1].until) - bisect(times, visit[0].since)
-        if n and flips >= FLIPS and places.rows.owner(visit[0].spot, FITS):
+        before, by_its_end = bisect(times, visit[0].since), bisect(times, visit[-1].until)
+        if n and by_its_end >= max(before + FLIPS, next_turn + 1) and places.rows.owner(visit[0].spot, FITS):
             return n
     return 0
 

@@ -8,9 +8,10 @@ For example, Ana has only laid a 1 and a 3. A 6 that comes to rest three cards b
 Luis's 1 lies nearer to it than any card of hers. Distances here are in widths of a code; a card is about three wide.
 """
 
+import cmath
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -31,6 +32,15 @@ _SLID = 1.0  # for a card that lies a pitch from where it belongs, as when a pac
 _ASKEW = 0.3  # until a row shows its direction, it is expected to run along an edge of the picture
 _OUT_OF_ORDER = 3.2  # for a card that lies on a row's line, but not where its value belongs; more than fits
 _ROW = 22.0  # from a row's first sticker to its last
+_TOO_LONG = 0.6  # for each width by which a card would make its row longer than that
+_SECOND_SPOT = 2.0  # for a card beyond the end of a row that has its value elsewhere
+_IN_ORDER = 0.8  # 1 if all of a row's values rise in one direction, and about 0 if they lie anyhow
+_OTHER_SEAT_CARD = 1.8  # at most, if a player's own is more than `_FURTHER` times as far away as the nearest
+_FURTHER = 1.5
+_BY_A_SEAT_CARD = 6.5  # the centre begins further from it
+_ASLANT = 0.35  # a row is aslant from 20 degrees, of which this is the sine
+_ALONG_AN_EDGE = 1.0  # for a card that fits such a row only if it runs straight after all
+_FEW_VALUES = 4  # with spots, in a row that is hardly known
 _SAME_SPOT = 1.5
 _MASH, _KEPT = -1, 0  # piles, beside those of the values: thieves and peas may share one
 
@@ -46,12 +56,20 @@ class Spot(NamedTuple):
         return Spot(sticker.spot, face.points or (_MASH if face is Face.MASH else _KEPT), sticker.size)
 
 
+class _Row(NamedTuple):
+    along: complex  # see `direction`
+    in_order: bool  # of its values
+    first: float  # its ends, along that direction
+    last: float
+
+
 Place = frozenset[Spot]
 
 
 @dataclass(frozen=True, eq=False)
 class Places:
     spots: Mapping[int, Place] = field(default_factory=dict)  # by seat, and the box's under `BOX`
+    seat_cards: Mapping[int, complex] = field(default_factory=dict)
     _misfits: dict[Spot, dict[int, float]] = field(default_factory=dict, init=False)  # asked so far
 
     @property
@@ -62,14 +80,39 @@ class Places:
     def rows(self) -> "Places":
         """Without the piles and the box."""
         rows = {seat: frozenset(spot for spot in self.spots[seat] if spot.pile > _KEPT) for seat in self.seats}
-        return Places({seat: row for seat, row in rows.items() if row})
+        return replace(self, spots={seat: row for seat, row in rows.items() if row})
+
+    @cached_property
+    def has_mash(self) -> bool:
+        """Whether most players keep theirs face up."""
+        piles = sum(any(spot.pile == _MASH for spot in self.spots[seat]) for seat in self.seats)
+        return 2 * piles > len(self.seats)
 
     def misfits(self, spot: Spot) -> dict[int, float]:
         """How far it lies from where its card belongs, in each place."""
         if (found := self._misfits.get(spot)) is None:
-            found = {seat: (_from_box if seat == BOX else _misfit)(place, spot) for seat, place in self.spots.items()}
-            self._misfits[spot] = found
+            found = self._misfits[spot] = {seat: self.misfit(seat, place, spot) for seat, place in self.spots.items()}
         return found
+
+    def misfit(self, seat: int, place: Place, spot: Spot) -> float:
+        """If those were this seat's spots. A new spot of a row fits worse for lying by another player's seat card."""
+        if seat == BOX:
+            return _from_box(place, spot)
+        new = spot.pile > _KEPT and not any(known.pile == spot.pile and _same(known, spot, 2) for known in place)
+        return _misfit(place, spot) + new * min(_OTHER_SEAT_CARD, max(0, self.astray(seat, spot)))
+
+    def by_seat_card(self, spot: Spot) -> int:
+        """The seat whose card is near it, and plainly the nearest; or `NOWHERE`."""
+        away = sorted((abs(at - spot.at) / spot.size, seat) for seat, at in self.seat_cards.items())
+        plainly = away and all(off > _FURTHER * away[0][0] for off, _ in away[1:])
+        return away[0][1] if plainly and away[0][0] < _BY_A_SEAT_CARD else NOWHERE
+
+    def astray(self, seat: int, spot: Spot) -> float:
+        """Above 0 if it lies much further from this seat's card than from another."""
+        if seat not in self.seat_cards:
+            return 0
+        away = {other: abs(at - spot.at) / spot.size for other, at in self.seat_cards.items()}
+        return (away[seat] - _FURTHER * min(away.values()) - FITS) / 3
 
     def owner(self, spot: Spot, within: float = REACH) -> int:
         """The seat in whose place it lies, or `BOX`, or `NOWHERE`."""
@@ -80,29 +123,32 @@ class Places:
     def has_points(self, seat: int) -> bool:
         return any(spot.pile > _KEPT for spot in self.spots.get(seat, ()))
 
+    def is_hardly_known(self, seat: int) -> bool:
+        """Whether several values have no spot in this seat's row yet."""
+        return seat != BOX and len({spot.pile for spot in self.rows.spots.get(seat, ())}) <= _FEW_VALUES
+
     def has_row(self, seat: int) -> bool:
         """Whether it is known which way this seat's row runs."""
         return bool(direction(self.spots.get(seat, Place())))
 
     def bumped(self, bump: Bump) -> "Places":
-        return Places(
-            {seat: frozenset(s._replace(at=bump.of(s.at)) for s in place) for seat, place in self.spots.items()}
-        )
+        spots = {seat: frozenset(s._replace(at=bump.of(s.at)) for s in place) for seat, place in self.spots.items()}
+        return replace(self, spots=spots)
 
 
 @lru_cache(maxsize=256)  # so that the same places are made each time, and remember their misfits
 def with_spot(places: Places, seat: int, new: Spot) -> Places:
-    """It replaces whatever was known of that spot."""
+    """Unless this seat has that spot already, it replaces whatever was known of it."""
     if any(known.pile == new.pile and _same(known, new) for known in places.spots.get(seat, ())):
         return places
     spots = {owner: frozenset(s for s in place if not _same(s, new)) for owner, place in places.spots.items()}
     spots[seat] = spots.get(seat, Place()) | {new}
-    return Places({owner: place for owner, place in spots.items() if place})
+    return replace(places, spots={owner: place for owner, place in spots.items() if place})
 
 
 @lru_cache(maxsize=64)
 def bearing_of(place: Place) -> float:
-    return bearing(complex(math.fsum(s.at.real for s in place), math.fsum(s.at.imag for s in place)) / len(place))
+    return bearing(_sum([spot.at for spot in place]) / len(place))
 
 
 def bearing(spot: complex) -> float:
@@ -110,32 +156,59 @@ def bearing(spot: complex) -> float:
     return math.atan2((spot - MIDDLE).imag / MIDDLE.imag, (spot - MIDDLE).real / MIDDLE.real) / math.tau
 
 
-def _same(one: Spot, other: Spot) -> bool:
-    return abs(one.at - other.at) < _SAME_SPOT * one.size
+def _same(one: Spot, other: Spot, loosely: float = 1) -> bool:
+    return abs(one.at - other.at) < loosely * _SAME_SPOT * one.size
 
 
 @lru_cache(maxsize=2048)  # few places change in a turn
 def _misfit(place: Place, spot: Spot) -> float:
-    along, best = direction(place), math.inf
-    for known in place:
-        offset, steps = (spot.at - known.at) / spot.size, spot.pile - known.pile
-        if min(spot.pile, known.pile) <= _KEPT:
-            off = abs(offset) * _BESIDE + (_OTHER_PILE * (1 + (spot.pile > _KEPT)) if steps else 0)
-        elif along:  # a packed row has it next door, and one with gaps a pitch further for each value
-            near, far = (0, steps * _PITCH) if steps > 0 else (steps * _PITCH, 0)
-            offset /= along
-            beyond = max(near - offset.real, offset.real - far, 0)
-            off = math.hypot(min(beyond, _SLID + max(0, beyond - _PITCH)), offset.imag) + _EACH_VALUE * abs(steps)
-        else:
-            off = max(0, abs(offset) - _PITCH * max(1, abs(steps))) + _SLID + _EACH_VALUE * max(1, abs(steps))
-            off += min(FITS, _ASKEW * min(abs(offset.real), abs(offset.imag)))
-            off = off if steps else min(off, abs(offset))
-        best = min(best, off)
-    return min(best, _out_of_order(place, spot))
+    """A row that seems to run aslant may only have a stray spot, so it is also tried along the picture's edges."""
+    along = direction(place)
+    aslant = min(abs(along.real), abs(along.imag)) > _ASLANT
+    return min(
+        _misfit_along(place, axis, spot) + _ALONG_AN_EDGE * (axis != along) for axis in (along, *(1, 1j) * aslant)
+    )
+
+
+def _misfit_along(place: Place, axis: complex, spot: Spot) -> float:
+    row = _row(place, axis)
+    strange = _strangeness(place, row, spot)
+    from_each = (_from_known(known, spot, row) + strange * (known.pile != spot.pile) for known in place)
+    return min(_out_of_order(place, spot) + strange, *from_each)
+
+
+def _from_known(known: Spot, spot: Spot, row: _Row) -> float:
+    """The misfit, judged by one spot of the place."""
+    offset, steps = (spot.at - known.at) / spot.size, spot.pile - known.pile
+    if min(spot.pile, known.pile) <= _KEPT:
+        return abs(offset) * _BESIDE + (_OTHER_PILE * (1 + (spot.pile > _KEPT)) if steps else 0)
+    if not row.along:
+        off = max(0, abs(offset) - _PITCH * max(1, abs(steps))) + _SLID + _EACH_VALUE * max(1, abs(steps))
+        off += min(FITS, _ASKEW * min(abs(offset.real), abs(offset.imag)))
+        return off if steps else min(off, abs(offset))
+    offset /= row.along
+    if steps and not row.in_order:
+        return math.hypot(_SLID + _EACH_VALUE * max(1, abs(offset.real) / _PITCH), offset.imag)
+    # A packed row has it next door, and one with gaps a pitch further for each value.
+    near, far = (0, steps * _PITCH) if steps > 0 else (steps * _PITCH, 0)
+    beyond = max(near - offset.real, offset.real - far, 0)
+    return math.hypot(min(beyond, _SLID + max(0, beyond - _PITCH)), offset.imag) + _EACH_VALUE * abs(steps)
+
+
+def _strangeness(place: Place, row: _Row, spot: Spot) -> float:
+    """For a spot beyond a row's ends: that it makes the row longer than six cards, or is a second one of its value."""
+    if spot.pile <= _KEPT or not row.along:
+        return 0
+    at = (spot.at / row.along).real
+    beyond = max(0, row.first - at, at - row.last) / spot.size
+    length = (row.last - row.first) / spot.size
+    too_long = min(beyond, beyond + length - _ROW) if length < _ROW + _PITCH / 2 else 0  # or else it has been moved
+    second = beyond > _SAME_SPOT and any(known.pile == spot.pile for known in place)
+    return _TOO_LONG * max(0, too_long) + _SECOND_SPOT * second
 
 
 def _out_of_order(place: Place, spot: Spot) -> float:
-    """A value that has no spot yet may lie anywhere on the row's line, as long as the row stays six cards long."""
+    """A value that has no spot yet may lie anywhere in a row that runs along an edge and stays six cards long."""
     offsets = [(spot.at - known.at) / spot.size for known in place if known.pile > _KEPT]
     has_spot = any(known.pile == spot.pile for known in place)
     if spot.pile <= _KEPT or has_spot or not offsets or max(map(abs, offsets)) > _ROW:
@@ -149,9 +222,31 @@ def _from_box(box: Place, spot: Spot) -> float:
     return min(abs(spot.at - known.at) for known in box) / spot.size * 0.7
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def direction(place: Place) -> complex:
-    """That in which the row's values rise, one long; 0 if its cards do not show it yet."""
-    steps = [(b.at - a.at) / a.size for a in place for b in place if _KEPT < a.pile < b.pile]
-    total = complex(math.fsum(s.real for s in steps), math.fsum(s.imag for s in steps))  # the same in any order
-    return total / abs(total) if abs(total) > _SHOWS_DIRECTION and max(map(abs, steps)) > _SHOWS_DIRECTION else 0
+    """The way that the row runs, as a number of length 1, and towards its higher values; 0 if it is unknown."""
+    steps = _steps(place)
+    if max(map(abs, steps), default=0) <= _SHOWS_DIRECTION:
+        return 0
+    axis = cmath.exp(0.5j * cmath.phase(_sum([step * step for step in steps])))  # squared, steps either way add up
+    return _row(place, axis).along
+
+
+@lru_cache(maxsize=256)
+def _row(place: Place, axis: complex) -> _Row:
+    if not axis:
+        return _Row(0, False, 0, 0)
+    steps = [(step / axis).real for step in _steps(place)]
+    along = axis * math.copysign(1, math.fsum(steps))
+    ends = [(spot.at / along).real for spot in place if spot.pile > _KEPT]
+    return _Row(along, abs(math.fsum(steps)) >= _IN_ORDER * math.fsum(map(abs, steps)), min(ends), max(ends))
+
+
+def _steps(place: Place) -> list[complex]:
+    """From each value to each higher one."""
+    return [(b.at - a.at) / a.size for a in place for b in place if _KEPT < a.pile < b.pile]
+
+
+def _sum(numbers: Collection[complex]) -> complex:
+    """The same in any order."""
+    return complex(math.fsum(number.real for number in numbers), math.fsum(number.imag for number in numbers))

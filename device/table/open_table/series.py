@@ -16,8 +16,9 @@ from device.table.open_table.settled import AT_REST, STAYS_AWAY
 from rules.cards import VALUES, Card
 from rules.state import Game
 
-_MOST_OF_A_ROW = 4  # values
+_MOST_OF_A_ROW = 4  # values, or cards
 _MOST_HIDDEN = 2  # values that a hand or a toy may hide
+_SEVERAL = 2  # one card that is missing is more likely a mistake of ours than a series
 _ONE_SWEEP = 12.0  # seconds within which the cards of one series are gathered
 _ON_TURN = 2.5  # having had the turn counts like so many lost values: most series are that player's
 
@@ -56,15 +57,26 @@ def sweeps(
 
 
 def after_blindness(
-    game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, active: Container[int], played: bool
+    game: Game,
+    whereabouts: AllWhereabouts,
+    found: Sequence[Gap],
+    now: float,
+    active: Container[int],
+    played: bool,
+    first: bool,
 ) -> Sweep | None:
     """A card that has gone, and cannot lie beneath an equal one, went with a series.
 
     The `active` seats may have had a turn meanwhile. Unless other cards show that somebody has `played`, a few that
-    do not show are merely hidden.
+    do not show are merely hidden. So are those of a row that has lost two cards of one value without any play there.
+    If this is not the `first` series of the spell, two more values must have gone, and few cards be unseen.
     """
-    came = {(seen.seat, card.face.points) for card, seen in whereabouts.items() if seen.laid_at == now}
-    missing = [gap for gap in found if gap.missing]
+    lying = ((card, seen) for card, seen in whereabouts.items() if seen.sight is Sight.LIES)
+    came = {(seen.seat, card.face.points) for card, seen in lying if seen.laid_at == now}
+    stacks = Counter((gap.giver, gap.value) for gap in found if gap.missing)
+    covered = {seat for (seat, _), cards in stacks.items() if cards > 1 and game.series == "top"}
+    covered -= {seat for gap in found if gap.taker for seat in (gap.giver, gap.taker)}
+    missing = [gap for gap in found if gap.missing and (gap.giver not in covered or (played and gap.giver in active))]
 
     def may_be_buried(gap: Gap) -> bool:
         return any((seat, gap.value) in came for seat in (game.seats if gap.card.face.green else (gap.giver,)))
@@ -72,8 +84,14 @@ def after_blindness(
     played = played or len(values(missing)) > _MOST_HIDDEN
     if (not played or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
         return None
+    if not first and len(values(gap for gap in missing if not may_be_buried(gap))) < _SEVERAL:
+        return None
     lost = Counter(seat for seat, _ in {(gap.giver, gap.value) for gap in missing})
+    lost.update(gap.giver for gap in missing if gap.card.face.red)  # it cannot have been swapped, so it counts twice
     seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat in active))
+    unseen = sum(not stack for stack in game.player(seat).row)
+    if (not lost[seat] and len(missing) < _SEVERAL) or (not first and unseen >= _MOST_OF_A_ROW):
+        return None
     return _imagined(seat, game, whereabouts, missing)[0]._replace(at=now)
 
 

@@ -49,9 +49,8 @@ class Circumstances:
 
     now: float = 0
     seat_cards: Mapping[int, complex] = field(default_factory=dict)
-    hidden: frozenset[Card] = frozenset()  # these lie on the table, out of sight
-    buried: frozenset[Card] = frozenset()  # those of them that lie under an equal card
-    in_rows: frozenset[Card] = frozenset()  # those that are in plain view, just where they belong in a row
+    in_rows: Mapping[Card, list[Stay]] = field(default_factory=dict)  # those just where they belong in a row
+    gone_at: Mapping[Card, float] = field(default_factory=dict)  # when each card's last stay ends
     counted: Mapping[Card, int] = field(default_factory=dict)  # the latest flips that the game has, with their seats
     undone_at: float = NEVER  # what differed then is not made again until play goes on
     corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value

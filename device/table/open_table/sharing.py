@@ -33,7 +33,6 @@ _HOPELESS = 7.5  # dearer than the best way by more than two slips
 _MOST_WAYS = 12
 
 
-SeatCards = tuple[tuple[int, complex], ...]
 Landings = list[tuple[int, Landing]]  # each with its seat
 
 
@@ -54,7 +53,7 @@ class Way(NamedTuple):
     due: int  # below 0 for cards too many
     begun: bool = True  # its last turn has a flip
     lacking: bool = False  # this turn has one card, and the one before has been charged for an unseen flip
-    pea_about: bool = False  # one has been flipped, and may have been played unseen
+    peas: int = 0  # that the players hold, and may play unseen
     to_miss: tuple[int, ...] = ()  # a seat for each pea that is known to have been played on it
 
 
@@ -71,20 +70,22 @@ class Share(NamedTuple):
 def first_way(settled: Settled) -> Way:
     game, flips = settled.line[-1].game, settled.flips
     due = flips_due(flips) if game.flips_due or not game.centre else min(0, flips_due(flips))
-    peas = any(game.player(seat).bad_luck for seat in game.seats)
+    peas = sum(game.player(seat).bad_luck for seat in game.seats)
     to_miss = tuple(seat for seat in game.seats for _ in range(game.player(seat).turns_to_miss))
     return Way(0, (), settled.places, (game.turn,), due, bool(flips) or not game.flips_due, False, peas, to_miss)
 
 
-def with_card(ways: Sequence[Way], clue: Clue, settled: Settled, seat_cards: SeatCards) -> list[Way]:
+def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
     """The ways that are worth keeping once this card has been shared out too, the cheapest first."""
     game, grown = settled.line[-1].game, list[Way]()
     unseated = frozenset(game.seats).difference(settled.places.spots)
-    any_may_start = bool(seat_cards) and not settled.line[-1].holders
+    any_may_start = bool(settled.places.seat_cards) and not settled.line[-1].holders
     for way in ways:
-        lands = _landings(clue.trace, clue.weight, way.places, game.seats, unseated, seat_cards)
+        lands = _landings(clue.trace, clue.weight, way.places, game.seats, unseated)
         taken = clue.earlier is not None and any(flip.nth == clue.earlier for flip in way.flips)
-        way = way._replace(to_miss=way.to_miss + clue.peas) if clue.peas else way
+        if clue.peas:  # a victim who has neither a place nor a seat card is only a guess, so that pea still counts
+            used = len(clue.peas) if settled.places.seat_cards or not unseated else 0
+            way = way._replace(to_miss=way.to_miss + clue.peas, peas=max(0, way.peas - used))
         grown.append(way._replace(cost=way.cost + min(each.cost for _, each in lands) + clue.no_flip * (not taken)))
         if not taken:
             grown += _going_on(way, clue, lands, open_turns=len(way.seats) - settled.flips_done)
@@ -116,13 +117,13 @@ def flips_due(cards: Sequence[Card]) -> int:
 
 @lru_cache(maxsize=512)
 def _landings(
-    trace: Trace, weight: float, places: Places, seats: tuple[int, ...], unseated: frozenset[int], seat_cards: SeatCards
+    trace: Trace, weight: float, places: Places, seats: tuple[int, ...], unseated: frozenset[int]
 ) -> Landings:
     lands = []
     for seat in seats:
         for cost, home in landings(trace, seat, places, all_seated=not unseated):
             if home is not None and seat in unseated:
-                cost += misnamed(trace.spots[home], seat, max(seats), places, dict(seat_cards))
+                cost += misnamed(trace.spots[home], seat, max(seats), places)
             lands.append((seat, Landing(cost * weight, home)))
     return lands
 
@@ -144,7 +145,7 @@ def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterato
         if seat == way.seats[-1] and way.begun and open_turns:
             total = cost + landed + clue.goes_on + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
             flips, due = (*way.flips, Choice(clue.nth, turn, seat, home)), way.due + flips_due([card]) - FLIPS
-            peas = way.pea_about or card.face is Face.BAD_LUCK
+            peas = way.peas + (card.face is Face.BAD_LUCK)
             yield Way(total, flips, way.places, way.seats, due, True, False, peas, way.to_miss)
         if way.lacking and open_turns > 1 and seat == way.seats[-2] and home == 0 and card.face.points:
             flips = (*way.flips, Choice(clue.nth, turn - 1, seat, home))
@@ -162,9 +163,9 @@ def _opening(way: Way, clue: Clue, lands: Landings, most: float, any_may_start: 
         for landed, home in (landing for owner, landing in lands if owner == seat):
             if (total := cost + passed + _PEA * misses + landed) <= most:
                 flips, seats = (*way.flips, Choice(clue.nth, len(way.seats), seat, home)), (*way.seats, seat)
-                peas = way.pea_about or card.face is Face.BAD_LUCK
+                peas = way.peas + (card.face is Face.BAD_LUCK)
                 yield Way(total, flips, way.places, seats, flips_due([card]), True, unseen >= _SHORT, peas, (*to_miss,))
         if any_may_start and not way.begun:
             passed = _ANOTHER_STARTS
         elif not misses:
-            passed += _ANOTHER_PASSED if passed else _PEA if way.pea_about or clue.after_blindness else _OUT_OF_TURN
+            passed += _ANOTHER_PASSED if passed else _PEA if way.peas or clue.after_blindness else _OUT_OF_TURN

@@ -15,6 +15,7 @@ from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts
 from device.table.open_table import writing
 from device.table.open_table.moments import Sighted
 from device.table.open_table.settled import Circumstances
+from device.table.open_table.stays import View
 from rules.cards import Card
 from rules.moves import Swap
 from rules.row import missing
@@ -40,6 +41,7 @@ class Situation:
     offered: Swap | None = None  # it has been made on the table, and waits for `ok`
     before_tidying: Line | None = None  # the game as it stood when the players seemed to begin tidying up
     tidying_at: float = NEVER
+    tidying_from: float = NEVER  # when the first card of that was lifted
     _compared: tuple[Position, list[Gap]] | None = field(default=None, init=False, repr=False)  # a cache
 
     @property
@@ -59,6 +61,14 @@ class Situation:
             self._compared = position, found
         return self._compared[1]
 
+    def view(self, card: Card) -> int:
+        """What the camera has of it at this moment. It counts as hidden unless it is just where it belongs in a row."""
+        stays = (stay for stay in self.given.in_rows.get(card, ()) if stay.since <= self.now < stay.until)
+        return next((stay.view(self.now) for stay in stays), View.HIDDEN)
+
+    def shows(self, card: Card) -> bool:
+        return self.view(card) == View.SHOWS
+
     def copy(self) -> "Situation":
         return replace(self, whereabouts=dict(self.whereabouts))
 
@@ -71,8 +81,10 @@ class Situation:
 
     def see(self, sighted: Sighted) -> None:
         """A card leaves, shows again in its old stack, or is newly laid."""
-        card, sight, seat, hides, anew = sighted
+        card, sight, seat, anew, uncovered = sighted
         old = self.whereabouts.get(card)
+        if uncovered and old and old.sight is not Sight.AWAY:
+            return
         if sight is not Sight.LIES:
             on_its_way = old and old.sight is Sight.COMING and card.face.points
             if old and old.sight is not Sight.AWAY and not on_its_way:
@@ -81,14 +93,11 @@ class Situation:
                 sight = Sight.BENEATH if covered else sight
                 self.locate(card, old._replace(sight=sight, since=self.now))
         elif old and old.sight is not Sight.COMING and old.seat == seat and not anew:
-            # It shows again, and keeps its height in its stack. If it has been uncovered, what lay on it has gone.
+            # It shows again, and keeps its height in its stack.
             self.locate(card, old._replace(sight=sight, since=self.now if old.came_from else old.laid_at))
-            for other in hides if old.sight is Sight.BENEATH else ():
-                if (above := self.whereabouts.get(other)) and above.laid_at > old.laid_at:
-                    self.locate(other, above._replace(sight=Sight.AWAY, since=self.now))
         else:
             came_from = old.seat if old and old.sight is not Sight.COMING and old.seat != seat else NOWHERE
-            self.locate(card, Whereabouts(seat, sight, self.now, self.now, came_from, hides))
+            self.locate(card, Whereabouts(seat, sight, self.now, self.now, came_from))
             self.dealt_at = self.now if old and old.sight is Sight.COMING and card.face.points else self.dealt_at
 
     def forget(self, before: float) -> None:
@@ -100,13 +109,25 @@ class Situation:
             holder = self.line[-1].holders.get(card)
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
-            elif holder and holder.boxed and card.face.points and card not in self.given.in_rows:
+                self._compared = None
+            elif holder and holder.boxed and card.face.points and not self.shows(card):
                 self.lose(card)
-            elif seen.sight is Sight.COMING and card.face.points:
-                if self._stack(card, seen.seat):
-                    self.bury(card, seen.seat, seen.since)
-                else:
-                    self.lose(card)
+        for card, seen in self._unlaid(before):
+            if self._stack(card, seen.seat):
+                self.bury(card, seen.seat, seen.since)
+            else:
+                self.lose(card)
+
+    def place_unlaid(self, before: float) -> None:
+        """Two kinds of flip from before then need no more waiting, although they were not seen to land.
+
+        A green was tucked under its stack's red. A card that has left the centre, and has no stack, was turned back.
+        """
+        for card, seen in self._unlaid(before):
+            if card.face.green and self.has_red_top(card, seen.seat):
+                self.bury(card, seen.seat, seen.since)
+            elif not self._stack(card, seen.seat) and self.given.gone_at.get(card, before) < before:
+                self.lose(card)
 
     def believe_tops(self, before: float) -> None:
         """A card that shows is above those that do not, whichever came first, in stacks that lay still by then.
@@ -118,22 +139,19 @@ class Situation:
             if card.face.points and seen.sight is not Sight.AWAY:
                 stacks[seen.seat, card.face.points].append((card, seen))
         for *lower, (top, of_top) in stacks.values():
-            shown = [(card, seen) for card, seen in lower if seen.sight is Sight.LIES and card in self.given.in_rows]
+            shown = [(card, seen) for card, seen in lower if seen.sight is Sight.LIES and self.shows(card)]
             still = of_top.since < before and all(seen.since < before for _, seen in lower)
             if not (shown and still):
                 continue
             if of_top.sight is Sight.BENEATH and top.face.red and of_top.laid_at < of_top.since:
                 self.lose(top)
-            elif of_top.sight is Sight.BENEATH or top in self.given.buried:
+            elif of_top.sight is Sight.BENEATH or self.view(top) == View.BURIED:
                 card, seen = shown[-1]
                 self.locate(card, seen._replace(laid_at=of_top.laid_at + _INSTANT))
 
-    def bury_tucked(self, before: float) -> None:
-        """A green that was flipped before then, and has not landed on its stack's red, was tucked under it."""
-        for card, seen in list(self.whereabouts.items()):
-            unlaid = seen.sight is Sight.COMING and seen.since < before and card.face.green
-            if unlaid and (stack := self._stack(card, seen.seat)) and max(stack)[1].face.red:
-                self.bury(card, seen.seat, seen.since)
+    def has_red_top(self, card: Card, seat: int) -> bool:
+        """Whether this seat's stack of that card's value has one."""
+        return bool(stack := self._stack(card, seat)) and max(stack)[1].face.red
 
     def bury(self, card: Card, seat: int, at: float) -> None:
         """It came to this seat's stack at that time, unseen.
@@ -162,7 +180,11 @@ class Situation:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
 
+    def _unlaid(self, before: float) -> list[tuple[Card, Whereabouts]]:
+        coming = ((card, seen) for card, seen in self.whereabouts.items() if seen.sight is Sight.COMING)
+        return [(card, seen) for card, seen in coming if seen.since < before and card.face.points]
+
     def _stack(self, card: Card, seat: int) -> list[tuple[float, Card]]:
-        """The cards of its value that lie with this seat, each after the time at which it came there."""
+        """The cards of its value that lie with this seat, each paired with the time at which it came there."""
         row = ((seen.laid_at, other) for other, seen in self.whereabouts.items() if seen[:2] == (seat, Sight.LIES))
         return [each for each in row if each[1].face.points == card.face.points > 0]

@@ -6,6 +6,7 @@ The earlier is its `first`, and the later `lasts`.
 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
 
 from device.table.open_table.places import Spot
@@ -18,7 +19,16 @@ _TURNED_BACK = 3.0  # instead, if it shows at the same spot again
 _COVERED = 3.0  # seconds after which a card is missed that another has been laid on
 _SAME_SPOT, _CARD = 1.5, 3.5  # widths of a code
 _SLID = 5.5  # widths of a code: a card that has moved less was pushed along its own row
+_VIEWS = 8  # that a stay remembers; older ones are from turns that are settled
 _APART = 10.0  # hundredths of the picture; nearer spots say little of how the camera has turned
+
+
+class View(IntEnum):
+    """What the camera has of a sticker that lies on the table."""
+
+    SHOWS = 0
+    BURIED = 1  # by an equal card
+    HIDDEN = 2  # by an arm or a thing; or it has gone, and its spot is not bare
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +37,10 @@ class Stay:
     since: float
     until: float = FOR_EVER
     first: bool = False  # its card is new, so it may lie where it was turned over
+    views: tuple[tuple[float, int], ...] = ()  # when its `View` changed, and to which; at first it showed
+
+    def view(self, at: float = FOR_EVER) -> int:
+        return next((view for since, view in reversed(self.views) if since <= at), View.SHOWS)
 
     @cached_property
     def card(self) -> Card:
@@ -54,7 +68,7 @@ def with_layout(stays: Stays, layout: Layout, now: float, in_play: Container[Car
             kept.append(stay)
         elif sticker and (sticker is stay.sticker or apart(sticker, stay.sticker) < _SAME_SPOT):
             del lying[stay.card]
-            kept.append(stay if sticker.buried == stay.sticker.buried else replace(stay, sticker=sticker))
+            kept.append(_in_view(stay, sticker, layout, now))
         else:
             kept.append(replace(stay, until=now))
     for card, sticker in lying.items():
@@ -62,8 +76,15 @@ def with_layout(stays: Stays, layout: Layout, now: float, in_play: Container[Car
         if before and _lay_in_a_heap(before, sticker, kept):
             kept[kept.index(before)] = replace(before, until=FOR_EVER)
         else:
-            kept.append(Stay(sticker, now, first=card not in in_play and _turned_over(sticker, before, now)))
+            stay = Stay(sticker, now, first=card not in in_play and _turned_over(sticker, before, now))
+            kept.append(_in_view(stay, sticker, layout, now))
     return tuple(kept)
+
+
+def _in_view(stay: Stay, sticker: Sticker, layout: Layout, now: float) -> Stay:
+    """The same stay, if the camera has as much of its sticker as before."""
+    view = View.BURIED if sticker.buried else View.HIDDEN if sticker.card in layout.hidden else View.SHOWS
+    return stay if view == stay.view() else replace(stay, sticker=sticker, views=(*stay.views, (now, view))[-_VIEWS:])
 
 
 def _lay_in_a_heap(before: Stay, sticker: Sticker, stays: Iterable[Stay]) -> bool:
@@ -90,11 +111,11 @@ def bump_since(stays: Stays, layout: Layout) -> Bump:
 
 
 def after_restart(stays: Stays, layout: Layout, bump: Bump) -> Stays:
-    """The camera has forgotten what is buried."""
+    """Move the stays with the camera, and mark those that a card covers. The camera has forgotten what is buried."""
     lying = {sticker.card for sticker in layout.stickers}
     moved = [replace(stay, sticker=replace(stay.sticker, spot=bump.of(stay.sticker.spot))) for stay in stays]
     return tuple(
-        replace(stay, sticker=replace(stay.sticker, buried=True))
+        replace(stay, sticker=replace(stay.sticker, buried=True), views=((stay.since, View.BURIED),))
         if stay.lasts and stay.card not in lying and any(_covers(top, stay, moved) for top in layout.stickers)
         else stay
         for stay in moved

@@ -19,7 +19,7 @@ from device.table.account.line import Line, extend, turns
 from device.table.account.news import Irregularity, Noticed
 from device.table.account.timeline import Timeline, common
 from device.table.offer import Offer, Piece, SeatCard
-from device.table.open_table import closing_time, referee, telling, writing
+from device.table.open_table import closing_time, counting_mash, referee, telling, writing
 from device.table.open_table.hindsight import OPEN_TURNS, Hindsight, read
 from device.table.open_table.memory import Memory
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
@@ -33,6 +33,8 @@ from vision.layout import Layout
 # Seconds.
 _READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, 2 * STAYS_AWAY, PATIENCE)  # the last change, while something is open
 _SECOND_LOOK = 1.2  # for which a reading must hold before it takes moves back
+_LONG_LOOK = 6.0  # instead, if it takes a mega-pea back
+_TICK = 0.2  # between two readings of a table that has not changed
 _SPEAKS_AFTER = 5.0  # without a card or an arm
 _ELBOWS = 15.0  # after the last card, from which arms in view no longer count as play
 _SPREADING = 12.0  # for which the winner waits for more mash to be shown
@@ -85,7 +87,8 @@ class OpenTable(Table):
         due = any(memory.given.now < memory.changed_at + wait <= at for wait in _READ_AGAIN_AFTER)
         if table.game.over:
             return table._after_the_end(at) if due else table
-        if due or (table.doubted_at is not None and at - table.doubted_at >= _SECOND_LOOK):
+        doubts = table.doubted_at is not None and at - table.doubted_at >= _SECOND_LOOK
+        if due or (doubts and at - memory.given.now >= _TICK):
             table = table._read(at)
         calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.restless_at))
         return table._refereed(at) if calm >= _SPEAKS_AFTER else table
@@ -182,10 +185,8 @@ class OpenTable(Table):
     def _at(self, at: float) -> "OpenTable":
         """With the circumstances of this moment."""
         asks, layout = frozenset(filter(self.asks, self.game.seats)), self.layout
-        buried = frozenset(sticker.card for sticker in layout.stickers if sticker.buried)
         counted = {card: turn.seat for turn in islice(turns(self.line), OPEN_TURNS + 1) for card in turn.flips}
         given = replace(self.memory.given, now=at, seat_cards=dict(layout.seat_cards), asks=asks, counted=counted)
-        given = replace(given, hidden=layout.hidden | buried, buried=buried)
         return replace(self, kept=replace(self.memory, given=given))
 
     def _caught_up(self, at: float) -> "OpenTable":
@@ -208,7 +209,8 @@ class OpenTable(Table):
         line, doubted_at = seen.line(at, turn_over), at if self.doubted_at is None else self.doubted_at
         if self.line[-1].move == End() and not line[-1].game.flips_due and line[-1].game.centre and self._knows(line):
             line = writing.ended(line)  # somebody has pressed ok
-        if not turn_over and at - doubted_at < _SECOND_LOOK and common(self.line, line) < len(self.line):
+        holds_for = _LONG_LOOK if writing.mega_peas(line) < writing.mega_peas(self.line) else _SECOND_LOOK
+        if not turn_over and at - doubted_at < holds_for and common(self.line, line) < len(self.line):
             return replace(table, doubted_at=doubted_at)
         return replace(table, doubted_at=None)._believing(line)
 
@@ -237,7 +239,7 @@ class OpenTable(Table):
         told, withdrawn = telling.worth_hearing(self.line, line, self.withdrawn)
         table = replace(self, timeline=timeline, withdrawn=withdrawn, robots_move=None)
         ends = line[-1].game.over and not self.game.over
-        if ends and _has_rows(self.layout) and closing_time.mash_may_decide(line):
+        if ends and _has_rows(self.layout) and counting_mash.may_decide(line):
             told = [Irregularity("show mash") if item == GameOver() else item for item in told]
             table = replace(table, winner_held_at=self.memory.given.now)
         return replace(table, news=(*self.news, *told))

@@ -32,7 +32,8 @@ def close_gaps(situation: Situation, played_on: float) -> None:
         return
     now, ending, undone_at = situation.now, situation.ending, situation.given.undone_at
     _trade(situation, situation.gaps_of, Licence(played_on, now - AT_REST, undone_at, tidying=ending))
-    for sweep in series.sweeps(situation.game, situation.whereabouts, situation.gaps, now, played_on, ending):
+    sweeps = series.sweeps(situation.game, situation.whereabouts, situation.gaps, now, played_on, ending)
+    for sweep in sweeps if now != situation.given.blind_until else ():  # those are for `series.after_blindness`
         sweep = sweep._replace(certain=False) if situation.before_tidying else sweep
         if (sweep.at > undone_at or sweep.at < played_on) and cash(situation, sweep):
             close_gaps(situation, played_on)
@@ -42,6 +43,7 @@ def close_gaps(situation: Situation, played_on: float) -> None:
         situation.before_tidying = None
     elif not situation.before_tidying:
         situation.before_tidying, situation.tidying_at = situation.line, now
+        situation.tidying_from = min((gap.since for gap in recent if gap.missing), default=now)
 
 
 def cash(situation: Situation, sweep: series.Sweep) -> bool:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from device.dialogue.actions import do
+from device.table.open_table.learning import reviewed
+from device.table.open_table.places import Places, Spot
 from rules.cards import Card, Face
 from rules.moves import End, Flip
 from tests.support.scripted_open_table import ANA, CENTRE, EVA, LUIS
@@ -112,3 +114,74 @@ def test_an_ok_in_the_first_round_ends_the_turn_and_does_not_fix_whose_it_was():
     assert table.game.flips_due == 4
     table.flip(ANA, "g1-01 g2-01 g3-01 g4-01").flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
     assert [player.mash for player in table.game.players] == [0, 0, 3]
+
+
+def test_a_red_that_leaves_with_a_series_is_not_taken_for_buried_by_the_green_that_it_hid():
+    table = (
+        rounds("g1-01 g2-01 r3-01 g4-01").put(CENTRE, "g3-07 g5-01 g6-01 mash-17").lift("g3-07")
+    )  # it is tucked under
+    table.put(ANA, "g5-01 g6-01 mash-17").lift("g1-01 g2-01").put(ANA, "g3-07", seconds=0.4).lift("g4-01 g5-01 g6-01")
+    assert (played_on(table, 5, (LUIS, ANA)).row(ANA), table.scores()) == (",,g,,,", [1, 0])
+
+
+def test_a_green_that_goes_missing_as_it_comes_to_a_red_is_tucked_under_it():
+    table = rounds("g1-01 g2-01 r3-01 g4-01").flip(ANA, "g3-07 mash-17 mash-18 mash-19").lift("g3-07")
+    assert played_on(table, 4, (LUIS, ANA)).row(ANA) == "g,g,gr,g,,"
+
+
+def test_a_series_is_taken_back_if_its_cards_stay_in_a_row_that_is_not_full():
+    table = rounds().put(CENTRE, "g5-01 g6-01 mash-17 mash-18").put(ANA, "g5-01 g6-01 mash-17 mash-18")
+    assert table.scores() == [1, 0]
+    table.lift("g5-01 g6-01")  # they had only been peeked at
+    assert (played_on(table, 3, (LUIS, ANA)).row(ANA), table.scores()) == ("g,g,g,g,,", [0, 0])
+
+
+def test_a_card_that_a_correction_adds_makes_one_series_and_no_more():
+    table = rounds("g1-01 g2-01 g3-01 g4-01").flip(ANA, "g5-01 g5-03 g1-03 g2-03").flip(LUIS, "g1-04 g1-05 g1-06 g1-07")
+    table.flip(ANA, "g3-03 g4-03 mash-17 mash-18").put(ANA, "g6-02")  # taken for nothing
+    assert played_on(table, 2, (LUIS, ANA)).scores() == [1, 0]
+
+
+def test_two_series_in_one_blind_spell_are_both_counted():
+    table = rounds().flip(ANA, "g1-03 g2-03 g3-03 g4-03").flip(LUIS, "g1-04 g1-05 g1-06 g1-07").camera(False)
+    table.lift("g1-03 g2-03 g3-03 g4-03 g1-01 g2-01 g3-01 g4-01").put(ANA, "mash-17").camera(True)
+    assert table.wait(5).scores() == [2, 0]
+
+
+def test_stacks_that_a_drawing_hides_after_a_restart_were_no_series(tmp_path):
+    table = rounds(folder=tmp_path).flip(ANA, "g1-03 g2-03 g3-03 mash-17")
+    table.flip(LUIS, "g1-04 g1-05 g1-06 g1-07").switch_off()
+    table.lift("g1-03 g2-03 g3-03 g1-01 g2-01 g3-01 g4-01").switch_on(tmp_path)
+    assert table.wait(5).scores() == [0, 0]
+
+
+def test_a_theft_with_a_thief_from_the_hand_counts_although_the_table_is_swept_up_at_once():
+    table = OpenTable("Ana, Luis", deck=29).put(CENTRE, "g1-01 g2-01 g3-01 thief-01").lift("thief-01")
+    table.put(ANA, "g1-01 g2-01 g3-01").flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
+    played_on(table, 4).flip(ANA, "g1-03 g1-04 g2-03 g3-03")
+    assert not table.put(ANA, "g5-02", seconds=2).trades()
+    table.lift(" ".join(map(str, reversed(table.lying))), seconds=0.2)
+    assert (table.wait(10).game.over, table.trades()) == (True, ["steal p2 g5-02"])
+
+
+def test_face_down_mash_that_is_spread_out_after_a_tie_counts_for_whoever_shows_it():
+    table = OpenTable("Ana, Luis", deck=20)
+    for seat, row, mash in [
+        (ANA, "g1-01 g2-01 g3-01", "mash-01"),
+        (LUIS, "g1-02 g3-02 g5-02", "mash-02"),
+        (ANA, "g1-03 g2-03 g3-03", ""),  # its mash is never seen
+        (LUIS, "g1-04 g3-04 g5-04 g5-05", ""),
+        (ANA, "g1-05 g2-05 g3-05 g3-06", ""),
+    ]:
+        table.put(CENTRE, f"{mash} {row}").lift(mash).put(seat, row).wait(2)
+    table.wait(6).put(CENTRE, "mash-01 mash-03").wait(60)
+    assert ([player.mash for player in table.game.players], table.game.winners) == ([2, 1], (ANA,))
+
+
+def test_a_spot_that_was_learnt_as_the_neighbours_goes_to_the_row_that_lacks_its_value():
+    def row(left, values):
+        return frozenset(Spot(complex(left + 6.5 * value, 45), value, 1.8) for value in values)
+
+    anas_six = row(0, [6])
+    places = Places({ANA: row(0, range(1, 6)), LUIS: row(41, range(1, 7)) | anas_six})
+    assert reviewed(places, ()).spots == {ANA: row(0, range(1, 7)), LUIS: row(41, range(1, 7))}

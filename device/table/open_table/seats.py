@@ -1,0 +1,156 @@
+"""Tell in whose place each stay is. A stay is one sticker lying at one spot for a while.
+
+Mostly that is the place which its spot fits best. But what the card was doing counts too. For example, a 6 comes to
+rest between the end of Ana's row and the start of Eva's, while Luis's and Ana's cards change rows. It fits Eva's a
+little better, and is Ana's.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from device.table.comparison.gaps import NOWHERE, Sight
+from device.table.open_table.clues import misnamed
+from device.table.open_table.new_cards import NewCard
+from device.table.open_table.places import BOX, FITS, REACH, Places
+from device.table.open_table.settled import STAYS_AWAY, Settled
+from device.table.open_table.sharing import Dealt, Share
+from device.table.open_table.stays import FOR_EVER, Stay, View, by_card, slid
+from rules.cards import Card, Face
+
+_STAYS_PUT = 2.0  # a card that was only pushed along is its holder's, unless another place fits better by this
+_PLAINLY = 1.5  # piles lie anywhere, so their cards must fit another place this many times better
+_LEARNT = 0.1  # a spot that fits a place so well is one of its own
+_NOT_TRADING = 2.0  # so much worse a card fits the row of a player who has no part in the turn
+# Seconds.
+_ONE_TRADE = 12.0  # within which its cards are lifted
+_SECOND_THOUGHTS = 10.0  # within which a pea may be moved on to another victim
+
+
+def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[Stay, int]:
+    """Of the stays that have begun since the game was settled, or were in no place then."""
+    dealt = {each.new.card: (share, each) for share in shares for each in share.flips}
+    holders, seats = settled.line[-1].holders, dict[Stay, int]()
+    cards = by_card(settled.stays)
+    trades = _lifts_from_rows(cards, places)
+    for card, own in cards.items():
+        known, (share, flip) = settled.whereabouts.get(card), dealt.get(card, (None, None))
+        if not flip and _is_told(own[-1], settled):
+            continue
+        holder, before = share.seat if share else known.seat if known else NOWHERE, None
+        for stay in own:
+            if share and flip and stay in flip.home:
+                seats[stay] = share.seat
+            elif share and flip and stay is flip.new.stays[0] and not flip.new.stayed:
+                seats[stay] = _seat_where_turned_over(flip.new, share, places)
+            elif flip and (stay.since < flip.new.stays[0].since or _is_on_its_way(stay, flip, places)):
+                seats[stay] = NOWHERE
+            elif not (flip or known or card in holders):
+                seat = _seat_of_uncounted(stay, settled, places)
+                seats[stay] = seat if seat in {*settled.places.seats, *_had_turns(shares[:-1])} else NOWHERE
+            elif stay.since >= settled.since or stay.lasts:
+                seats[stay] = _seat_of(stay, before, holder, places)
+                new_spot = card.face.points and not stay.first and not places.rows.owner(stay.spot, FITS / 2)
+                if new_spot and places.owner(stay.spot) not in (BOX, holder):
+                    seats[stay] = _likeliest_row(stay, holder, places, shares, trades) or seats[stay]
+            if card.face is not Face.BAD_LUCK:
+                holder = seats.get(stay) or holder
+            elif before and stay in seats:
+                played = seats.get(before, holder) not in (NOWHERE, holder)
+                if played and seats[stay] and stay.since - before.since < _SECOND_THOUGHTS:
+                    seats[before] = NOWHERE
+                elif not played and not seats[stay]:
+                    seats[stay] = _victim(stay, settled, shares, places)
+            before = stay
+    return seats
+
+
+def _is_told(last: Stay, settled: Settled) -> bool:
+    """Whether the settled game knows all about a card's last stay. Otherwise the card is sighted there once more.
+
+    That a card lies buried is only the camera's guess, so it brings none back that the game has given up.
+    """
+    known, holder = settled.whereabouts.get(last.card), settled.line[-1].holders.get(last.card)
+    gone = known is not None and known.sight is Sight.AWAY
+    given_up = gone or (holder is not None and (holder.boxed or not holder.seats[0]))
+    lies = known is not None and known.sight is Sight.LIES
+    if known and lies and last.lasts and last.card.face.points:  # its spot may have turned out to be another row's
+        lies = settled.places.rows.owner(last.spot, within=_LEARNT) in (NOWHERE, known.seat)
+    return last.since < settled.since and (lies or not last.lasts or (last.sticker.buried and given_up))
+
+
+def _seat_of_uncounted(stay: Stay, settled: Settled, places: Places) -> int:
+    """It may have lain beneath an equal card. One that was there before counts once play has gone on around it."""
+    if stay.since >= settled.since:
+        return places.owner(stay.spot, FITS + 1)
+    shows = stay.lasts and stay.view() == View.SHOWS
+    return places.owner(stay.spot, FITS) if shows and settled.flips_done else NOWHERE
+
+
+def _seat_where_turned_over(new: NewCard, share: Share, places: Places) -> int:
+    """Usually none, since that is in the centre. But a turn that is played from the hand goes straight to its place."""
+    first, *later = new.stays
+    homes = [home[0] for other, home in share.flips if home and other is not new]
+    if new.card.face is Face.THIEF and not first.lasts and homes and all(home.first for home in homes):
+        return share.seat if first.until - first.since >= STAYS_AWAY else NOWHERE
+    seat, pushed = max(NOWHERE, places.owner(first.spot, FITS)), bool(later) and slid(first, later[0])
+    return seat if new.card.face is Face.BAD_LUCK or (seat == share.seat and (first.lasts or pushed)) else NOWHERE
+
+
+def _is_on_its_way(stay: Stay, flip: Dealt, places: Places) -> bool:
+    """Whether a flip has only been held up or pushed aside, to a spot that is not plainly in a row."""
+    unlaid = stay.since < flip.home[0].since if flip.home else not (flip.new.stayed or flip.new.kept)
+    return unlaid and stay.card.face.points > 0 and places.owner(stay.spot, FITS) <= 0
+
+
+def _had_turns(shares: Sequence[Share], by: float = FOR_EVER) -> set[int]:
+    return {seat for seat, flips in shares if any(home and new.at < by for new, home in flips)}
+
+
+def _victim(stay: Stay, settled: Settled, shares: Sequence[Share], places: Places) -> int:
+    """A pea that rests in no place may lie with a player who has had no turn yet."""
+    game, seated = settled.line[-1].game, {*settled.places.spots, *_had_turns(shares, by=stay.since)}
+    known = replace(places, spots={seat: place for seat, place in places.spots.items() if seat in seated})
+    unknown = [seat for seat in game.seats if seat not in seated and (known.seats or seat in places.seat_cards)]
+    costs = {seat: misnamed(stay.spot, seat, len(game.players), known) for seat in unknown}
+    return min((seat for seat in costs if costs[seat] < 1), key=costs.__getitem__, default=NOWHERE)
+
+
+def _lifts_from_rows(cards: Mapping[Card, list[Stay]], places: Places) -> list[tuple[float, int]]:
+    """When each green left a row to go elsewhere, with that row's seat."""
+    moves = (move for card, own in cards.items() if card.face.green for move in pairwise(own))
+    left = (stay for stay, later in moves if not (stay.first or slid(stay, later)))
+    return [(stay.until, seat) for stay in left if (seat := places.rows.owner(stay.spot, FITS))]
+
+
+def _likeliest_row(
+    stay: Stay, holder: int, places: Places, shares: Sequence[Share], trades: Sequence[tuple[float, int]]
+) -> int:
+    """For a card that lies in no row's own spot. `trades` are the times at which cards left rows, with the seats.
+
+    At the end of a row it may fit the neighbour's too. It has gone to the player on turn, or to one who is trading.
+    If play goes on around it, it is in some row, and one that is hardly known yet may be further off than it seemed.
+    """
+    flips = [(dealt.new.at, seat) for seat, own in shares for dealt in own]
+    on_turn = next((seat for at, seat in reversed(flips) if at <= stay.since), holder)
+    likely = {on_turn, *(seat for at, seat in trades if abs(at - stay.since) < _ONE_TRADE)}
+    played_on = sum(stay.since < at < stay.until for at, _ in flips) > 1
+    found = places.misfits(stay.spot)
+    near = {
+        seat: off + _NOT_TRADING * (seat not in likely)
+        for seat, off in found.items()
+        if off <= REACH or (played_on and seat in likely and off <= 2 * REACH and places.is_hardly_known(seat))
+    }
+    return NOWHERE if BOX in near else min(near, key=near.__getitem__, default=NOWHERE)
+
+
+def _seat_of(stay: Stay, before: Stay | None, holder: int, places: Places) -> int:
+    found, seat = places.misfits(stay.spot), places.owner(stay.spot, FITS + 1 if stay.first else REACH)
+    if seat != holder and holder in found:
+        if stay.card.face is Face.MASH and found.get(seat, REACH) >= FITS / 2:  # it is spread out to be counted
+            return holder
+        if not stay.card.face.points:
+            return holder if seat and found[holder] <= _PLAINLY * found[seat] else max(seat, NOWHERE)
+        if before and not before.first and slid(before, stay) and found[holder] < found.get(seat, REACH) + _STAYS_PUT:
+            return holder
+    return max(seat, NOWHERE)

@@ -1,0 +1,54 @@
+"""Tell a card that is uncovered from one that is laid on a stack. To the camera they look the same.
+
+Either way a new sticker shows where another did, and the other is taken to be buried. If that one has in fact been
+lifted it soon shows elsewhere, unless a series has taken it to a box that is out of view.
+
+For example, Ana's 1, 2, 4, 5 and 6 leave her row, and just then a green 3 shows where her red 3 was. A series takes one
+card of each value, so the red has gone too.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from device.table.open_table.places import FITS, Places
+from device.table.open_table.stays import Stay, Stays, View, by_card
+
+_OTHER_TOPS = 3  # that must have left the row; a swap seldom has so many in the hand at once
+# Seconds.
+_GATHERED = 8.0  # before and after, within which those leave
+_CARRIED = 6.0  # a card that lay elsewhere so lately may have been laid there, so one more top must have left
+_AS_ONE = 1.2  # between a sticker's being buried, and the next one's showing
+
+
+def with_gathered_tops(stays: Stays, places: Places) -> Stays:
+    """With an end to the stay of each top that only seems to be buried."""
+    cards = by_card(stay for stay in stays if stay.card.face.points)
+    rows, left = defaultdict[int, list[Stay]](list), defaultdict[int, list[Stay]](list)
+    for own in cards.values():
+        seats = [places.rows.owner(stay.spot, FITS + 1) for stay in own]
+        for n, (stay, seat) in enumerate(zip(own, seats, strict=True)):
+            rows[seat].append(stay)
+            if seat and not (stay.lasts or stay.sticker.buried or any(seats[n + 1 :])):
+                left[seat].append(stay)
+    ends = {}
+    for seat, gone in left.items():
+        for new in rows[seat] if len(gone) >= _OTHER_TOPS else ():
+            if _came_in_a_sweep(new, cards[new.card], gone) and (top := _buried_by(new, rows[seat])):
+                ends[top] = replace(top, sticker=replace(top.sticker, buried=False), until=new.since)
+    return tuple(ends.get(stay, stay) for stay in stays)
+
+
+def _came_in_a_sweep(new: Stay, own: Sequence[Stay], gone: Sequence[Stay]) -> bool:
+    """Whether it showed while other tops of its row were leaving for good, and none of its own value did."""
+    sweep = [stay for stay in gone if abs(stay.until - new.since) < _GATHERED]
+    values, begun = {stay.spot.pile for stay in sweep}, any(stay.until < new.since + _AS_ONE for stay in sweep)
+    carried = any(0 <= new.since - stay.until < _CARRIED for stay in own)
+    return begun and new.spot.pile not in values and len(values) >= _OTHER_TOPS + carried
+
+
+def _buried_by(new: Stay, row: Sequence[Stay]) -> Stay | None:
+    """The top that has not shown since this one did. In a fanned stack several may not have, and a red is the top."""
+    stack = (stay for stay in row if stay.spot.pile == new.spot.pile and stay.since < new.since < stay.until - _AS_ONE)
+    buried = (stay for stay in stack if stay.view() == View.BURIED and abs(stay.views[-1][0] - new.since) < _AS_ONE)
+    return max(buried, key=lambda stay: (stay.card.face.red, stay.since), default=None)
