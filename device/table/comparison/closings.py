@@ -25,6 +25,7 @@ from rules.state import Game
 
 _MOST_OF_A_SWAP = 8  # cards
 _ONE_MOVE = 2.5  # seconds; a card that went astray longer before a move has nothing to do with it
+_THIEF_JUST_NOW = 4.0  # seconds; if a thief left longer before, a card that is taken may begin a swap
 _THIEF_FIRST = 15.0  # seconds; a thief that left longer before a card was taken is merely in the hand
 
 Compare = Callable[[Position], list[Gap]]
@@ -76,7 +77,8 @@ def closings(game: Game, other: int, found: Sequence[Gap], licence: Licence) -> 
     if not game.on_turn.thieves or any(gap.moved and gap.taker == game.turn and gap.card.face.red for gap in found):
         loot = []  # a thief that took a red has been used up
     for gap in sorted(loot, key=lambda gap: abs(gap.since - licence.thief_left)):
-        if gap.since < licence.thief_left + _THIEF_FIRST:
+        alone = gap.since <= licence.rested and not any(later.astray and later.since > gap.since for later in found)
+        if gap.since < licence.thief_left + (_THIEF_FIRST if alone else _THIEF_JUST_NOW):
             yield Closing([Steal(other, gap.card)], [gap], False)
     for count in range(len(greens), 1, -1):
         for some in combinations(greens[::-1], count):

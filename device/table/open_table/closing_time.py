@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from device.table.account.line import Line, extend, turns
-from device.table.comparison.gaps import NEVER, Gap
+from device.table.comparison.gaps import Gap
 from device.table.open_table.settled import Circumstances
 from device.table.open_table.sharing import flips_due
 from rules.cards import VALUES
@@ -25,7 +25,7 @@ def may_be_over(line: Line, given: Circumstances) -> bool:
     # A long turn suggests an unseen card as a short one does, and a turn out of order may hide a whole one.
     unseen = sum(abs(flips_due(turn.flips)) for turn in list(turns(line))[1:])
     unseen += FLIPS * sum(isinstance(at.move, FixTable) and at.move.count == "turn" for at in line)
-    return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * (given.blind_until > NEVER)
+    return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * bool(given.blind_ends)
 
 
 def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:

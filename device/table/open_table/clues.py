@@ -30,7 +30,8 @@ _SHOWN_AGAIN = 1.0  # less, if it has been turned over once more since
 _PEEKED, _NEVER_LAID = 0.5, 1.5  # it went while the turn's other cards lay there: it was no flip; or it was one
 # That a turn opens, or goes on.
 _EAGER = (0, 0.8, 2.8)  # it opens while none, one or more of the last one's cards wait to be placed
-_ALL_PLACED = (0, 0.3, 2.5)  # it goes on after none, one or more cards have just been placed, swapped or boxed
+_ALL_PLACED = (0, 0.3, 2.5, 3.0, 3.5, 4.5)  # it goes on after so many cards have just been placed, swapped or boxed
+_PAST_BLINDNESS = 2.5  # it goes on after a blind spell
 _HAND_EMPTIED = 1.5  # it goes on in the centre, after a pause, when the card before was laid from the hand
 _NO_PAUSE = 0.8  # before it opens; this only breaks ties
 # That a card is a seat's, for where it lies.
@@ -80,7 +81,7 @@ class Clue(NamedTuple):
     goes_on: float  # with the turn under way
     weight: float  # of where it lies
     peas: tuple[int, ...]  # the seats on which one has been played since the card before
-    after_blindness: bool  # any flips may have gone unseen just before it
+    after_blindness: bool  # or after a late start; any flips may have gone unseen just before it
 
 
 class Landing(NamedTuple):
@@ -98,22 +99,22 @@ def clue(
 ) -> Clue:
     """That of `cards[n]`. Each of the `peas` is when one was played, and on which seat."""
     new, face, since = cards[n], cards[n].card.face, cards[n - 1].at if n else settled.since
-    in_a_row = (places if new.at == given.blind_until else settled.places).owner(new.stays[0].spot, FITS) > 0
+    in_a_row = (places if new.at in given.blind_ends else settled.places).owner(new.stays[0].spot, FITS) > 0
     opens, goes_on = _timing(cards[max(0, n - FLIPS) : n + 1], settled, places)
     typed_in = Card(face) in settled.flips  # so it has been counted, without its sticker
     no_flip, flip = 0 if typed_in else _no_flip(new, in_a_row, settled, given.now), _LAID_THERE * new.uncovered
     weight = _WEIGHTS["green" if face.green else "red" if face.red else "other"]
     if not in_a_row and _seems_peeked_at(new, cards[max(0, n - 2) : n + 3], given.now):
         no_flip, flip = min(no_flip, _PEEKED), _NEVER_LAID
-    if new.at == given.blind_until and in_a_row:  # it may have been swapped since it was flipped
+    if new.at in given.blind_ends and in_a_row:  # it may have been swapped since it was flipped
         no_flip, weight = _NO_FLIP, weight / 3 if face.green else weight
     # Cards in rows that show as a blind spell ends were flipped during it, and those in the centre after it.
-    later = new.at > given.blind_until or (new.at == given.blind_until and not in_a_row)
-    blind = later and since <= given.blind_until
+    blind = any(since <= end < new.at or (end == new.at and not in_a_row) for end in given.blind_ends)
+    joined_late = n > 0 and cards[n - 1].stays[0].since < settled.since and not settled.line[-1].holders
     victims = tuple(seat for at, seat in peas if since <= at < new.at)
     earlier = next((m for m in range(n) if cards[m].card == new.card), None)
-    goes_on += _ALL_PLACED[-1] * blind
-    return Clue(n, earlier, _trace(new), no_flip, flip, opens, goes_on, weight, victims, blind)
+    goes_on += _PAST_BLINDNESS * blind
+    return Clue(n, earlier, _trace(new), no_flip, flip, opens, goes_on, weight, victims, blind or joined_late)
 
 
 def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[Landing]:
@@ -193,7 +194,7 @@ def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple
     pause = min(1, (new.at - before[-1].at) / _PAUSE) if before else 0.5
     in_rows = [each.card.face.points and places.owner(each.stays[0].spot, FITS) > 0 for each in before[-1:]]
     laid = _HAND_EMPTIED * pause * (any(in_rows) and not places.owner(new.stays[0].spot, FITS))
-    goes_on = max(laid, _ALL_PLACED[min(new.moved_before, 2)] * (not waiting))
+    goes_on = max(laid, _ALL_PLACED[min(new.moved_before, len(_ALL_PLACED) - 1)] * (not waiting))
     return _EAGER[min(waiting, 2)] + _NO_PAUSE * (1 - pause), goes_on
 
 

@@ -32,7 +32,7 @@ def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
     for flipped in moment.flipped:
         _flip(situation, flipped)
     situation.count_withheld()
-    if moment.at == given.blind_until:
+    if moment.at in given.blind_ends:
         _catch_up(situation, {_next_to_flip(before.line), *(flipped.seat for flipped in moment.flipped)})
     _compare(situation)
     return situation
@@ -121,9 +121,11 @@ def _next_to_flip(line: Line) -> int:
 def _catch_up(situation: Situation, active: set[int]) -> None:
     """The camera sees again. Unless a swap seems to be under way, all that differs happened while it was blind.
 
-    The `active` seats may have had a turn meanwhile.
+    What an undo has left different is no part of that. The `active` seats may have had a turn meanwhile.
     """
-    if not any(gap.missing for gap in situation.gaps) and sum(gap.sure for gap in situation.gaps) <= _SWAP_UNDER_WAY:
+    situation.lose_those_above_tops()
+    fresh = [gap for gap in situation.gaps if gap.sure and not NEVER < gap.since <= situation.given.undone_at]
+    if not any(gap.missing for gap in fresh) and len(fresh) <= _SWAP_UNDER_WAY:
         return
     won, now = writing.mega_peas(situation.line), situation.now
     played = situation.flipped_at == now or any(gap.taker for gap in situation.gaps)

@@ -28,9 +28,10 @@ from device.table.open_table.sharing import Share, Way, dealt, first_way, with_c
 from device.table.open_table.situation import Situation
 from device.table.open_table.stays import Stay, Stays, by_card
 from device.table.open_table.uncovering import with_gathered_tops
-from rules.cards import Card
+from rules.cards import VALUES, Card
 
 OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
+_GATHERED = 2  # cards of a series that have left its row
 _JUST_BEFORE = 4.0  # seconds; a stay that ended so lately tells what a new card is
 
 _Item = TypeVar("_Item")
@@ -56,6 +57,25 @@ class Hindsight:
             undisturbed = self._situation_before(situation.tidying_from)
             return finished(following.with_last_trade(undisturbed) or situation.before_tidying)
         return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
+
+    def bears_out_mega_peas(self, old: Line, new: Line) -> bool:
+        """Whether each row that wins one in the new line is seen to be full, or to be gathered up.
+
+        One that was won in a blind spell is only a guess at first, while arms may hide what would refute it.
+        """
+        whereabouts, was = self.situation.whereabouts, old[-1].holders
+        boxed = [(card, at.seats[0]) for card, at in new[-1].holders.items() if at.boxed and at != was.get(card)]
+
+        def is_seen(seat: int) -> bool:
+            lying = {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.LIES)}
+            own = (whereabouts.get(card) for card, by in boxed if by == seat and card.face.points)
+            return lying >= set(VALUES) or sum(bool(seen and seen.sight is Sight.AWAY) for seen in own) >= _GATHERED
+
+        before, after = old[-1].game, new[-1].game
+        winners = [seat for seat in after.seats if after.player(seat).mega_peas > before.player(seat).mega_peas]
+        won_at, given = self.situation.won_at, self.situation.given
+        guessed = won_at in given.blind_ends and given.now - won_at < STAYS_AWAY
+        return all(is_seen(seat) and not guessed for seat in winners)
 
     def _situation_before(self, at: float) -> Situation:
         return next((situation for moment, situation in reversed(self.followed) if moment.at < at), self.situation)
@@ -89,7 +109,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     last = last or Hindsight(start, first, start.places)
     ending = may_be_over(last.situation.line, given)
     trading = any(gap.moved for gap in last.gaps)
-    cards = new_cards(start, last.places, given.blind_until, wary_after=given.now - AT_REST * trading)
+    cards = new_cards(start, last.places, given.blind_ends, wary_after=given.now - AT_REST * trading)
     counted_out = counting_mash.spread(last.situation.line, cards, start, last.places, given.now) if ending else {}
     cards = [new for new in cards if new.stays[-1] not in counted_out]
 
@@ -101,7 +121,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     places = learning.with_strays(places, start.stays, start.line[-1])
 
     seats = seats_of(start, shares, places) | counted_out
-    script = moments(start, shares, seats, given.now, ending)
+    script = moments(start, shares, seats, given, ending)
     given = replace(given, in_rows=_in_rows(start.stays, places), gone_at={s.card: s.until for s in start.stays})
     followed, latest = _resumed(last.followed, script, first, partial(following.after, given=given))
     return _settling(Hindsight(settled, replace(latest, given=given), places, ways, followed), in_play, shares)
@@ -117,7 +137,7 @@ def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool
 
 def _in_rows(stays: Stays, places: Places) -> dict[Card, list[Stay]]:
     points = (stay for stay in stays if stay.card.face.points and places.owner(stay.spot) != BOX)
-    return by_card(stay for stay in points if places.rows.owner(stay.spot, FITS + 1))
+    return by_card(stay for stay in points if places.rows.owner(stay.spot, FITS))
 
 
 def _resumed(

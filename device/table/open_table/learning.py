@@ -91,7 +91,7 @@ def reviewed(places: Places, lying: Sequence[Stay]) -> Places:
 
 def _with_stack_judged(places: Places, seat: int, spot: Spot, lying: Sequence[Stay]) -> Places:
     row = places.rows.spots[seat]
-    rivals = ((off, other) for other, off in places.rows.misfits(spot).items() if other != seat)
+    rivals = ((off, other) for other, off in places.rows.misfits(spot).items() if _may_claim(places, other, seat, spot))
     off, rival = min(rivals, default=(math.inf, NOWHERE))
     for reach in (_HEAP, _NEXT_DOOR):  # a stack, or a column of equal cards
         stack = frozenset(s for s in row if s.pile == spot.pile and abs(s.at - spot.at) < reach * s.size)
@@ -101,6 +101,12 @@ def _with_stack_judged(places: Places, seat: int, spot: Spot, lying: Sequence[St
             return replace(places, spots={**spots, rival: spots[rival] | stack})
     useless = own > (FITS if any(other.pile == spot.pile for other in row - stack) else REACH)
     return replace(places, spots=spots) if useless and all(_is_empty(s, lying) for s in stack) else places
+
+
+def _may_claim(places: Places, rival: int, seat: int, spot: Spot) -> bool:
+    """Whether the rival may be given a spot of this seat's: only if no seat card speaks against it."""
+    own, other = (places.seat_cards.get(each) for each in (seat, rival))
+    return rival != seat and (own is None or other is None or abs(other - spot.at) < abs(own - spot.at))
 
 
 def _without_empty_spots(places: Places, seat: int, stays: Stays) -> Places:

@@ -16,6 +16,7 @@ from device.table.open_table.stays import Stay, Stays, after_restart, bump_since
 from rules.cards import Card
 from vision.layout import Layout, Sticker
 
+_BLIND_SPELLS = 6  # that are remembered; older ones are from turns that are settled
 # Seconds.
 _FIRST_LOOK = 1.0  # the reader has found every sticker by then
 _ARMS_GONE = 4.0  # after a blind spell, it waits so long at most for a look with no arm in it
@@ -34,6 +35,7 @@ class SavedTable:
     undone_at: float
     corrected_at: tuple[tuple[tuple[int, int], float], ...]
     at: float
+    blind_ends: tuple[float, ...] = ()
 
 
 SAVED_KINDS = (SavedTable, Stay, Sticker, Located)
@@ -63,7 +65,9 @@ class Memory:
             {card: Whereabouts(seen[0], Sight(seen[1]), *seen[2:5]) for card, seen in saved.whereabouts},
             saved.flips_done,
         )
-        given = Circumstances(saved.at, undone_at=saved.undone_at, corrected_at=dict(saved.corrected_at))
+        given = Circumstances(
+            saved.at, undone_at=saved.undone_at, corrected_at=dict(saved.corrected_at), blind_ends=saved.blind_ends
+        )
         return replace(memory, settled=settled, given=given, ahead=saved.at + STAYS_AWAY - now)
 
     def saved(self, line: Line) -> SavedTable:
@@ -80,6 +84,7 @@ class Memory:
             given.undone_at,
             tuple(given.corrected_at.items()),
             given.now,
+            given.blind_ends,
         )
 
     def time(self, now: float) -> float:
@@ -102,7 +107,8 @@ class Memory:
                 bump = bump_since(settled.stays, layout)
                 stays, places = after_restart(settled.stays, layout, bump), settled.places.bumped(bump)
                 settled = replace(settled, stays=stays, places=places)
-            memory = replace(self, given=replace(self.given, blind_until=at), sees_since=None, restarted=False)
+            given = replace(self.given, blind_ends=(*self.given.blind_ends, at)[-_BLIND_SPELLS:])
+            memory = replace(self, given=given, sees_since=None, restarted=False)
         if not self.looked and layout.stickers:  # several at the very first look merely lay there
             settled = replace(settled, since=at + _FIRST_LOOK) if len(layout.stickers) > 1 else settled
             memory = replace(memory, looked=True)

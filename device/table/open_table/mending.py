@@ -13,6 +13,7 @@ from device.table.comparison import corrections
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, values
 from device.table.open_table.settled import AT_REST, PATIENCE
 from device.table.open_table.situation import Situation
+from device.table.open_table.writing import mega_peas
 from rules.cards import VALUES, Face
 
 _COUNTED_PILES = (Face.MASH, Face.THIEF)  # a pea that lies elsewhere has been played
@@ -34,7 +35,11 @@ def correct(situation: Situation, played_on: float) -> None:
         due += _box_the_hidden_one(situation, gap)
     _name_typed_in(situation)
     if due := due + _piles_astray(situation, played_on):
-        situation.line = corrections.corrected(situation.line, due)
+        line = corrections.corrected(situation.line, due)
+        if mega_peas(line) > situation.mega_peas and situation.now - situation.won_at < PATIENCE:
+            # The cards of a series that has not been gathered yet must not win a second one.
+            line = corrections.corrected(situation.line, [gap for gap in due if gap not in turned_up])
+        situation.line = line
 
 
 def add_uncovered(situation: Situation) -> None:
@@ -97,7 +102,8 @@ def _take_back_series(situation: Situation, played_on: float) -> None:
 
 def _was_guessed(situation: Situation, boxed: Gap) -> bool:
     """A series in a blind spell takes the game's tops, also those that were seen to be there still."""
-    return situation.given.in_rows[boxed.card][0].since <= situation.won_at == situation.given.blind_until
+    won_at, given = situation.won_at, situation.given
+    return won_at in given.blind_ends and given.in_rows[boxed.card][0].since <= won_at
 
 
 def _was_tucked(situation: Situation, gap: Gap) -> bool:

@@ -26,7 +26,7 @@ def after_mixing(settled: Settled, given: Circumstances, won: bool) -> Settled:
     `won` says that the last reading had a series, which may have taken any number of cards.
     """
     stays = settled.stays
-    watched = [stay for stay in stays if stay.since != given.blind_until]  # after a blind spell, much shows at once
+    watched = [stay for stay in stays if stay.since not in given.blind_ends]  # after a blind spell, much shows at once
     begins = _after_stirring(watched, settled.since)
     points = [stay for stay in stays if stay.card.face.points]
     gone, old = _gone_for_good(points, given.now), {stay.card for stay in points if stay.since < begins}

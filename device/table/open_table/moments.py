@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE, Sight
 from device.table.open_table.places import FITS
-from device.table.open_table.settled import AT_REST, STAYS_AWAY, Settled
+from device.table.open_table.settled import AT_REST, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, flips_due
 from device.table.open_table.stays import FOR_EVER, Stay, Stays, View, slid
 from rules.cards import Card, Face
@@ -45,7 +45,7 @@ class Moment(NamedTuple):
 
 
 def moments(
-    settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int], now: float, may_be_over: bool
+    settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int], given: Circumstances, may_be_over: bool
 ) -> list[Moment]:
     """`seats` has the place of each stay since the game was settled, which may be `NOWHERE`. Older ones it lacks."""
     sighted, flipped = defaultdict[float, list[Sighted]](list), defaultdict[float, list[Flipped]](list)
@@ -61,12 +61,12 @@ def moments(
         if stay.card.face.points and (row := seat or settled.places.rows.owner(stay.spot, FITS)):
             for at in _uncoverings(stay, settled.since):
                 sighted[at].append(Sighted(stay.card, Sight.LIES, row, uncovered=True))
-        if settled.since <= stay.until <= now and (seat or stay.since < settled.since):
+        if settled.since <= stay.until <= given.now and (seat or stay.since < settled.since):
             sighted[stay.until].append(Sighted(stay.card, Sight.BENEATH if stay.sticker.buried else Sight.AWAY))
     for at, flip in _flips(shares, settled.flips):
         flipped[at].append(flip)
-    times, found = sorted({*sighted, *flipped}), []
-    for at, next_at in zip(times, [*times[1:], now + 2 * _TICK], strict=False):
+    times, found = sorted({*sighted, *flipped, *(end for end in given.blind_ends if end >= settled.since)}), []
+    for at, next_at in zip(times, [*times[1:], given.now + 2 * _TICK], strict=False):
         found.append(Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ()))))
         found += [Moment(at + still + _TICK) for still in (AT_REST, STAYS_AWAY) if at + still + _TICK < next_at]
     laid = (new.at for share in shares for new, home in share.flips if home and new.card.face.points)

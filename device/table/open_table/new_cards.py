@@ -14,6 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.places import BOX, FITS, Places, bearing
 from device.table.open_table.settled import Settled
 from device.table.open_table.stays import Stay, Stays, by_card, may_share_stack, slid
@@ -47,7 +48,7 @@ class NewCard(NamedTuple):
         return visits
 
 
-def new_cards(settled: Settled, places: Places, blind_until: float, wary_after: float) -> list[NewCard]:
+def new_cards(settled: Settled, places: Places, blind_ends: Sequence[float], wary_after: float) -> list[NewCard]:
     """In the order in which they were flipped. `places` are the best that are known so far.
 
     A card that has shown on an equal one after `wary_after` is taken to have lain beneath it, for now.
@@ -57,7 +58,9 @@ def new_cards(settled: Settled, places: Places, blind_until: float, wary_after: 
     found = [new for own in uncounted if own for new in _of_one_card(own, settled, wary_after)]
     old, fresh = _old_and_fresh(found, settled.since)
     fresh = _with_leftovers_later(sorted(fresh, key=lambda new: new.at), places)
-    ordered = old + _with_one_blind_turn(fresh, places, blind_until)
+    for end in blind_ends:
+        fresh = _with_one_blind_turn(fresh, places, end)
+    ordered = old + fresh
     # Boxed cards turn up again when the table is tidied. So once the centre is empty, only one that is laid counts.
     boxed = (new for new in ordered[position.game.centre :] if new.card in position.holders)
     tidied = [new for new in boxed if not _joins_a_row(new, places)]
@@ -73,6 +76,8 @@ def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]
     def retimed(new: NewCard) -> NewCard:
         laid = [(at, seat) for at, seat in in_rows if seat and new.at < at < new.stays[0].until]
         if not (laid and new.card.face.points and new.stays[1:] and new in in_centre):
+            return new
+        if laid[0][1] in (places.owner(new.stays[1].spot), places.owner(new.stays[-1].spot)):  # it was that turn's
             return new
         if any(other is not new and other.at < laid[0][0] and other.stays[0].until > new.at for other in in_centre):
             return new
@@ -169,16 +174,16 @@ def _was_uncovered(first: Stay, stack: list[Stay], settled: Settled) -> bool:
     return bool(lifted - {stay.card for stay in stack if stay.since <= max(missed_by, if_buried) < stay.until})
 
 
-def _with_one_blind_turn(cards: list[NewCard], places: Places, blind_until: float) -> list[NewCard]:
+def _with_one_blind_turn(cards: list[NewCard], places: Places, blind_end: float) -> list[NewCard]:
     """Of the cards that came to the rows in a blind spell, one row's are taken for flips. The rest are corrections.
 
     It is the row with the most of them. A green may have been swapped there, so any other card counts for three.
     """
-    seats = {new.card: places.owner(new.stays[0].spot, FITS + 1) for new in cards if new.at == blind_until}
+    seats = {new.card: places.owner(new.stays[0].spot, FITS + 1) for new in cards if new.at == blind_end}
     votes = Counter(seat for card, seat in seats.items() for _ in range(1 if card.face.green else 3) if seat > 0)
     others = {BOX, *(seat for seat, _ in votes.most_common()[1:])}
     cards = [new for new in cards if seats.get(new.card) not in others]
-    return sorted(cards, key=lambda new: (new.at, not seats.get(new.card)))  # those in the centre came after it
+    return sorted(cards, key=lambda new: (new.at, seats.get(new.card) == NOWHERE))  # those in the centre came after it
 
 
 def _lifts(cards: Mapping[Card, list[Stay]]) -> Iterator[float]:

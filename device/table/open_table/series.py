@@ -68,12 +68,13 @@ def after_blindness(
     """A card that has gone, and cannot lie beneath an equal one, went with a series.
 
     The `active` seats may have had a turn meanwhile. Unless other cards show that somebody has `played`, a few that
-    do not show are merely hidden. So are those of a row that has lost two cards of one value without any play there.
-    If this is not the `first` series of the spell, two more values must have gone, and few cards be unseen.
+    do not show are merely hidden. So are those of a row that has lost a stack of several cards without any play there.
+    If this is not the `first` series of the spell, another card must plainly have gone, and few be unseen.
     """
-    lying = ((card, seen) for card, seen in whereabouts.items() if seen.sight is Sight.LIES)
+    lying = [(card, seen) for card, seen in whereabouts.items() if seen.sight is Sight.LIES]
+    shown = {(seen.seat, card.face.points) for card, seen in lying}
     came = {(seen.seat, card.face.points) for card, seen in lying if seen.laid_at == now}
-    stacks = Counter((gap.giver, gap.value) for gap in found if gap.missing)
+    stacks = Counter((gap.giver, gap.value) for gap in found if gap.missing and (gap.giver, gap.value) not in shown)
     covered = {seat for (seat, _), cards in stacks.items() if cards > 1 and game.series == "top"}
     covered -= {seat for gap in found if gap.taker for seat in (gap.giver, gap.taker)}
     missing = [gap for gap in found if gap.missing and (gap.giver not in covered or (played and gap.giver in active))]
@@ -84,12 +85,12 @@ def after_blindness(
     played = played or len(values(missing)) > _MOST_HIDDEN
     if (not played or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
         return None
-    if not first and len(values(gap for gap in missing if not may_be_buried(gap))) < _SEVERAL:
+    if not first and all(may_be_buried(gap) or gap.since != now for gap in missing):
         return None
     lost = Counter(seat for seat, _ in {(gap.giver, gap.value) for gap in missing})
     lost.update(gap.giver for gap in missing if gap.card.face.red)  # it cannot have been swapped, so it counts twice
     seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat in active))
-    unseen = sum(not stack for stack in game.player(seat).row)
+    unseen = sum(not stack and value not in values(missing) for value, stack in enumerate(game.player(seat).row, 1))
     if (not lost[seat] and len(missing) < _SEVERAL) or (not first and unseen >= _MOST_OF_A_ROW):
         return None
     return _imagined(seat, game, whereabouts, missing)[0]._replace(at=now)

@@ -54,5 +54,5 @@ class Circumstances:
     counted: Mapping[Card, int] = field(default_factory=dict)  # the latest flips that the game has, with their seats
     undone_at: float = NEVER  # what differed then is not made again until play goes on
     corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value
-    blind_until: float = NEVER
+    blind_ends: tuple[float, ...] = ()  # each time that the camera saw again after a blind spell
     asks: frozenset[int] = frozenset()  # the seats whose swaps wait for `ok`

@@ -149,6 +149,19 @@ class Situation:
                 card, seen = shown[-1]
                 self.locate(card, seen._replace(laid_at=of_top.laid_at + _INSTANT))
 
+    def lose_those_above_tops(self) -> None:
+        """After a blind spell. Buried cards have gone if one that lay beneath them is now the top of their stack.
+
+        Flips that have left the centre meanwhile were laid first.
+        """
+        for card, seen in self._unlaid(self.now):
+            if self.given.gone_at.get(card, NEVER) <= self.now:
+                self.bury(card, seen.seat, seen.since)
+        for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.sight is Sight.BENEATH]:
+            stack = self._stack(card, seen.seat)
+            if stack and max(stack)[0] < seen.laid_at and self.shows(max(stack)[1]):
+                self.locate(card, seen._replace(sight=Sight.AWAY, since=self.now))
+
     def has_red_top(self, card: Card, seat: int) -> bool:
         """Whether this seat's stack of that card's value has one."""
         return bool(stack := self._stack(card, seat)) and max(stack)[1].face.red
@@ -164,12 +177,16 @@ class Situation:
         self.locate(card, Whereabouts(seat, Sight.BENEATH, at, top_at - _INSTANT if tucked else at))
 
     def count_withheld(self, regardless: bool = False) -> None:
-        """Make the withheld flips once the row is seen to be full, or once they no longer complete it."""
+        """Make the withheld flips once the row is seen to be full, or once they no longer complete it.
+
+        The game may have placed a flip that still lies in the centre, so the row lacks those values too.
+        """
         if not self.withheld:
             return
         seat = self.game.turn
         here = (card for card, seen in self.whereabouts.items() if seen.sight is Sight.LIES and seen.seat == seat)
         lacking = {*missing(self.game.on_turn.row), *values(g for g in self.gaps if g.astray and g.giver == seat)}
+        lacking |= {card.face.points for card, seen in self._unlaid(self.now + 1) if seen.seat == seat}
         full = lacking <= {card.face.points for card in here}
         for card in self.withheld:
             if regardless or full or not writing.completes_row(self.game, card):

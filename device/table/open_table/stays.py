@@ -115,7 +115,7 @@ def after_restart(stays: Stays, layout: Layout, bump: Bump) -> Stays:
     lying = {sticker.card for sticker in layout.stickers}
     moved = [replace(stay, sticker=replace(stay.sticker, spot=bump.of(stay.sticker.spot))) for stay in stays]
     return tuple(
-        replace(stay, sticker=replace(stay.sticker, buried=True), views=((stay.since, View.BURIED),))
+        replace(stay, sticker=replace(stay.sticker, buried=True))
         if stay.lasts and stay.card not in lying and any(_covers(top, stay, moved) for top in layout.stickers)
         else stay
         for stay in moved

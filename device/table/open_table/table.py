@@ -33,7 +33,7 @@ from vision.layout import Layout
 # Seconds.
 _READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, 2 * STAYS_AWAY, PATIENCE)  # the last change, while something is open
 _SECOND_LOOK = 1.2  # for which a reading must hold before it takes moves back
-_LONG_LOOK = 6.0  # instead, if it takes a mega-pea back
+_LONG_LOOK = 10.0  # instead, if it takes a mega-pea back or gives one that the table does not show
 _TICK = 0.2  # between two readings of a table that has not changed
 _SPEAKS_AFTER = 5.0  # without a card or an arm
 _ELBOWS = 15.0  # after the last card, from which arms in view no longer count as play
@@ -50,7 +50,7 @@ class OpenTable(Table):
     robots_move: Offer | None = None
     said: frozenset[Irregularity] = frozenset()
     withdrawn: tuple[telling.Gist, ...] = ()  # trades that are not told again, if they come back
-    doubted_at: float | None = None  # since when the reading has contradicted the game
+    doubted_at: float | None = None  # since when a reading has waited to be believed
     winner_held_at: float | None = None  # since when the winner waits for mash to be shown
     swept: bool = False  # since the game ended
 
@@ -204,15 +204,21 @@ class OpenTable(Table):
         return replace(table, news=(*table.news, Noticed())) if flipped and waits else table
 
     def _read(self, at: float, turn_over: bool = False) -> "OpenTable":
-        """A reading that takes moves back is not believed at once, since the next card often refutes it."""
         table, seen = self._looked_back(at)
         line, doubted_at = seen.line(at, turn_over), at if self.doubted_at is None else self.doubted_at
         if self.line[-1].move == End() and not line[-1].game.flips_due and line[-1].game.centre and self._knows(line):
             line = writing.ended(line)  # somebody has pressed ok
-        holds_for = _LONG_LOOK if writing.mega_peas(line) < writing.mega_peas(self.line) else _SECOND_LOOK
-        if not turn_over and at - doubted_at < holds_for and common(self.line, line) < len(self.line):
+        if not turn_over and at - doubted_at < self._seconds_to_believe(line, seen):
             return replace(table, doubted_at=doubted_at)
         return replace(table, doubted_at=None)._believing(line)
+
+    def _seconds_to_believe(self, line: Line, seen: Hindsight) -> float:
+        """For so long a reading must hold, since the next card often refutes one that surprises."""
+        takes_back = common(self.line, line) < len(self.line)
+        loses_mega_pea = takes_back and writing.mega_peas(line) < writing.mega_peas(self.line)
+        if loses_mega_pea or not seen.bears_out_mega_peas(self.line, line):
+            return _LONG_LOOK
+        return _SECOND_LOOK if takes_back else 0
 
     def _is_learning_places(self) -> bool:
         """Meanwhile an ok settles nothing, since it may yet turn out whose each turn was."""

@@ -33,7 +33,7 @@ def close_gaps(situation: Situation, played_on: float) -> None:
     now, ending, undone_at = situation.now, situation.ending, situation.given.undone_at
     _trade(situation, situation.gaps_of, Licence(played_on, now - AT_REST, undone_at, tidying=ending))
     sweeps = series.sweeps(situation.game, situation.whereabouts, situation.gaps, now, played_on, ending)
-    for sweep in sweeps if now != situation.given.blind_until else ():  # those are for `series.after_blindness`
+    for sweep in sweeps if now not in situation.given.blind_ends else ():  # those are for `series.after_blindness`
         sweep = sweep._replace(certain=False) if situation.before_tidying else sweep
         if (sweep.at > undone_at or sweep.at < played_on) and cash(situation, sweep):
             close_gaps(situation, played_on)
@@ -85,7 +85,7 @@ def try_next_players_theft(situation: Situation) -> None:
         begun = writing.ended(situation.line)
         begun, left_at = _with_thief_on_top(situation, begun, seat := begun[-1].game.turn)
         if left_at > max(situation.flipped_at, undone_at) and takers == {seat}:
-            licence = Licence(undone=undone_at, thief_left=left_at)
+            licence = Licence(rested=situation.now - AT_REST, undone=undone_at, thief_left=left_at)
             situation.line = closed(begun, next(turns(begun)), situation.gaps_of, licence) or situation.line
 
 
@@ -129,7 +129,7 @@ def _with_one_trade(situation: Situation, moved: list[Gap], compare: Compare, li
 
 def _was_seen_to_move(situation: Situation, card: Card) -> bool:
     seen = situation.whereabouts.get(card)
-    return bool(seen and seen.came_from and situation.given.blind_until not in (situation.now, seen.laid_at))
+    return bool(seen and seen.came_from and {situation.now, seen.laid_at}.isdisjoint(situation.given.blind_ends))
 
 
 def _bury_unseen(situation: Situation, traded: Line) -> None:

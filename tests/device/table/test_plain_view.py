@@ -7,16 +7,10 @@ from device.table.open_table.learning import reviewed
 from device.table.open_table.places import Places, Spot
 from rules.cards import Card, Face
 from rules.moves import End, Flip
+from tests.support.openings import FOUR, MASH, OTHERS, mid_game, played_on, rounds
 from tests.support.scripted_open_table import ANA, CENTRE, EVA, LUIS
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
 from tests.support.table import cards
-
-
-def played_on(table, turns, seats=(ANA, LUIS)):
-    """Turns of nothing but mash, beginning with the first of these seats."""
-    for turn in range(turns):
-        table.flip(seats[turn % len(seats)], " ".join(f"mash-{20 + 4 * turn + n}" for n in range(4)))
-    return table
 
 
 def lay(table, card, spot):
@@ -28,15 +22,6 @@ def lay(table, card, spot):
 
 def spot(table, seat, card):
     return table.spot_for(seat, cards(card)[0].face)
-
-
-def rounds(ana="g1-01 g2-01 g3-01 g4-01", **options):
-    """The places are known, and it is Ana's turn."""
-    table = OpenTable("Ana, Luis", **options).flip(ANA, ana).flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
-    for first in (1, 9):
-        table.flip(ANA, " ".join(f"mash-{first + n:02}" for n in range(4)))
-        table.flip(LUIS, " ".join(f"mash-{first + 4 + n:02}" for n in range(4)))
-    return table
 
 
 def test_a_card_that_is_drawn_from_under_a_stack_and_shows_on_it_is_its_top():
@@ -67,11 +52,6 @@ def test_a_value_that_is_laid_out_of_order_is_in_its_row():
     assert table.wait(2).trades() == ["swap p2 g2-01+g4-01 for g6-02"]
 
 
-def test_three_tops_that_go_while_the_camera_is_off_were_a_series():
-    table = rounds("g1-01 g2-01 g3-01 mash-17").camera(False).lift("g1-01 g2-01 g3-01").camera(True)
-    assert table.wait(5).scores() == [1, 0]
-
-
 def test_a_card_that_was_not_counted_as_a_flip_is_counted_once_play_has_gone_on_around_it():
     table = (
         OpenTable("Ana, Luis")
@@ -81,12 +61,6 @@ def test_a_card_that_was_not_counted_as_a_flip_is_counted_once_play_has_gone_on_
     )
     table.flip(ANA, "g1-01 g3-01 g6-01").flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
     assert played_on(table, 5).row(ANA) == "g,,g,,g,g"
-
-
-def test_a_series_in_a_blind_spell_is_that_of_the_player_who_was_due_although_new_cards_lie_with_another():
-    table = rounds("g1-01 g2-01 g4-01 mash-17").camera(False).lift("g1-01 g2-01 g4-01 g6-02")
-    table.put(LUIS, "g2-08 g4-08").camera(True)  # Ana flipped a 3 and a 5, and gave her other flips for Luis's 6
-    assert table.wait(5).scores() == [1, 0]
 
 
 def test_a_series_by_an_illegal_swap_in_the_last_turn_is_not_taken_for_tidying_up():
@@ -142,19 +116,6 @@ def test_a_card_that_a_correction_adds_makes_one_series_and_no_more():
     assert played_on(table, 2, (LUIS, ANA)).scores() == [1, 0]
 
 
-def test_two_series_in_one_blind_spell_are_both_counted():
-    table = rounds().flip(ANA, "g1-03 g2-03 g3-03 g4-03").flip(LUIS, "g1-04 g1-05 g1-06 g1-07").camera(False)
-    table.lift("g1-03 g2-03 g3-03 g4-03 g1-01 g2-01 g3-01 g4-01").put(ANA, "mash-17").camera(True)
-    assert table.wait(5).scores() == [2, 0]
-
-
-def test_stacks_that_a_drawing_hides_after_a_restart_were_no_series(tmp_path):
-    table = rounds(folder=tmp_path).flip(ANA, "g1-03 g2-03 g3-03 mash-17")
-    table.flip(LUIS, "g1-04 g1-05 g1-06 g1-07").switch_off()
-    table.lift("g1-03 g2-03 g3-03 g1-01 g2-01 g3-01 g4-01").switch_on(tmp_path)
-    assert table.wait(5).scores() == [0, 0]
-
-
 def test_a_theft_with_a_thief_from_the_hand_counts_although_the_table_is_swept_up_at_once():
     table = OpenTable("Ana, Luis", deck=29).put(CENTRE, "g1-01 g2-01 g3-01 thief-01").lift("thief-01")
     table.put(ANA, "g1-01 g2-01 g3-01").flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
@@ -185,3 +146,54 @@ def test_a_spot_that_was_learnt_as_the_neighbours_goes_to_the_row_that_lacks_its
     anas_six = row(0, [6])
     places = Places({ANA: row(0, range(1, 6)), LUIS: row(41, range(1, 7)) | anas_six})
     assert reviewed(places, ()).spots == {ANA: row(0, range(1, 7)), LUIS: row(41, range(1, 7))}
+
+
+def ever_won(table):
+    return max(player.mega_peas for step in table.flow.timeline.steps for player in step.game.players)
+
+
+def test_a_spot_stays_with_the_player_whose_seat_card_is_nearer():
+    def row(left, values):
+        return frozenset(Spot(complex(left + 6.5 * value, 45), value, 1.8) for value in values)
+
+    spots = {ANA: row(0, range(1, 6)), LUIS: row(41, range(1, 7)) | row(0, [6])}
+    assert reviewed(Places(spots, {ANA: 10 + 52j, LUIS: 50 + 52j}), ()).spots[ANA] == spots[ANA]
+
+
+def test_a_card_that_is_left_in_the_centre_completes_no_row():
+    table = mid_game(FOUR, OTHERS).put(CENTRE, "g5-01").put(ANA, "g1-03 mash-01 mash-02 g6-01").wait(12)
+    table.put(CENTRE, "mash-03 mash-04 mash-05").put(LUIS, "g5-01 mash-03 mash-04 mash-05").wait(3)
+    assert (ever_won(table), table.row(ANA)) == (0, "gg,g,g,g,,g")
+
+
+def test_a_series_that_still_lies_there_is_not_won_twice():
+    table = mid_game(f"{FOUR} g1-03 g2-03 mash-01 mash-02", f"{OTHERS} mash-03 mash-04 mash-05 mash-06")
+    table.flip(ANA, "g5-01 g6-01 mash-07 mash-08")
+    table.hidden = cards("g1-03 g2-03")
+    table.put(CENTRE, "g4-09").lift("g4-09").wait(6)
+    assert ever_won(table) == 1
+
+
+def test_a_swap_is_no_theft_because_a_thief_was_picked_up_long_before():
+    table = mid_game("g1-01 g2-01 g4-01 thief-01", OTHERS).flip(ANA, MASH).lift("thief-01").wait(6)
+    table.put(ANA, "g3-02").put(LUIS, "g1-01 g2-01").wait(3)
+    assert table.trades() == ["swap p2 g1-01+g2-01 for g3-02"]
+
+
+def test_a_theft_counts_although_its_thief_was_picked_up_long_before():
+    table = mid_game("g1-01 g2-01 g4-01 thief-01", OTHERS).flip(ANA, MASH).lift("thief-01").wait(6)
+    assert table.put(ANA, "g3-02", seconds=2).trades() == ["steal p2 g3-02"]
+
+
+def test_a_late_start_does_not_fill_up_a_first_turn_whose_cards_cover_each_other():
+    table = OpenTable("Ana, Luis, Eva")
+    table.lying = {card: table.spot_for(ANA, card.face) for card in cards("g1-01 g6-01 mash-01")}
+    table.show().new_game("Ana, Luis, Eva").flip(LUIS, "thief-01").flip(LUIS, "g4-02 g4-03 r5-02")
+    assert (table.row(ANA), table.row(LUIS)) == ("g,,,,,g", ",,,gg,r,")
+
+
+def test_a_boxed_card_that_is_put_down_near_its_row_stays_boxed():
+    table = mid_game(FOUR, OTHERS).flip(ANA, "g5-01 r6-01 mash-01 mash-02").lift(f"{FOUR} g5-01 r6-01")
+    table.lying[cards("r6-01")[0]] = table.spot_for(ANA, Face("r6")) - 3.6j
+    table.show().flip(LUIS, "mash-03 mash-04 mash-05 mash-06").flip(ANA, "mash-07 mash-08 mash-09 mash-10")
+    assert (table.scores(), table.row(ANA)) == ([1, 0], ",,,,,")

@@ -1,0 +1,69 @@
+"""The open table catches up with what was played while the camera or the power was off."""
+
+from tests.support.openings import FOUR, MASH, OTHERS, mid_game, rounds
+from tests.support.scripted_open_table import ANA, CENTRE, LUIS
+from tests.support.table import cards
+
+
+def test_three_tops_that_go_while_the_camera_is_off_were_a_series():
+    table = rounds("g1-01 g2-01 g3-01 mash-17").camera(False).lift("g1-01 g2-01 g3-01").camera(True)
+    assert table.wait(5).scores() == [1, 0]
+
+
+def test_a_series_in_a_blind_spell_is_that_of_the_player_who_was_due_although_new_cards_lie_with_another():
+    table = rounds("g1-01 g2-01 g4-01 mash-17").camera(False).lift("g1-01 g2-01 g4-01 g6-02")
+    table.put(LUIS, "g2-08 g4-08").camera(True)  # Ana flipped a 3 and a 5, and gave her other flips for Luis's 6
+    assert table.wait(5).scores() == [1, 0]
+
+
+def test_two_series_in_one_blind_spell_are_both_counted():
+    table = rounds().flip(ANA, "g1-03 g2-03 g3-03 g4-03").flip(LUIS, "g1-04 g1-05 g1-06 g1-07").camera(False)
+    table.lift("g1-03 g2-03 g3-03 g4-03 g1-01 g2-01 g3-01 g4-01").put(ANA, "mash-17").camera(True)
+    assert table.wait(5).scores() == [2, 0]
+
+
+def test_stacks_that_a_drawing_hides_after_a_restart_were_no_series(tmp_path):
+    table = rounds(folder=tmp_path).flip(ANA, "g1-03 g2-03 g3-03 mash-17")
+    table.flip(LUIS, "g1-04 g1-05 g1-06 g1-07").switch_off()
+    table.lift("g1-03 g2-03 g3-03 g1-01 g2-01 g3-01 g4-01").switch_on(tmp_path)
+    assert table.wait(5).scores() == [0, 0]
+
+
+def test_a_series_in_a_blind_spell_outlasts_a_restart(tmp_path):
+    table = mid_game("g1-01 g2-01 r3-01 mash-01", OTHERS, folder=tmp_path)
+    table.camera(False).flip(ANA, "g4-01 g5-01 g6-01 mash-07").lift("g1-01 g2-01 r3-01 g4-01 g5-01 g6-01")
+    table.camera(True).wait(12).flip(LUIS, "mash-09 mash-10 mash-11 mash-12")
+    assert table.scores() == [1, 0]
+    table.switch_off().switch_on(tmp_path)
+    assert table.wait(12).flip(ANA, "mash-13 mash-14 mash-15 mash-16").scores() == [1, 0]
+
+
+def test_two_series_in_a_power_cut_show_by_the_cards_that_lay_beneath(tmp_path):
+    ana = "g1-01 g1-03 g1-04 g2-01 g2-03 g2-04 g3-01 g3-03 g3-04 g4-01 g4-03 g4-04"
+    table = mid_game(ana, f"{OTHERS} {MASH} mash-05 mash-06 mash-07 mash-08", folder=tmp_path).switch_off()
+    table.lift("g1-04 g1-03 g2-04 g2-03 g3-04 g3-03 g4-04 g4-03").switch_on(tmp_path).wait(12)
+    assert (table.flip(LUIS, "mash-09 mash-10 mash-11 mash-12").scores(), table.row(ANA)) == ([2, 0], "g,g,g,g,,")
+
+
+def test_flips_that_were_laid_just_before_a_power_cut_are_missed_after_it(tmp_path):
+    table = mid_game(FOUR, OTHERS, folder=tmp_path).flip(ANA, MASH).flip(LUIS, "g1-05 g2-05 g3-05 g6-05")
+    table.switch_off().lift("g1-05 g2-05 g3-05 g6-05").switch_on(tmp_path).wait(12)
+    assert (table.scores(), table.row(LUIS)) == ([0, 1], "g,g,g,,,g")
+
+
+def test_a_restart_takes_nothing_back_for_a_red_that_has_been_covered(tmp_path):
+    table = mid_game("g1-01 g2-01 g5-01 r5-01", OTHERS, folder=tmp_path)
+    table.lying[cards("g5-01")[0]] += 2j  # so that it shows beside the red
+    table.flip(ANA, "g3-01 mash-01 mash-02 mash-03")
+    table.flip(LUIS, "mash-04 mash-05 mash-06 mash-07").flip(ANA, "g5-03 mash-08 mash-09 mash-10")
+    table.put(CENTRE, "mash-11")
+    before = table.moves()
+    table.switch_off().lift("r5-01")  # a camera that has just started knows nothing of buried cards
+    assert table.switch_on(tmp_path).wait(5).moves() == before
+
+
+def test_a_mega_pea_that_the_table_does_not_show_is_not_given_at_once():
+    table = mid_game("g1-01 g2-01 g3-01 g5-01 g6-01 mash-01 mash-02 mash-03", f"{OTHERS} g4-02 mash-04 mash-05 mash-06")
+    table.camera(False).lift("g1-01 g2-01 g3-01 g5-01 g6-01").camera(True).wait(2)
+    assert table.scores() == [0, 0]
+    assert table.wait(5).scores() == [1, 0]
