@@ -81,7 +81,7 @@ class Clue(NamedTuple):
     goes_on: float  # with the turn under way
     weight: float  # of where it lies
     peas: tuple[int, ...]  # the seats on which one has been played since the card before
-    after_blindness: bool  # or after a late start; any flips may have gone unseen just before it
+    unwatched_before: bool  # as after a blind spell or a late start, so any flips may have gone unseen
 
 
 class Landing(NamedTuple):

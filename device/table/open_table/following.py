@@ -121,8 +121,9 @@ def _next_to_flip(line: Line) -> int:
 def _catch_up(situation: Situation, active: set[int]) -> None:
     """The camera sees again. Unless a swap seems to be under way, all that differs happened while it was blind.
 
-    What an undo has left different is no part of that. The `active` seats may have had a turn meanwhile.
+    What an undo has left different is no sign of play. The `active` seats may have had a turn meanwhile.
     """
+    situation.bury_unlaid()
     situation.lose_those_above_tops()
     fresh = [gap for gap in situation.gaps if gap.sure and not NEVER < gap.since <= situation.given.undone_at]
     if not any(gap.missing for gap in fresh) and len(fresh) <= _SWAP_UNDER_WAY:

@@ -31,7 +31,7 @@ from device.table.open_table.uncovering import with_gathered_tops
 from rules.cards import VALUES, Card
 
 OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
-_GATHERED = 2  # cards of a series that have left its row
+_GATHERED = 2  # cards that must have left a row, for its series to count as being gathered up
 _JUST_BEFORE = 4.0  # seconds; a stay that ended so lately tells what a new card is
 
 _Item = TypeVar("_Item")
@@ -59,10 +59,7 @@ class Hindsight:
         return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
 
     def bears_out_mega_peas(self, old: Line, new: Line) -> bool:
-        """Whether each row that wins one in the new line is seen to be full, or to be gathered up.
-
-        One that was won in a blind spell is only a guess at first, while arms may hide what would refute it.
-        """
+        """Whether each row that wins one in the new line is seen to be full, or to be gathered up."""
         whereabouts, was = self.situation.whereabouts, old[-1].holders
         boxed = [(card, at.seats[0]) for card, at in new[-1].holders.items() if at.boxed and at != was.get(card)]
 
@@ -73,9 +70,7 @@ class Hindsight:
 
         before, after = old[-1].game, new[-1].game
         winners = [seat for seat in after.seats if after.player(seat).mega_peas > before.player(seat).mega_peas]
-        won_at, given = self.situation.won_at, self.situation.given
-        guessed = won_at in given.blind_ends and given.now - won_at < STAYS_AWAY
-        return all(is_seen(seat) and not guessed for seat in winners)
+        return all(map(is_seen, winners))
 
     def _situation_before(self, at: float) -> Situation:
         return next((situation for moment, situation in reversed(self.followed) if moment.at < at), self.situation)

@@ -16,7 +16,7 @@ from device.table.open_table.stays import Stay, Stays, after_restart, bump_since
 from rules.cards import Card
 from vision.layout import Layout, Sticker
 
-_BLIND_SPELLS = 6  # that are remembered; older ones are from turns that are settled
+_BLIND_SPELLS = 6  # that are remembered; older ones are taken to be from turns that are settled
 # Seconds.
 _FIRST_LOOK = 1.0  # the reader has found every sticker by then
 _ARMS_GONE = 4.0  # after a blind spell, it waits so long at most for a look with no arm in it

@@ -69,7 +69,8 @@ def after_blindness(
 
     The `active` seats may have had a turn meanwhile. Unless other cards show that somebody has `played`, a few that
     do not show are merely hidden. So are those of a row that has lost a stack of several cards without any play there.
-    If this is not the `first` series of the spell, another card must plainly have gone, and few be unseen.
+    Any but the `first` series of the spell needs a card that has gone in it and cannot be buried, and most of its
+    values must have been seen.
     """
     lying = [(card, seen) for card, seen in whereabouts.items() if seen.sight is Sight.LIES]
     shown = {(seen.seat, card.face.points) for card, seen in lying}

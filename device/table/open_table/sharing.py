@@ -154,7 +154,7 @@ def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterato
 
 def _opening(way: Way, clue: Clue, lands: Landings, most: float, any_may_start: bool) -> Iterator[Way]:
     """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost."""
-    unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.after_blindness else _SHORT) * way.begun
+    unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.unwatched_before else _SHORT) * way.begun
     cost, passed, first = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0, way.seats[-1] + way.begun
     card, to_miss = clue.trace.card, list(way.to_miss)
     for seat in sorted({seat for seat, _ in lands}, key=lambda seat: (seat < first, seat)) if cost <= most else ():
@@ -168,4 +168,4 @@ def _opening(way: Way, clue: Clue, lands: Landings, most: float, any_may_start: 
         if any_may_start and not way.begun:
             passed = _ANOTHER_STARTS
         elif not misses:
-            passed += _ANOTHER_PASSED if passed else _PEA if way.peas or clue.after_blindness else _OUT_OF_TURN
+            passed += _ANOTHER_PASSED if passed else _PEA if way.peas or clue.unwatched_before else _OUT_OF_TURN

@@ -149,14 +149,14 @@ class Situation:
                 card, seen = shown[-1]
                 self.locate(card, seen._replace(laid_at=of_top.laid_at + _INSTANT))
 
-    def lose_those_above_tops(self) -> None:
-        """After a blind spell. Buried cards have gone if one that lay beneath them is now the top of their stack.
-
-        Flips that have left the centre meanwhile were laid first.
-        """
+    def bury_unlaid(self) -> None:
+        """After a blind spell. A flip that has left the centre unseen is taken to have gone to its stack."""
         for card, seen in self._unlaid(self.now):
             if self.given.gone_at.get(card, NEVER) <= self.now:
                 self.bury(card, seen.seat, seen.since)
+
+    def lose_those_above_tops(self) -> None:
+        """After a blind spell. Buried cards have gone if one that lay beneath them is now the top of their stack."""
         for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.sight is Sight.BENEATH]:
             stack = self._stack(card, seen.seat)
             if stack and max(stack)[0] < seen.laid_at and self.shows(max(stack)[1]):

@@ -94,7 +94,7 @@ class OpenTable(Table):
         return table._refereed(at) if calm >= _SPEAKS_AFTER else table
 
     def blinded(self) -> Table:
-        return replace(self, kept=self.memory.blinded())
+        return replace(self, kept=self.memory.blinded(), doubted_at=None)
 
     def told(self, moves: Sequence[Move], now: float) -> Table:
         table = self._at(self.memory.time(now))

@@ -60,10 +60,3 @@ def test_a_restart_takes_nothing_back_for_a_red_that_has_been_covered(tmp_path):
     before = table.moves()
     table.switch_off().lift("r5-01")  # a camera that has just started knows nothing of buried cards
     assert table.switch_on(tmp_path).wait(5).moves() == before
-
-
-def test_a_mega_pea_that_the_table_does_not_show_is_not_given_at_once():
-    table = mid_game("g1-01 g2-01 g3-01 g5-01 g6-01 mash-01 mash-02 mash-03", f"{OTHERS} g4-02 mash-04 mash-05 mash-06")
-    table.camera(False).lift("g1-01 g2-01 g3-01 g5-01 g6-01").camera(True).wait(2)
-    assert table.scores() == [0, 0]
-    assert table.wait(5).scores() == [1, 0]

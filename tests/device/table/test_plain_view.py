@@ -197,3 +197,10 @@ def test_a_boxed_card_that_is_put_down_near_its_row_stays_boxed():
     table.lying[cards("r6-01")[0]] = table.spot_for(ANA, Face("r6")) - 3.6j
     table.show().flip(LUIS, "mash-03 mash-04 mash-05 mash-06").flip(ANA, "mash-07 mash-08 mash-09 mash-10")
     assert (table.scores(), table.row(ANA)) == ([1, 0], ",,,,,")
+
+
+def test_a_mega_pea_waits_until_the_row_is_seen_to_be_full():
+    table = mid_game(f"{FOUR} g5-01 g2-03 g4-03 mash-01", f"{OTHERS} mash-02 mash-03 mash-04 mash-05")
+    table.flip(ANA, "mash-06 mash-07 mash-08 mash-09").lift("g5-01").put(LUIS, "g2-03 g4-03").put(ANA, "g6-02").wait(3)
+    assert table.scores() == [0, 0]
+    assert table.put(ANA, "g5-01").scores() == [1, 0]
