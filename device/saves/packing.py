@@ -10,10 +10,12 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import fields
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 from device.saves.database import Damaged
+from device.table.open_table.stays import Stay
 from device.table.views import SAVED_KINDS
 from rules.cards import Card
 from rules.moves import Move
@@ -41,14 +43,27 @@ def plain_of(value: Any) -> Any:
         case complex():
             return {"spot": plain_of((value.real, value.imag))}
         case frozenset():
-            return {"set": sorted(map(plain_of, value), key=str)}
+            return _plain_set(value)
         case dict():
             return {"pairs": plain_of(tuple(value.items()))}
         case str():
             return {"text": value}
     if isinstance(value, Move):
         return {"move": str(value)}
+    return _plain_stay(value) if isinstance(value, Stay) else _plain_dataclass(value)
+
+
+def _plain_dataclass(value: Any) -> Entry:
     return {type(value).__name__: [plain_of(getattr(value, field.name)) for field in fields(value)]}
+
+
+# The open table is saved with every move, and few of its stays and places have changed since the last.
+_plain_stay = lru_cache(maxsize=512)(_plain_dataclass)
+
+
+@lru_cache(maxsize=32)
+def _plain_set(value: frozenset[Any]) -> Entry:
+    return {"set": sorted(map(plain_of, value), key=str)}
 
 
 def value_of(plain: Any) -> Any:

@@ -13,6 +13,7 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE
@@ -70,7 +71,9 @@ Place = frozenset[Spot]
 class Places:
     spots: Mapping[int, Place] = field(default_factory=dict)  # by seat, and the box's under `BOX`
     seat_cards: Mapping[int, complex] = field(default_factory=dict)
-    _misfits: dict[Spot, dict[int, float]] = field(default_factory=dict, init=False)  # asked so far
+    # Of the spots that have been asked about so far.
+    _misfits: dict[Spot, dict[int, float]] = field(default_factory=dict, init=False)
+    _best: dict[Spot, tuple[int, float]] = field(default_factory=dict, init=False)
 
     @property
     def seats(self) -> list[int]:
@@ -98,8 +101,9 @@ class Places:
         """If those were this seat's spots. A new spot of a row fits worse for lying by another player's seat card."""
         if seat == BOX:
             return _from_box(place, spot)
-        new = spot.pile > _KEPT and not any(known.pile == spot.pile and _same(known, spot, 2) for known in place)
-        return _misfit(place, spot) + new * min(_OTHER_SEAT_CARD, max(0, self.astray(seat, spot)))
+        if spot.pile <= _KEPT or _has_spot(place, spot):
+            return _misfit(place, spot)
+        return _misfit(place, spot) + min(_OTHER_SEAT_CARD, max(0, self.astray(seat, spot)))
 
     def by_seat_card(self, spot: Spot) -> int:
         """The seat whose card is near it, and plainly the nearest; or `NOWHERE`."""
@@ -116,9 +120,9 @@ class Places:
 
     def owner(self, spot: Spot, within: float = REACH) -> int:
         """The seat in whose place it lies, or `BOX`, or `NOWHERE`."""
-        found = self.misfits(spot)
-        best = min(found, key=found.__getitem__, default=NOWHERE)
-        return best if best and found[best] <= within else NOWHERE
+        if (best := self._best.get(spot)) is None:
+            best = self._best[spot] = min(self.misfits(spot).items(), key=itemgetter(1), default=(NOWHERE, 0))
+        return best[0] if best[1] <= within else NOWHERE
 
     def has_points(self, seat: int) -> bool:
         return any(spot.pile > _KEPT for spot in self.spots.get(seat, ()))
@@ -158,6 +162,11 @@ def bearing(spot: complex) -> float:
 
 def _same(one: Spot, other: Spot, loosely: float = 1) -> bool:
     return abs(one.at - other.at) < loosely * _SAME_SPOT * one.size
+
+
+@lru_cache(maxsize=2048)
+def _has_spot(place: Place, spot: Spot) -> bool:
+    return any(known.pile == spot.pile and _same(known, spot, 2) for known in place)
 
 
 @lru_cache(maxsize=2048)  # few places change in a turn
