@@ -73,6 +73,16 @@ class _Rest:
     vacant_since: float = math.inf
     touched_at: float = -math.inf
     laid_at: float = 0  # in its stack, before that was pushed along
+    faint: bool = False  # it has seemed to go without having moved, as one does that another half covers
+
+    @property
+    def buried(self) -> bool:
+        return bool(self.covered_by) and self.read_at < self.covered_by[-1].since
+
+    @property
+    def may_be_covered(self) -> bool:
+        """Not if it is plainly read long after the last card came to its stack: that one may lie beneath it."""
+        return bool(self.covered_by) and (self.faint or self.read_at < self.covered_by[-1].since + _HIDDEN)
 
 
 class Piles:
@@ -139,16 +149,15 @@ class Piles:
                 rest.covered_by or (shows and (time - rest.since >= _HELD or not surface.touched(rest.quad)))
             ):
                 rest.held = False
-            buried = bool(rest.covered_by) and rest.read_at < rest.covered_by[-1].since
-            if (rest.covered_by or shows) and rest.sticker.buried != buried:
-                rest.sticker = replace(rest.sticker, buried=buried)
-            if shows or rest.covered_by or not self._spot_is_empty(rest, time, seen, surface):
+            if (rest.covered_by or shows) and rest.sticker.buried != rest.buried:
+                rest.sticker = replace(rest.sticker, buried=rest.buried)
+            if shows or rest.may_be_covered or not self._spot_is_empty(rest, time, seen, surface):
                 rest.vacant_since = math.inf
             elif time - (since := min(rest.vacant_since, time)) >= _GONE:
                 self._remove(text)
             else:
                 rest.vacant_since = since
-        unseen = [rest for rest in self._cards.values() if rest.read_at < time and not rest.covered_by]
+        unseen = [rest for rest in self._cards.values() if rest.read_at < time and not rest.may_be_covered]
         self._unsettled = any(rest.held for rest in self._cards.values()) or bool(unseen)
         return Layout(
             tuple(rest.sticker for rest in self._cards.values() if not rest.held),
@@ -185,7 +194,7 @@ class Piles:
     def _is_buried_elsewhere(self, text: str, quad: Quad, time: float) -> bool:
         """Whether it lies out of sight, under a top that shows and that nobody has touched."""
         rest = self._cards.get(text)
-        if not rest or not rest.covered_by or _near(rest.quad, quad, 2 * _SAME_PILE):
+        if not rest or not rest.may_be_covered or _near(rest.quad, quad, 2 * _SAME_PILE):
             return False
         top = rest.covered_by[-1]
         untouched = _UNTOUCHED if top.moved else _IN_THE_HAND  # a top that is new may only have been uncovered
@@ -219,8 +228,10 @@ class Piles:
         sticker = Sticker(card, self._spot(quad), size, angle, twin=text in self._spares.values())
         last = self._last.get(text)
         # A flip is reported at once, also in the hand.
-        new = _Rest(quad, sticker, time, time, moved=bool(last), held=bool(last))
-        new.laid_at = last.laid_at if last and _near(last.quad, quad, _SLID) and self._went_with(last, new) else time
+        new = _Rest(quad, sticker, time, time, moved=bool(last), held=bool(last), laid_at=time)
+        if last and _near(last.quad, quad, _SLID):
+            new.faint = _near(last.quad, quad, _SHIFTED)
+            new.laid_at = last.laid_at if new.faint or self._went_with(last, new) else time
         for rest in self._cards.values():
             if _one_stack(rest, new):
                 lower, upper = (new, rest) if new.laid_at < rest.laid_at else (rest, new)
@@ -243,9 +254,10 @@ class Piles:
                 rest.covered_by.remove(gone)
 
     def _spot_is_empty(self, rest: _Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
-        """For a card that is out of sight, and that no later card of its stack covers."""
+        """For a card that is out of sight, and that no later card of its stack may cover."""
         shown = [other for other in self._cards.values() if other.read_at >= time - _RESTS * 2 and other is not rest]
-        if rest.sticker.buried or any(_near(rest.quad, other.quad, _SAME_SPOT) for other in shown):
+        replaced = not rest.covered_by and any(_near(rest.quad, other.quad, _SAME_SPOT) for other in shown)
+        if rest.sticker.buried or replaced:
             return not surface.touched(rest.quad)  # it went with its top, or another card has its spot
         if any(_near(rest.quad, seen[text], _SAME_PILE) for text in self._glimpses if text in seen):
             return False  # perhaps a card is just being laid on it

@@ -126,3 +126,10 @@ def test_cards_that_are_laid_one_by_one_from_beside_a_row_lie_in_that_order():
     film.show(second, first)
     film.show(second, LOWER, seconds=2)
     assert film.show(LOWER, UPPER, seconds=2) == "(g3-01) g3-02"
+
+
+def test_a_top_is_seen_to_go_although_the_card_beneath_it_was_read_later():
+    film, top = Filming(), drawn("r3-01", 51 + ROW + 1.5j, corner=2)
+    film.show(top)
+    assert film.show(LOWER, top, seconds=4) == "g3-01 r3-01"
+    assert film.show(LOWER, seconds=3) == "g3-01"
