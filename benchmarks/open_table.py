@@ -39,6 +39,7 @@ class Result:
     delays: list[tuple[str, float]] = field(default_factory=list)
     steps: list[float] = field(default_factory=list)
     stale_turns: int = 1  # at whose end a row in plain view was wrong
+    rows_despite_blindness: bool = False
 
 
 def _give_up(*_: object) -> None:
@@ -59,7 +60,8 @@ def result(name: str, filmed: bool, deck: int, seed: int) -> Result:
         signal.alarm(0)
     session, stale = outcome.session, len({time for time, _ in outcome.stale_rows})
     false, delays = len(outcome.false), outcome.delays
-    return Result(seed, outcome.faults, session.taken_back, session.repairs, false, delays, session.steps, stale)
+    counts, strict = (session.taken_back, session.repairs, false), outcome.rows_right_despite_blindness
+    return Result(seed, outcome.faults, *counts, delays, session.steps, stale, strict)
 
 
 def report(name: str, results: list[Result]) -> None:
@@ -80,6 +82,7 @@ def report(name: str, results: list[Result]) -> None:
         print("    wrong:", *seeds, flush=True)
     if name == "mixed":
         print("    late:", dict(late), "of", dict(Counter(kind for kind, _ in delays)))
+        print(f"    rows, with all that blind spells buried: {sum(each.rows_despite_blindness for each in results)}")
         once, often = (sum(each.stale_turns >= least for each in results) for least in (1, 2))
         print(f"    a row in plain view was wrong for a whole turn in {once} games, and for more than one in {often}")
         had = Counter(habit for each in results for habit in habits_of(name, each.seed))

@@ -18,6 +18,7 @@ class Mishaps:
         # How many cards are left in the centre when each of these happens.
         self._due = {habit: len(family.centre) * self._rng.uniform(0.25, 0.9) for habit in _ONCE if family.does(habit)}
         self._blind = None  # since when, and what ends it
+        self._rows_before = []  # it began
         self._hidden = {}  # for a player whose row is covered: by what, and until when
 
     @property
@@ -161,6 +162,7 @@ class Mishaps:
 
     def _go_blind(self, end):
         self._blind = self._table.time, end, self._table.scene.light
+        self._rows_before = [{v: list(stack) for v, stack in player.row.items()} for player in self._family.players]
         self._table.change(light=0)
 
     def after_turn(self):
@@ -169,9 +171,12 @@ class Mishaps:
             (since, end, light), self._blind = self._blind, None
             table.change(light=light)
             family.blind_spells.append((since, table.time))
+            for player, row in zip(family.players, self._rows_before, strict=True):
+                player.note_blind_spell(row)
             family.do(end)
             yield from table.wait(self._rng.uniform(1, 4))
         for player in family.players:
+            player.note_what_shows()
             for pile in (*player.row.values(), player.mash):
                 if pile and pile[-1] in table.lying and table.lying[pile[-1]].text:
                     pile[-1].shown = True

@@ -1,7 +1,7 @@
 """The family's own idea of the game, from the leaflet. It shares nothing with the companion's rules."""
 
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, takewhile
 
 VALUES = range(1, 7)
 
@@ -32,6 +32,23 @@ class Player:
     suffered: list = field(default_factory=list)  # a pea for each turn to miss
     mega_peas: int = 0
     hidden_mega_peas: int = 0  # won in a blind spell, mostly with cards that the camera never saw in this row
+    # For each stack that was built on in a blind spell: the heights between which nobody could know it, and the most
+    # cards that may lie there.
+    unknown: dict = field(default_factory=dict)
+
+    def note_blind_spell(self, row_before):
+        for value, stack in self.row.items():
+            before, top = row_before[value], len(stack) - 1
+            same = sum(1 for _ in takewhile(lambda pair: pair[0] is pair[1], zip(before, stack, strict=False)))
+            if same <= top:
+                low, _, most = self.unknown.get(value, (same, same, 0))
+                self.unknown[value] = min(low, same), top, most + len(before) + top - 2 * min(low, same)
+
+    def note_what_shows(self):
+        """What was unknown shrinks with its stack."""
+        tops = {value: len(stack) - 1 for value, stack in self.row.items()}
+        parts = self.unknown.items()
+        self.unknown = {v: (low, min(high, tops[v]), most) for v, (low, high, most) in parts if low <= tops[v]}
 
     @property
     def full(self):

@@ -50,8 +50,8 @@ class Seating:
         self.pitch = self.card + (1.3 if "askew" in habits else rng.uniform(0.5, 1.2))
         self.piles = self.card / 2 + 2.5  # from the edge to the seat card and the piles beside it
         narrowest = rng.choice((110, 110, 120, 130))
-        for attempt in range(2000):
-            self.view = min(140, narrowest + attempt // 10 * 2) * (1 + 9j / 16)
+        for attempt in range(4000):
+            self.view = min(140 if attempt < 2000 else 160, narrowest + attempt // 10 * 2) * (1 + 9j / 16)
             room = max(0, min(1, 2 - attempt / 200))  # a crowded family keeps closer to the edge
             self.fan = (3 + 5 * room) * (("fanned away" in habits) - ("fanned towards" in habits))
             self.fan = self.card + 1 if "in columns" in habits else self.fan

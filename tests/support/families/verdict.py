@@ -1,13 +1,14 @@
 """Judge a companion's game by the family's own, counting only what a camera could have known."""
 
 import math
+import re
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import pairwise
 
 from tests.support.families.players import winners
 
 _EARLY = {"series": 40, "theft": 15, "swap": 3, "pea": 3}  # seconds: a row is full, by the rules, at the last flip
-_LATE = 120
+_LATE = 180  # a theft by a thief in the hand shows only when play goes on, which may be after a break
 
 
 class Outcome:
@@ -42,9 +43,17 @@ class Outcome:
 
     @property
     def rows_right(self):
-        """A buried card that never showed may be missing."""
+        """A buried card that never showed may be missing, and what a blind spell has buried may be anything."""
         return all(
-            stack in map("".join, product(*((c.face[0],) if c.shown else (c.face[0], "") for c in true.row[value])))
+            re.fullmatch(_pattern(true.row[value], *true.unknown.get(value, ())), stack)
+            for true, told in self._pairs
+            for value, stack in enumerate(told.row, 1)
+        )
+
+    @property
+    def rows_right_despite_blindness(self):
+        return all(
+            re.fullmatch(_pattern(true.row[value]), stack)
             for true, told in self._pairs
             for value, stack in enumerate(told.row, 1)
         )
@@ -122,6 +131,12 @@ class Outcome:
                 f"{sorted(family.habits)}: wrong {self.faults}, false {self.false}, stale {self.stale_rows}",
             ]
         )
+
+
+def _pattern(stack, low=0, high=0, most=0):
+    """The stack's colours as a regular expression, with up to `most` cards of any colour between those heights."""
+    cards = [card.face[0] + "?" * (not card.shown) for card in stack]
+    return "".join([*cards[:low], f"[gr]{{0,{most}}}", *cards[high:]])
 
 
 def _in_parts(gist, time, told):
