@@ -21,7 +21,7 @@ NEEDS = {  # a move without which the habit makes no difference
     **dict.fromkeys(("thief boxed late", "thief handed over"), "theft"),
 }
 # With these, what lies beneath the top of a stack cannot always be known.
-HIDES_BURIED_CARDS = ("blocked", "camera off", "power cut", "printed twice")
+HIDES_BURIED_CARDS = ("power cut", "printed twice")
 HIDES_STACKS = "tucked under"  # only its scores can be known
 
 
@@ -73,6 +73,27 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
     """The same, for seven habits at random. `benchmarks.open_table` counts the long games in which it does not hold."""
     outcome = played(Family("mixed", seed, deck=48))
     assert not outcome.stale_rows, outcome.story()
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(870, id="a turn's first flip goes straight into a swap"),
+        pytest.param(778, id="cards from several rows go with one series in a blind spell"),
+        pytest.param(726, id="the last flips are mash that goes face down"),
+        pytest.param(957, id="a swapped card lands where a series has just been gathered"),
+        pytest.param(293, id="a green lies beside its red, and is not tucked under it"),
+        pytest.param(168, id="a row is moved in with a card that the game has mistaken for an equal one"),
+    ],
+)
+def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
+    outcome = played(Family("mixed", seed))
+    assert (outcome.faults, outcome.false, outcome.stale_rows) == ([], [], []), outcome.story()
+
+
+def test_the_cards_of_an_undone_swap_are_no_series_while_all_are_in_the_hand():
+    outcome = played(Family("mixed", 259))
+    assert not outcome.false, outcome.story()
 
 
 def test_a_filmed_game_ends_right():

@@ -112,3 +112,25 @@ class ScriptedOpenTable(Table):
         if where == BOX:
             return _BOX + complex(len(self.lying) % 3, face.points % 3)
         return _spot(where, face.points - 3.5, 0) if face.points else _spot(where, _PILES[face], 1)
+
+
+MASHES = "mash-11 mash-12 mash-13 mash-14"
+
+
+def midgame(**options):
+    """Ana's second turn is flipped. She lacks a 4 and a 5, and holds a thief and a pea; Luis's 2 is under a red."""
+    table = (
+        ScriptedOpenTable(**options).flip(ANA, "g1-01 g3-01 thief-01 badluck-01").flip(LUIS, "g4-01 g2-01 r2-01 g5-01")
+    )
+    table.flip(EVA, "g6-01 mash-01 g4-02 g1-02").flip(ANA, "g3-02 g6-02 g1-03 g2-02").settle()
+    table.log, table.spoken = [], []
+    return table
+
+
+def two_rows(ana="g1-01 g2-01 g3-01 g4-01", **options):
+    """Ana and Luis have each had a turn."""
+    return ScriptedOpenTable("Ana, Luis", **options).flip(ANA, ana).flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
+
+
+def rows(table):
+    return [table.row(seat) for seat in table.game.seats]

@@ -76,7 +76,7 @@ def cashed(line: Line, seat: int) -> Line:
 
 
 def taken_from_centre(line: Line, count: int) -> Line:
-    """So many cards have left the centre unseen."""
+    """So many cards have left the centre unseen; or have gone back there, if the count is below 0."""
     centre = line[-1].game.centre
     return extend(line, FixTable("centre", max(0, centre - count)), assumed=True) if count and centre else line
 

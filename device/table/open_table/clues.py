@@ -36,6 +36,7 @@ _HAND_EMPTIED = 1.5  # it goes on in the centre, after a pause, when the card be
 _NO_PAUSE = 0.8  # before it opens; this only breaks ties
 # That a card is a seat's, for where it lies.
 _WRONG_PLACE = 6.0  # it was laid far from that seat's place
+_SWAPPED_UNLAID = 1.5  # instead, if that seat took a card from there just then
 _IN_THE_CENTRE = 4.5  # instead, while it has only been turned over; this is the same for every seat
 _BY_ITS_SEAT_CARD = 1.0  # less, for a seat without a row: it may have been laid from the hand
 _NEW_PLACE = 2.5  # it was laid in the first place of a seat that has none
@@ -63,6 +64,7 @@ class Trace(NamedTuple):
     stayed: bool  # play went on while it lay at the first
     kept: bool  # likewise at the last
     held_up: bool  # it left the first so soon that it may only have been shown there
+    swapped_by: int  # see `NewCard`
 
     def rested(self, visit: int) -> bool:
         """Whether somebody meant it to lie there."""
@@ -130,6 +132,7 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
         return trace.stayed or (visit > 0 and (in_a_place or (visit == last and trace.kept)))
 
     elsewhere = _WRONG_PLACE if is_laid(last) else _IN_THE_CENTRE
+    elsewhere = _SWAPPED_UNLAID if all_seated and trace.swapped_by == seat else elsewhere
     from_the_hand = not places.has_row(seat) and places.by_seat_card(trace.spots[0]) == seat
     elsewhere -= _BY_ITS_SEAT_CARD * (from_the_hand and not last and face not in (Face.BONUS, Face.BAD_LUCK))
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
@@ -178,9 +181,9 @@ def _trace(new: NewCard) -> Trace:
     """A card has come home by the time that it lies in a row for a whole turn. Its later visits are trades."""
     spots = tuple(visit[0].spot for visit in new.visits)
     held_up = new.stays[0].until - new.stays[0].since < _HELD_UP
-    if 0 < new.long_visit < _MOST_VISITS:
-        return Trace(new.card, spots[: new.long_visit + 1], new.stayed, True, held_up)
-    return Trace(new.card, spots[:_MOST_VISITS], new.stayed, new.kept and len(spots) <= _MOST_VISITS, held_up)
+    long_visit = 0 < new.long_visit < _MOST_VISITS
+    visits, kept = new.long_visit + 1 if long_visit else _MOST_VISITS, new.kept and len(spots) <= _MOST_VISITS
+    return Trace(new.card, spots[:visits], new.stayed, long_visit or kept, held_up, new.swapped_by)
 
 
 def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple[float, float]:

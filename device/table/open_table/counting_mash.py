@@ -6,6 +6,7 @@ hers too, and is no flip.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -34,9 +35,8 @@ def spread(line: Line, cards: Sequence[NewCard], settled: Settled, places: Place
     holders = line[-1].holders
     after = max((new.at for new in cards if new.card.face is not Face.MASH), default=settled.since)
     mash = by_card(stay for stay in settled.stays if stay.card.face is Face.MASH)
-    unpiled = (
-        own for own in mash.values() if own[-1].since > after and not settled.places.owner(own[-1].spot, FITS / 2)
-    )
+    late = (own for own in mash.values() if own[-1].since > after and own[-1].until - own[-1].since >= _SHOWN)
+    unpiled = (own for own in late if not settled.places.owner(own[-1].spot, FITS / 2))
     known, new = dict[Stay, int](), list[list[Stay]]()
     for own in unpiled:
         away = any(later.since - stay.until > _OUT_OF_SIGHT for stay, later in pairwise(own))
@@ -46,7 +46,9 @@ def spread(line: Line, cards: Sequence[NewCard], settled: Settled, places: Place
             new.append(own)
     begun = min((stay.since for stay in known), default=math.inf) - _SHOWN
     shown = (own[-1] for own in new if own[-1].since > begun or _is_no_flip(own, now))
-    return {stay: _owner(stay, known, line, places) for stay in (*known, *shown)}
+    stays = (*known, *shown)
+    unseen = _unseen(line) if stays else Counter()
+    return {stay: _owner(stay, known, line[-1].game, unseen, places) for stay in stays}
 
 
 def _is_no_flip(own: Sequence[Stay], now: float) -> bool:
@@ -58,12 +60,12 @@ def _is_no_flip(own: Sequence[Stay], now: float) -> bool:
 def may_decide(line: Line) -> bool:
     """Whether flips that were never seen could change who wins a tie."""
     game = line[-1].game
-    best = game.player(game.winners[0])
-    rivals = ((seat, _unseen(line, seat)) for seat in _tied(game) if game.winners != (seat,))
-    return any(unseen and game.player(seat).mash + unseen >= best.mash for seat, unseen in rivals)
+    best, unseen = game.player(game.winners[0]), _unseen(line)
+    rivals = (seat for seat in _tied(game) if game.winners != (seat,))
+    return any(unseen[seat] and game.player(seat).mash + unseen[seat] >= best.mash for seat in rivals)
 
 
-def _owner(stay: Stay, known: dict[Stay, int], line: Line, places: Places) -> int:
+def _owner(stay: Stay, known: dict[Stay, int], game: Game, unseen: Counter[int], places: Places) -> int:
     def likelihood(seat: int) -> float:
         own = (other for other, holder in known.items() if holder == seat and other is not stay)
         near = sum(
@@ -72,9 +74,8 @@ def _owner(stay: Stay, known: dict[Stay, int], line: Line, places: Places) -> in
         near += _NEAR_ITS_ROW * math.exp(-places.rows.misfits(stay.spot).get(seat, math.inf) / FITS)
         if stay in known:
             return near + _HOLDER * (known[stay] == seat)
-        return near * (1 if _unseen(line, seat) else _NO_SHORT_TURN)
+        return near * (1 if unseen[seat] else _NO_SHORT_TURN)
 
-    game = line[-1].game
     return max(sorted({*(_tied(game) or game.seats), *known.values()}), key=likelihood)
 
 
@@ -85,6 +86,6 @@ def _tied(game: Game) -> list[int]:
     return seats if seats[1:] else []
 
 
-def _unseen(line: Line, seat: int) -> int:
-    """How many flips this seat's turns have lacked."""
-    return sum(max(0, flips_due(turn.flips)) for turn in list(turns(line))[1:] if turn.seat == seat)
+def _unseen(line: Line) -> Counter[int]:
+    """How many flips each seat's turns have lacked."""
+    return Counter(turn.seat for turn in list(turns(line))[1:] for _ in range(flips_due(turn.flips)))

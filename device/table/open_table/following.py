@@ -9,6 +9,7 @@ For example, Ana holds a thief in her hand, and Luis's 3 moves to her row. Nothi
 may yet go the other way. When Luis flips his first card it was a theft; had she held no thief, it is a correction.
 """
 
+from collections import Counter
 from functools import reduce
 
 from device.table.account.line import Line
@@ -38,10 +39,10 @@ def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
     return situation
 
 
-def with_turn_over(before: Situation, now: float) -> Line:
+def with_turn_over(before: Situation, now: float, last: bool = False) -> Line:
     """The turn is over although no other has begun. If the players may be tidying up, that is not followed.
 
-    Nor is a half-made swap, while another turn is to come: a child may press ok too soon.
+    Nor is a half-made swap, unless this turn is the `last` or the centre is empty: a child may press ok too soon.
     """
     situation, played_on = before.copy(), now + 1
     situation.now = now
@@ -51,19 +52,12 @@ def with_turn_over(before: Situation, now: float) -> Line:
     trading.close_gaps(situation, played_on)
     situation.line = writing.placed(situation.line)
     if not tidying:
-        due = now - PATIENCE if situation.game.centre else played_on
+        due = now - PATIENCE if situation.game.centre and not last else played_on
         situation.place_unlaid(before=due)
         situation.believe_tops(before=due)
         mending.correct(situation, due)
         _put_in_order(situation)
     return situation.line
-
-
-def with_last_trade(before: Situation) -> Line | None:
-    """The players begin to tidy up. None, unless a trade was only waiting for play to go on."""
-    situation = before.copy()
-    trading.close_gaps(situation, played_on=before.now - AT_REST / 2)
-    return situation.line if situation.line is not before.line else None
 
 
 def with_counted_flips(situation: Situation) -> Line:
@@ -91,6 +85,7 @@ def _flip(situation: Situation, flipped: Flipped) -> None:
         situation.dealt_at = now if card.face.points else situation.dealt_at
     elif card.copy:  # a bonus that was never seen has no sticker
         situation.locate(card, Whereabouts(seat, Sight.COMING, now))
+    mending.take_back_peeked_mash(situation, card)
     if writing.completes_row(situation.game, card):
         situation.withheld += (card,)
     else:
@@ -121,20 +116,22 @@ def _next_to_flip(line: Line) -> int:
 def _catch_up(situation: Situation, active: set[int]) -> None:
     """The camera sees again. Unless a swap seems to be under way, all that differs happened while it was blind.
 
-    What an undo has left different is no sign of play. The `active` seats may have had a turn meanwhile.
+    What an undo has left different is no sign of play. The `active` seats may have had a turn meanwhile. A series
+    takes one card of each value, so only values that are missing twice speak for a second.
     """
-    situation.bury_unlaid()
+    situation.place_unlaid(before=situation.now)
     situation.lose_those_above_tops()
     fresh = [gap for gap in situation.gaps if gap.sure and not NEVER < gap.since <= situation.given.undone_at]
     if not any(gap.missing for gap in fresh) and len(fresh) <= _SWAP_UNDER_WAY:
         return
     won, now = writing.mega_peas(situation.line), situation.now
     played = situation.flipped_at == now or any(gap.taker for gap in situation.gaps)
+    lost = Counter(gap.value for gap in situation.gaps if gap.missing)
     trading.close_gaps(situation, played_on=now + 1)
     missing = {gap.card for gap in situation.gaps if gap.missing}
     for _ in range(_MOST_SERIES):
         first = writing.mega_peas(situation.line) == won
-        found = [gap for gap in situation.gaps if gap.card in missing or not gap.missing]
+        found = [g for g in situation.gaps if not g.missing or (g.card in missing and (first or lost[g.value] > 1))]
         sweep = series.after_blindness(situation.game, situation.whereabouts, found, now, active, played, first)
         if not (sweep and trading.cash(situation, sweep)):
             break

@@ -55,7 +55,8 @@ class Hindsight:
         situation = self.situation
         if situation.before_tidying and now - situation.tidying_at >= STAYS_AWAY:
             undisturbed = self._situation_before(situation.tidying_from)
-            return finished(following.with_last_trade(undisturbed) or situation.before_tidying)
+            line = following.with_turn_over(undisturbed, undisturbed.now, last=True)
+            return finished(situation.before_tidying if line[-1].game == undisturbed.game else line)
         return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
 
     def bears_out_mega_peas(self, old: Line, new: Line) -> bool:
@@ -64,9 +65,9 @@ class Hindsight:
         boxed = [(card, at.seats[0]) for card, at in new[-1].holders.items() if at.boxed and at != was.get(card)]
 
         def is_seen(seat: int) -> bool:
-            lying = {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.LIES)}
+            full = len(self.situation.values_lying(seat)) == len(VALUES)
             own = (whereabouts.get(card) for card, by in boxed if by == seat and card.face.points)
-            return lying >= set(VALUES) or sum(bool(seen and seen.sight is Sight.AWAY) for seen in own) >= _GATHERED
+            return full or sum(bool(seen and seen.sight is Sight.AWAY) for seen in own) >= _GATHERED
 
         before, after = old[-1].game, new[-1].game
         winners = [seat for seat in after.seats if after.player(seat).mega_peas > before.player(seat).mega_peas]

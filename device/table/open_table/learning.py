@@ -51,10 +51,8 @@ def with_strays(places: Places, stays: Stays, position: Position) -> Places:
         if holder and holder.seats[0] and stays_put and not (holder.boxed or places.owner(stay.spot)):
             strays.setdefault(holder.seats[0], []).append(stay)
     for seat, own in strays.items():
-        row, known = [stay.sticker for stay in own if stay.card.face.points and not stay.first], places.has_row(seat)
-        moved = [
-            s for s in own if s.sticker in row and any(_HEAP < apart(s.sticker, other) < _NEXT_DOOR for other in row)
-        ]
+        row, known = [stay for stay in own if stay.card.face.points and not stay.first], places.has_row(seat)
+        moved = [stay for stay in row if any(_side_by_side(stay, other) for other in row)]
         if known and moved:  # its old spots would mislead
             places = _without_empty_spots(places, seat, stays)
         for stay in moved if known else own:
@@ -107,6 +105,10 @@ def _may_claim(places: Places, rival: int, seat: int, spot: Spot) -> bool:
     """Whether the rival may be given a spot of this seat's: only if no seat card speaks against it."""
     own, other = (places.seat_cards.get(each) for each in (seat, rival))
     return rival != seat and (own is None or other is None or abs(other - spot.at) < abs(own - spot.at))
+
+
+def _side_by_side(one: Stay, other: Stay) -> bool:
+    return one.spot.pile != other.spot.pile and _HEAP < apart(one.sticker, other.sticker) < _NEXT_DOOR
 
 
 def _without_empty_spots(places: Places, seat: int, stays: Stays) -> Places:

@@ -8,13 +8,13 @@ Luis has flipped and the cards have stayed, both stacks are corrected.
 """
 
 from device.table.account.holders import Located, unaccounted
-from device.table.account.line import extend
+from device.table.account.line import extend, this_turn
 from device.table.comparison import corrections
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, values
 from device.table.open_table.settled import AT_REST, PATIENCE
 from device.table.open_table.situation import Situation
 from device.table.open_table.writing import mega_peas
-from rules.cards import VALUES, Face
+from rules.cards import VALUES, Card, Face
 
 _COUNTED_PILES = (Face.MASH, Face.THIEF)  # a pea that lies elsewhere has been played
 _MOST_MISTAKEN = 2  # boxed cards that turn up in rows; more are a series that has not been gathered
@@ -34,7 +34,8 @@ def correct(situation: Situation, played_on: float) -> None:
     for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN else ():
         due += _box_the_hidden_one(situation, gap)
     _name_typed_in(situation)
-    if due := due + _piles_astray(situation, played_on):
+    _count_piles(situation, played_on)
+    if due:
         line = corrections.corrected(situation.line, due)
         if mega_peas(line) > situation.mega_peas and situation.now - situation.won_at < PATIENCE:
             # The cards of a series that has not been gathered yet must not win a second one.
@@ -60,6 +61,13 @@ def add_uncovered(situation: Situation) -> None:
         situation.line = corrections.corrected(situation.line, due)
 
 
+def take_back_peeked_mash(situation: Situation, flip: Card) -> None:
+    """If the game has this flip with a player already, it had only been peeked at then."""
+    if flip.face is Face.MASH and (holder := situation.line[-1].holders.get(flip)) and holder.seats[0]:
+        line = corrections.counted(situation.line, holder.seats[0], "mash", -1)
+        situation.line = corrections.taken_from_centre(line, -1)
+
+
 def tell_equal_cards_apart(situation: Situation) -> None:
     """The game has boxed one sticker, and an equal one went instead. That is no gap until the first is buried."""
     holders, whereabouts = situation.line[-1].holders, situation.whereabouts
@@ -78,7 +86,9 @@ def _due(situation: Situation, played_on: float) -> list[Gap]:
     if not (found := [gap for gap in situation.gaps if gap.sure and gap.card not in situation.withheld]):
         return []
     doubted = _doubted(situation, played_on)
-    found = [gap for gap in found if gap not in doubted]
+    # A flip that is held up or pushed aside may only seem to lie in another row, until its turn is over.
+    unsorted = this_turn(situation.line).flips if played_on <= situation.now else ()
+    found = [gap for gap in found if gap not in doubted and not (gap.moved and gap.card in unsorted)]
     stirring = {seat for gap in found if gap.astray and gap.since >= played_on for seat in (gap.giver, gap.taker)}
     stirring |= {s.seat for s in situation.whereabouts.values() if s.sight is Sight.AWAY and s.since >= played_on}
     return [gap for gap in found if gap.since < played_on and (stirring - {NOWHERE}).isdisjoint((gap.giver, gap.taker))]
@@ -92,10 +102,9 @@ def _take_back_series(situation: Situation, played_on: float) -> None:
         own = {card: seen for card, seen in situation.whereabouts.items() if seen.seat == seat and card.face.points}
         won = {card for card, holder in holders.items() if holder.boxed and holder.seats[0] == seat}
         boxed = [gap for gap in new if gap.taker == seat and gap.card in won]
-        lying = {card.face.points for card, seen in own.items() if seen.sight is Sight.LIES}
         still = all(seen.since < played_on for seen in own.values() if seen.sight is Sight.AWAY)
         shown = values(gap for gap in boxed if situation.shows(gap.card) and not _was_guessed(situation, gap))
-        if len(shown) > _MOST_MISTAKEN and len(lying) < len(VALUES) and still:
+        if len(shown) > _MOST_MISTAKEN and len(situation.values_lying(seat)) < len(VALUES) and still:
             line = corrections.counted(situation.line, seat, "mega_peas", -1)
             situation.line = extend(line, *(Located(gap.card, seat) for gap in boxed))
 
@@ -149,13 +158,14 @@ def _name_typed_in(situation: Situation) -> None:
             situation.line = extend(situation.line, Located(card, seen.seat))
 
 
-def _piles_astray(situation: Situation, played_on: float) -> list[Gap]:
-    """Mash and thieves that lie in another place than the game has them in, or that it lacks."""
+def _count_piles(situation: Situation, played_on: float) -> None:
+    """Follow mash and thieves that lie in another place than the game has them in, or that it lacks."""
     holders = situation.line[-1].holders
-    return [
+    astray = [
         Gap(card, holder.seats[0] if holder else NOWHERE, seen.seat, seen.since, True)
         for card, seen in situation.whereabouts.items()
         if card.face in _COUNTED_PILES and seen.sight is Sight.LIES and seen.since < played_on
         if not (holder := holders.get(card)) or (not holder.boxed and holder.seats[0] not in (seen.seat, NOWHERE))
         if seen.seat in situation.game.seats
     ]
+    situation.line = corrections.corrected(situation.line, astray) if astray else situation.line

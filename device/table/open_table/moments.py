@@ -10,17 +10,16 @@ once the table has been still for a while.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE, Sight
 from device.table.open_table.places import FITS
-from device.table.open_table.settled import AT_REST, STAYS_AWAY, Circumstances, Settled
+from device.table.open_table.settled import AT_REST, INSTANT, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, flips_due
 from device.table.open_table.stays import FOR_EVER, Stay, Stays, View, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS
-
-_TICK = 0.001  # seconds; less than the clock's step
 
 
 class Flipped(NamedTuple):
@@ -35,6 +34,7 @@ class Sighted(NamedTuple):
     seat: int = NOWHERE
     anew: bool = False  # it has been moved for the first time, so it comes on top even of its own stack
     uncovered: bool = False  # it has not moved, which is news only if it had been given up
+    since: float = FOR_EVER  # when it came there, which may be before this moment if the game was settled meanwhile
 
 
 class Moment(NamedTuple):
@@ -55,7 +55,8 @@ def moments(
     }
     for stay in settled.stays:
         if seat := seats.get(stay):
-            sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.LIES, seat, stay in first_moves))
+            lies = Sighted(stay.card, Sight.LIES, seat, anew=stay in first_moves, since=stay.since)
+            sighted[max(stay.since, settled.since)].append(lies)
         elif seat == NOWHERE and not stay.first:
             sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY))
         if stay.card.face.points and (row := seat or settled.places.rows.owner(stay.spot, FITS)):
@@ -63,12 +64,12 @@ def moments(
                 sighted[at].append(Sighted(stay.card, Sight.LIES, row, uncovered=True))
         if settled.since <= stay.until <= given.now and (seat or stay.since < settled.since):
             sighted[stay.until].append(Sighted(stay.card, Sight.BENEATH if stay.sticker.buried else Sight.AWAY))
-    for at, flip in _flips(shares, settled.flips):
+    for at, flip in _flips(shares, settled):
         flipped[at].append(flip)
     times, found = sorted({*sighted, *flipped, *(end for end in given.blind_ends if end >= settled.since)}), []
-    for at, next_at in zip(times, [*times[1:], given.now + 2 * _TICK], strict=False):
+    for at, next_at in zip(times, [*times[1:], given.now + 2 * INSTANT], strict=False):
         found.append(Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ()))))
-        found += [Moment(at + still + _TICK) for still in (AT_REST, STAYS_AWAY) if at + still + _TICK < next_at]
+        found += [Moment(at + still + INSTANT) for still in (AT_REST, STAYS_AWAY) if at + still + INSTANT < next_at]
     laid = (new.at for share in shares for new, home in share.flips if home and new.card.face.points)
     ends_from = max(laid, default=settled.since) if may_be_over else FOR_EVER
     return [moment._replace(ending=True) if moment.at >= ends_from else moment for moment in found]
@@ -77,20 +78,24 @@ def moments(
 def _uncoverings(stay: Stay, since: float) -> Iterator[float]:
     """When it has shown again after lying buried for a while."""
     for (buried_at, before), (at, view) in pairwise(stay.views):
-        if (before, view) == (View.BURIED, View.SHOWS) and max(since, buried_at + STAYS_AWAY) <= at < stay.until:
+        if (before, view) == (View.BURIED, View.SHOWS) and max(since, buried_at + AT_REST) <= at < stay.until:
             yield at
 
 
 def _is_along_a_row(own: Stays, settled: Settled) -> bool:
-    return slid(own[0], own[1]) and settled.places.owner(own[0].spot, FITS) > 0
+    at_once = own[1].since - own[0].until < STAYS_AWAY
+    return at_once and slid(own[0], own[1]) and settled.places.owner(own[0].spot, FITS) > 0
 
 
-def _flips(shares: Sequence[Share], earlier: Sequence[Card]) -> Iterator[tuple[float, Flipped]]:
-    """A card that showed only after the next turn had opened was flipped before that."""
+def _flips(shares: Sequence[Share], settled: Settled) -> Iterator[tuple[float, Flipped]]:
+    """In the order in which they showed, except for those that showed during another turn than their own."""
+    after = settled.since
     for n, (seat, flips) in enumerate(shares):
-        by = shares[n + 1].flips[0].new.at if shares[n + 1 :] else float("inf")
-        cards = [(min(by, dealt.new.at), dealt.new.card) for dealt in flips]
-        over = -flips_due([*(earlier if n == 0 else ()), *(card for _, card in cards)])
+        by = shares[n + 1].flips[0].new.at if shares[n + 1 :] else FOR_EVER
+        times = (min(by, new.stays[0].since if new.stays[0].since > after else new.at) for new, _ in flips)
+        cards = sorted(zip(times, (new.card for new, _ in flips), strict=True), key=itemgetter(0))
+        over = -flips_due([*(settled.flips if n == 0 else ()), *(card for _, card in cards)])
         if BONUS_FLIPS - 1 <= over < len(cards):  # two cards too many are what a bonus leaves that was never seen
             cards.insert(-over - 1, (cards[-over - 1][0], Card(Face.BONUS)))
         yield from ((at, Flipped(card, seat, n > 0 and nth == 0)) for nth, (at, card) in enumerate(cards))
+        after = max([after, *(new.at for new, _ in flips)])

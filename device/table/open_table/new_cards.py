@@ -11,20 +11,21 @@ count for nothing if they are swept up, and for the first turns if new cards joi
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.places import BOX, FITS, Places, bearing
-from device.table.open_table.settled import Settled
+from device.table.open_table.settled import INSTANT, Settled
 from device.table.open_table.stays import Stay, Stays, by_card, may_share_stack, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS, FLIPS
 
 # Seconds.
 AT_ONCE = 0.7
-_INSTANT = 0.001
 _SORTED_BY = 10.0  # a card that was only turned over by a row is moved sooner
+_TO_ITS_PILE = 3.0  # mash that has been flipped is taken there sooner
+_ANSWERED = 8.0  # within which a card comes back for one that was swapped
 _UNCOVERS = 3.0  # for which an arm may hide what a lifted card has uncovered
 
 
@@ -37,6 +38,7 @@ class NewCard(NamedTuple):
     stayed: bool = False  # play went on while it lay at its first spot, so it was not just turned over there
     kept: bool = False  # play went on while it lay at its last spot
     long_visit: int = 0  # the first of its later visits that was to a row, and lasted for a turn's worth of flips
+    swapped_by: int = NOWHERE  # the seat that took a green from the row in which this one had just been laid
     moved_before: int = 0  # how many point cards were placed, swapped or boxed since the flip before
 
     @property
@@ -46,6 +48,22 @@ class NewCard(NamedTuple):
         for before, stay in zip(self.stays, self.stays[1:], strict=False):
             visits += [(*visits.pop(), stay) if len(visits) > 1 and slid(before, stay) else (stay,)]
         return visits
+
+
+class Carried(NamedTuple):
+    at: float
+    giver: int
+    taker: int  # `NOWHERE` if it went to no row
+
+
+def moves_between_rows(cards: Mapping[Card, list[Stay]], places: Places) -> list[Carried]:
+    """Each time that a green left a row to go elsewhere."""
+    moves, rows = (move for card, own in cards.items() if card.face.green for move in pairwise(own)), places.rows
+    return [
+        Carried(stay.until, giver, rows.owner(later.spot))
+        for stay, later in moves
+        if not slid(stay, later) and (giver := rows.owner(stay.spot, FITS))
+    ]
 
 
 def new_cards(settled: Settled, places: Places, blind_ends: Sequence[float], wary_after: float) -> list[NewCard]:
@@ -65,7 +83,19 @@ def new_cards(settled: Settled, places: Places, blind_ends: Sequence[float], war
     boxed = (new for new in ordered[position.game.centre :] if new.card in position.holders)
     tidied = [new for new in boxed if not _joins_a_row(new, places)]
     ordered = [new for new in ordered if new not in tidied]
+    moves = moves_between_rows(cards, places)
+    ordered = [new._replace(swapped_by=_swapped_by(new, moves, places)) for new in ordered]
     return list(_with_timing(ordered, sorted(_lifts(cards)), places))
+
+
+def _swapped_by(new: NewCard, moves: Sequence[Carried], places: Places) -> int:
+    """A green may go from the centre straight into a swap. Then cards leave the row that it came to, for no other."""
+    if not (new.card.face.green and new.stays[1:]):
+        return NOWHERE
+    row, laid_at = places.rows.owner(new.stays[1].spot, FITS), new.stays[1].since
+    taker = next((taker for at, giver, taker in moves if giver == row and 0 < at - laid_at < _ANSWERED), NOWHERE)
+    paid_otherwise = any(move[1:] == (taker, row) and 0 < move.at - laid_at < 2 * _ANSWERED for move in moves)
+    return NOWHERE if paid_otherwise else taker
 
 
 def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]:
@@ -81,7 +111,7 @@ def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]
             return new
         if any(other is not new and other.at < laid[0][0] and other.stays[0].until > new.at for other in in_centre):
             return new
-        return new._replace(at=max(at for at, seat in laid[:FLIPS] if seat == laid[0][1]) + _INSTANT)
+        return new._replace(at=max(at for at, seat in laid[:FLIPS] if seat == laid[0][1]) + INSTANT)
 
     return sorted(map(retimed, cards), key=lambda new: new.at)
 
@@ -142,11 +172,21 @@ def _uncounted(own: list[Stay], settled: Settled) -> list[Stay]:
     holders = settled.line[-1].holders
     if own[0].card not in holders and not settled.in_a_row(own[0].card):
         return [stay for stay in own if stay.since >= settled.since or not holders]
+    if _is_mash_flipped_again(own[-1], settled):
+        return own[-1:]
     lost = own[0].card in holders and not holders[own[0].card].boxed
     for n, stay in enumerate(own):
         if stay.first and stay.since >= settled.since and settled.places.owner(stay.spot) != BOX:
             return [] if lost and settled.places.owner(stay.spot, FITS) > 0 else own[n:]
     return []
+
+
+def _is_mash_flipped_again(stay: Stay, settled: Settled) -> bool:
+    """Mash that goes face down looks like a peek. If it is turned over in the centre once more, it was one."""
+    if stay.card.face is not Face.MASH or settled.in_a_row(stay.card) or settled.places.has_mash:
+        return False
+    briefly = stay.until - stay.since < _TO_ITS_PILE
+    return briefly and stay.since >= settled.since and not settled.places.owner(stay.spot, FITS)
 
 
 def _of_one_card(own: list[Stay], settled: Settled, wary_after: float) -> list[NewCard]:

@@ -5,18 +5,17 @@ rest between the end of Ana's row and the start of Eva's, while Luis's and Ana's
 little better, and is Ana's.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from device.table.comparison.gaps import NOWHERE, Sight
 from device.table.open_table.clues import misnamed
-from device.table.open_table.new_cards import NewCard
+from device.table.open_table.new_cards import Carried, NewCard, moves_between_rows
 from device.table.open_table.places import BOX, FITS, REACH, Places
 from device.table.open_table.settled import STAYS_AWAY, Settled
 from device.table.open_table.sharing import Dealt, Share
 from device.table.open_table.stays import FOR_EVER, Stay, View, by_card, slid
-from rules.cards import Card, Face
+from rules.cards import Face
 
 _STAYS_PUT = 2.0  # a card that was only pushed along is its holder's, unless another place fits better by this
 _PLAINLY = 1.5  # piles lie anywhere, so their cards must fit another place this many times better
@@ -32,7 +31,7 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[
     dealt = {each.new.card: (share, each) for share in shares for each in share.flips}
     holders, seats = settled.line[-1].holders, dict[Stay, int]()
     cards = by_card(settled.stays)
-    trades = _lifts_from_rows(cards, places)
+    trades = moves_between_rows(cards, places)
     for card, own in cards.items():
         known, (share, flip) = settled.whereabouts.get(card), dealt.get(card, (None, None))
         if not flip and _is_told(own[-1], settled):
@@ -116,24 +115,15 @@ def _victim(stay: Stay, settled: Settled, shares: Sequence[Share], places: Place
     return min((seat for seat in costs if costs[seat] < 1), key=costs.__getitem__, default=NOWHERE)
 
 
-def _lifts_from_rows(cards: Mapping[Card, list[Stay]], places: Places) -> list[tuple[float, int]]:
-    """When each green left a row to go elsewhere, with that row's seat."""
-    moves = (move for card, own in cards.items() if card.face.green for move in pairwise(own))
-    left = (stay for stay, later in moves if not (stay.first or slid(stay, later)))
-    return [(stay.until, seat) for stay in left if (seat := places.rows.owner(stay.spot, FITS))]
-
-
-def _likeliest_row(
-    stay: Stay, holder: int, places: Places, shares: Sequence[Share], trades: Sequence[tuple[float, int]]
-) -> int:
-    """For a card that lies in no row's own spot. `trades` are the times at which cards left rows, with the seats.
+def _likeliest_row(stay: Stay, holder: int, places: Places, shares: Sequence[Share], trades: Sequence[Carried]) -> int:
+    """For a card that lies in no row's own spot.
 
     At the end of a row it may fit the neighbour's too. It has gone to the player on turn, or to one who is trading.
     If play goes on around it, it is in some row, and one that is hardly known yet may be further off than it seemed.
     """
     flips = [(dealt.new.at, seat) for seat, own in shares for dealt in own]
     on_turn = next((seat for at, seat in reversed(flips) if at <= stay.since), holder)
-    likely = {on_turn, *(seat for at, seat in trades if abs(at - stay.since) < _ONE_TRADE)}
+    likely = {on_turn, *(trade.giver for trade in trades if abs(trade.at - stay.since) < _ONE_TRADE)}
     played_on = sum(stay.since < at < stay.until for at, _ in flips) > 1
     found = places.misfits(stay.spot)
     near = {

@@ -44,15 +44,16 @@ def sweeps(
         # A top that has left may have uncovered a card of its value, and have been taken for that one.
         lying = {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.LIES)} - {0}
         lacking = len(VALUES) - len(gone | in_hand | lying if most else gone | in_hand)
+        tidying = ending and len(gone & lying) < _SEVERAL  # whoever tidies up takes whole stacks
         if len(gone) == len(VALUES):
             yield sweep
         elif not lacking and len(gone) >= 2 and now - sweep.at >= AT_REST:
             # Nobody begins to tidy up by taking one card of each value, the last from this row.
             one_of_each = len(missing) == len(VALUES) == len(values(missing)) and missing[-1].giver == seat
-            yield sweep._replace(certain=most and (one_of_each or not ending))
+            yield sweep._replace(certain=most and (one_of_each or not tidying))
         elif most and lacking == 1 and seat == game.turn and game.flips_due and now - sweep.at >= STAYS_AWAY:
             yield sweep  # a flip that was never seen completed it
-        elif most and sweep.at < played_on and not ending:
+        elif most and sweep.at < played_on and not tidying:
             yield sweep
 
 

@@ -12,6 +12,7 @@ from device.table.open_table.stays import Stay, Stays
 from rules.cards import Card
 
 # Seconds.
+INSTANT = 0.001  # less than the clock's step
 AT_REST = 1.4  # a card that is in the hand is laid sooner
 STAYS_AWAY = 4.0  # a row that is picked up to be straightened is laid again sooner
 PATIENCE = 15.0  # after which a card that is astray or unplaced no longer means that somebody is busy

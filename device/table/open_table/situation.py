@@ -14,14 +14,12 @@ from device.table.account.line import Line, Position
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts, gaps, values
 from device.table.open_table import writing
 from device.table.open_table.moments import Sighted
-from device.table.open_table.settled import Circumstances
+from device.table.open_table.settled import INSTANT, Circumstances
 from device.table.open_table.stays import View
 from rules.cards import Card
 from rules.moves import Swap
 from rules.row import missing
 from rules.state import Game
-
-_INSTANT = 0.001  # seconds
 
 
 @dataclass
@@ -52,6 +50,10 @@ class Situation:
     def gaps(self) -> list[Gap]:
         return self.gaps_of(self.line[-1])
 
+    @property
+    def flips_lie_in_centre(self) -> bool:
+        return any(self.given.gone_at.get(card, NEVER) > self.now for card, _ in self._unlaid(self.now))
+
     def gaps_of(self, position: Position) -> list[Gap]:
         """Between that position and this table, without those that a correction by hand has made."""
         if not self._compared or self._compared[0] is not position:
@@ -69,6 +71,11 @@ class Situation:
     def shows(self, card: Card) -> bool:
         return self.view(card) == View.SHOWS
 
+    def values_lying(self, seat: int) -> set[int]:
+        """Those that the table has in this seat's row."""
+        lying = (card for card, seen in self.whereabouts.items() if seen[:2] == (seat, Sight.LIES))
+        return {card.face.points for card in lying} - {0}
+
     def copy(self) -> "Situation":
         return replace(self, whereabouts=dict(self.whereabouts))
 
@@ -81,7 +88,7 @@ class Situation:
 
     def see(self, sighted: Sighted) -> None:
         """A card leaves, shows again in its old stack, or is newly laid."""
-        card, sight, seat, anew, uncovered = sighted
+        card, sight, seat, anew, uncovered, since = sighted
         old = self.whereabouts.get(card)
         if uncovered and old and old.sight is not Sight.AWAY:
             return
@@ -97,37 +104,32 @@ class Situation:
             self.locate(card, old._replace(sight=sight, since=self.now if old.came_from else old.laid_at))
         else:
             came_from = old.seat if old and old.sight is not Sight.COMING and old.seat != seat else NOWHERE
-            self.locate(card, Whereabouts(seat, sight, self.now, self.now, came_from))
+            self.locate(card, Whereabouts(seat, sight, self.now, min(since, self.now), came_from))
             self.dealt_at = self.now if old and old.sight is Sight.COMING and card.face.points else self.dealt_at
 
     def forget(self, before: float) -> None:
         """Boxed cards that had gone by then are of no more interest, nor are those that do not show in a row.
 
-        A flip from then that was never seen to land lies unseen in its stack, or is gone if there is no such stack.
+        A flip from then that was never seen to land is not waited for, wherever it lies.
         """
         for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.since < before]:
             holder = self.line[-1].holders.get(card)
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
                 self._compared = None
-            elif holder and holder.boxed and card.face.points and not self.shows(card):
+            elif holder and holder.boxed and not self.shows(card) and any(gap.card == card for gap in self.gaps):
                 self.lose(card)
         for card, seen in self._unlaid(before):
-            if self._stack(card, seen.seat):
-                self.bury(card, seen.seat, seen.since)
-            else:
-                self.lose(card)
+            self._place_unseen(card, seen)
 
     def place_unlaid(self, before: float) -> None:
-        """Two kinds of flip from before then need no more waiting, although they were not seen to land.
+        """Wait no longer for flips that had left the centre by then, and were not seen to land.
 
-        A green was tucked under its stack's red. A card that has left the centre, and has no stack, was turned back.
+        One that has left since may still be in the hand, unless there is a red that it can have been tucked under.
         """
         for card, seen in self._unlaid(before):
-            if card.face.green and self.has_red_top(card, seen.seat):
-                self.bury(card, seen.seat, seen.since)
-            elif not self._stack(card, seen.seat) and self.given.gone_at.get(card, before) < before:
-                self.lose(card)
+            if self.given.gone_at.get(card, NEVER) <= (self.now if self.has_red_top(card, seen.seat) else before):
+                self._place_unseen(card, seen)
 
     def believe_tops(self, before: float) -> None:
         """A card that shows is above those that do not, whichever came first, in stacks that lay still by then.
@@ -147,13 +149,7 @@ class Situation:
                 self.lose(top)
             elif of_top.sight is Sight.BENEATH or self.view(top) == View.BURIED:
                 card, seen = shown[-1]
-                self.locate(card, seen._replace(laid_at=of_top.laid_at + _INSTANT))
-
-    def bury_unlaid(self) -> None:
-        """After a blind spell. A flip that has left the centre unseen is taken to have gone to its stack."""
-        for card, seen in self._unlaid(self.now):
-            if self.given.gone_at.get(card, NEVER) <= self.now:
-                self.bury(card, seen.seat, seen.since)
+                self.locate(card, seen._replace(laid_at=of_top.laid_at + INSTANT))
 
     def lose_those_above_tops(self) -> None:
         """After a blind spell. Buried cards have gone if one that lay beneath them is now the top of their stack."""
@@ -174,7 +170,7 @@ class Situation:
         stack = ((laid_at, other) for laid_at, other in self._stack(card, seat) if laid_at < at or other.face.green)
         top_at, top = max(stack, default=(at, card))
         tucked = top.face.red and card.face.green
-        self.locate(card, Whereabouts(seat, Sight.BENEATH, at, top_at - _INSTANT if tucked else at))
+        self.locate(card, Whereabouts(seat, Sight.BENEATH, at, top_at - INSTANT if tucked else at))
 
     def count_withheld(self, regardless: bool = False) -> None:
         """Make the withheld flips once the row is seen to be full, or once they no longer complete it.
@@ -184,10 +180,9 @@ class Situation:
         if not self.withheld:
             return
         seat = self.game.turn
-        here = (card for card, seen in self.whereabouts.items() if seen.sight is Sight.LIES and seen.seat == seat)
         lacking = {*missing(self.game.on_turn.row), *values(g for g in self.gaps if g.astray and g.giver == seat)}
         lacking |= {card.face.points for card, seen in self._unlaid(self.now + 1) if seen.seat == seat}
-        full = lacking <= {card.face.points for card in here}
+        full = lacking <= self.values_lying(seat)
         for card in self.withheld:
             if regardless or full or not writing.completes_row(self.game, card):
                 self.line = writing.flipped(self.line, card)
@@ -196,6 +191,13 @@ class Situation:
     def note_mega_peas(self) -> None:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
+
+    def _place_unseen(self, card: Card, seen: Whereabouts) -> None:
+        """A flip lies unseen in its stack, or was turned back if there is no such stack."""
+        if self._stack(card, seen.seat):
+            self.bury(card, seen.seat, seen.since)
+        else:
+            self.lose(card)
 
     def _unlaid(self, before: float) -> list[tuple[Card, Whereabouts]]:
         coming = ((card, seen) for card, seen in self.whereabouts.items() if seen.sight is Sight.COMING)

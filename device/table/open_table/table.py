@@ -28,6 +28,7 @@ from device.table.table import Saved, Table
 from rules.cards import VALUES, Card, Face
 from rules.events import GameOver
 from rules.moves import End, Flip, Move, Steal, Swap
+from rules.plans import rows_of
 from vision.layout import Layout
 
 # Seconds.
@@ -63,11 +64,12 @@ class OpenTable(Table):
             return self
         old, at = self.layout, self.memory.time(now)
         spots = [{(sticker.card, sticker.spot) for sticker in layout.stickers} for layout in (old, sighting)]
+        hidden_anew = sighting.hidden != old.hidden and not sighting.arms  # what an arm hides tells nothing
         table = replace(
             self,
             layout=sighting,
             kept=self.memory.seeing_again(at),
-            behind=self.behind or sighting.stickers != old.stickers,
+            behind=self.behind or sighting.stickers != old.stickers or hidden_anew,
             stirred_at=now if spots[0] != spots[1] or sighting.seat_cards != old.seat_cards else self.stirred_at,
             restless_at=at if old.arms or sighting.arms else self.restless_at,
             swept=self.game.over and (self.swept or not _has_rows(sighting)),
@@ -137,7 +139,8 @@ class OpenTable(Table):
             return self._taken_back(timeline)
         saved, memory = self.memory.saved(self.line), self.memory  # only the names have changed
         settled = replace(memory.settled, line=extend(timeline.line[: saved.shared], *saved.more))
-        return replace(self, timeline=timeline, kept=replace(memory, settled=settled), hindsight=None)._reread()
+        table = replace(self, timeline=timeline, kept=replace(memory, settled=settled), hindsight=None)
+        return table._looked_back(memory.given.now)[0] if self.game.over and self.hindsight else table._reread()
 
     def begun(self, timeline: Timeline, flips: frozenset[Card] = frozenset()) -> Table:
         at, lying = self.memory.given.now, self.layout.stickers
@@ -251,7 +254,10 @@ class OpenTable(Table):
         return replace(table, news=(*self.news, *told))
 
     def _after_the_end(self, at: float) -> "OpenTable":
-        """While the rows lie there, a game that only silence ended may go on, and unseen mash may be shown."""
+        """While the rows lie there, a game that only silence ended may go on, and unseen mash may be shown.
+
+        The last cards may also be laid after the winner has been named.
+        """
         if not self.hindsight or not self.line[-1].assumed:
             return self._at(at)
         table, seen = self._looked_back(at)
@@ -261,7 +267,9 @@ class OpenTable(Table):
             return table._believing(seen.line(at))
         if any(gap.astray and at - gap.since < STAYS_AWAY for gap in seen.gaps):  # a swap may be under way
             return table
-        if _outcome(line := closing_time.finished(seen.line(at, turn_over=True))) != _outcome(self.line):
+        line = closing_time.finished(seen.line(at, turn_over=True))
+        laid_late = not any(gap.astray for gap in seen.gaps) and rows_of(line[-1].game) != rows_of(self.game)
+        if laid_late or _outcome(line) != _outcome(self.line):
             table = table._believing(line)
         return replace(table, winner_held_at=at) if table.game.winners != self.game.winners else table
 

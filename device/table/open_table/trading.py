@@ -11,14 +11,14 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from device.table.account.holders import stickers
+from device.table.account.holders import Holder, stickers
 from device.table.account.line import Line, Position, extend, this_turn, turns
 from device.table.comparison import corrections
 from device.table.comparison.closings import Compare, Licence, closed
 from device.table.comparison.gaps import NEVER, Gap, Sight
 from device.table.open_table import series, writing
 from device.table.open_table.closing_time import looks_tidied
-from device.table.open_table.settled import AT_REST
+from device.table.open_table.settled import AT_REST, PATIENCE
 from device.table.open_table.situation import Situation
 from rules.cards import Card, Face
 from rules.moves import BadLuck, Swap
@@ -34,7 +34,8 @@ def close_gaps(situation: Situation, played_on: float) -> None:
     _trade(situation, situation.gaps_of, Licence(played_on, now - AT_REST, undone_at, tidying=ending))
     sweeps = series.sweeps(situation.game, situation.whereabouts, situation.gaps, now, played_on, ending)
     for sweep in sweeps if now not in situation.given.blind_ends else ():  # those are for `series.after_blindness`
-        sweep = sweep._replace(certain=False) if situation.before_tidying else sweep
+        going_back = played_on <= sweep.at < undone_at + PATIENCE  # the cards of a move that was undone
+        sweep = sweep._replace(certain=False) if situation.before_tidying or going_back else sweep
         if (sweep.at > undone_at or sweep.at < played_on) and cash(situation, sweep):
             close_gaps(situation, played_on)
             return
@@ -59,7 +60,9 @@ def cash(situation: Situation, sweep: series.Sweep) -> bool:
     def won() -> bool:
         return trial.game.player(sweep.seat).mega_peas > situation.game.player(sweep.seat).mega_peas
 
-    if sweep.seat == situation.game.turn:
+    if situation.flips_lie_in_centre:  # so a thief was played between two of them
+        _trade(trial, compare, Licence(played_on=sweep.at + 1))
+    if sweep.seat == situation.game.turn and not won():
         trial.count_withheld(regardless=True)
         trial.line = writing.placed(trial.line)
     if not won():
@@ -104,6 +107,8 @@ def _trade(situation: Situation, compare: Compare, licence: Licence) -> None:
     while moved := [gap for gap in compare(situation.line[-1]) if gap.moved]:
         if not (line := _with_one_trade(situation, moved, compare, licence)):
             return
+        if _boxes_a_card_that_left(situation, moved, line):
+            return
         needs_ok = situation.game.turn in situation.given.asks and moved[-1].since >= licence.played_on
         if needs_ok and isinstance(swap := line[-1].move, Swap):
             situation.offered = swap
@@ -125,6 +130,13 @@ def _with_one_trade(situation: Situation, moved: list[Gap], compare: Compare, li
         if after := closed(line, turn, compare, replace(licence, thief_left=left_at, never_laid=never_laid)):
             return after
     return None
+
+
+def _boxes_a_card_that_left(situation: Situation, moved: list[Gap], traded: Line) -> bool:
+    """Whether the trade makes a series only because the game has a value in that row which lies in another."""
+    holders = traded[-1].holders
+    boxed = (gap for gap in moved if holders.get(gap.card) == Holder((gap.giver,), boxed=True))
+    return any(gap.value not in situation.values_lying(gap.giver) for gap in boxed)
 
 
 def _was_seen_to_move(situation: Situation, card: Card) -> bool:

@@ -41,8 +41,9 @@ def with_gathered_tops(stays: Stays, places: Places) -> Stays:
 
 def _came_in_a_sweep(new: Stay, own: Sequence[Stay], gone: Sequence[Stay]) -> bool:
     """Whether it showed while other tops of its row were leaving for good, and none of its own value did."""
-    sweep = [stay for stay in gone if abs(stay.until - new.since) < _GATHERED]
-    values, begun = {stay.spot.pile for stay in sweep}, any(stay.until < new.since + _AS_ONE for stay in sweep)
+    lately = [stay for stay in gone if abs(stay.until - new.since) < _GATHERED]
+    sweep = [stay for stay in gone if any(abs(stay.until - other.until) < _GATHERED / 2 for other in lately)]
+    values, begun = {stay.spot.pile for stay in sweep}, any(stay.until < new.since + _AS_ONE for stay in lately)
     carried = any(0 <= new.since - stay.until < _CARRIED for stay in own)
     return begun and new.spot.pile not in values and len(values) >= _OTHER_TOPS + carried
 

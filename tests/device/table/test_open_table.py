@@ -11,33 +11,14 @@ from rules import record
 from rules.cards import PRINTED_DECK, numbered
 from rules.moves import Leave
 from rules.state import new_game
-from tests.support.scripted_open_table import ANA, BOX, CENTRE, EVA, LUIS
+from tests.support.scripted_open_table import ANA, BOX, CENTRE, EVA, LUIS, MASHES, midgame, rows, two_rows
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
 from tests.support.table import cards
-
-MASHES = "mash-11 mash-12 mash-13 mash-14"
-
-
-def midgame(**options):
-    """Ana's second turn is flipped. She lacks a 4 and a 5, and holds a thief and a pea; Luis's 2 is under a red."""
-    table = OpenTable(**options).flip(ANA, "g1-01 g3-01 thief-01 badluck-01").flip(LUIS, "g4-01 g2-01 r2-01 g5-01")
-    table.flip(EVA, "g6-01 mash-01 g4-02 g1-02").flip(ANA, "g3-02 g6-02 g1-03 g2-02").settle()
-    table.log, table.spoken = [], []
-    return table
-
-
-def two_rows(ana="g1-01 g2-01 g3-01 g4-01", **options):
-    """Ana and Luis have each had a turn."""
-    return OpenTable("Ana, Luis", **options).flip(ANA, ana).flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
 
 
 @pytest.fixture
 def table():
     return midgame()
-
-
-def rows(table):
-    return [table.row(seat) for seat in table.game.seats]
 
 
 ROWS = ["gg,g,gg,,,g", ",gr,,g,g,", "g,,,g,,g"]
@@ -234,23 +215,6 @@ def test_a_full_row_is_named_and_loses_its_mega_pea_if_it_is_broken_up(table):
     assert "No mega-pea for Ana after all" in table.spoken
 
 
-def test_a_game_that_has_run_out_ends_without_a_press():
-    table = OpenTable(deck=6).flip(ANA, "g1-01 g2-01 mash-01 g3-01").flip(LUIS, "g4-01 g5-01")
-    assert table.wait(3).game.winners == (ANA,)
-
-
-def test_a_long_pause_does_not_end_a_game_with_cards_to_come(table):
-    assert not table.wait(70).game.over
-
-
-def test_a_turn_on_a_cleared_table_starts_a_rematch():
-    first = "g1-01 g2-01 mash-01 g3-01"
-    table = OpenTable(deck=6).put(ANA, first).put(LUIS, "g4-01 g5-01").wait(25)
-    assert table.put(CENTRE, first).lift(f"{first} g4-01 g5-01").game.over
-    table.wait(61).put(ANA, "g4-01 g1-01 g2-01 g3-01")
-    assert (table.game.over, table.row(ANA)) == (False, "g,g,g,g,,")
-
-
 def test_an_undone_swap_stays_undone_while_its_cards_go_back(table):
     before = table.game
     table.put(ANA, "g4-01").put(LUIS, "g1-03 g3-02").send(undo).wait(8)
@@ -305,12 +269,6 @@ def test_an_undone_swap_whose_cards_stay_is_followed_once_play_goes_on(tmp_path,
     assert rows(table.flip(LUIS, MASHES)) == SWAPPED
 
 
-def test_a_row_that_is_picked_up_after_the_last_card_is_no_series():
-    table = OpenTable("Ana, Luis", deck=12).flip(ANA, "g1-01 g2-01 g3-01 g4-01").flip(LUIS, "mash-01 g1-02 g6-01 g3-02")
-    table.flip(ANA, "g5-01 g1-03 g2-02 g3-03").wait(7).lift("g1-03 g1-01 g2-02 g2-01 g3-03 g3-01 g4-01 g5-01").wait(30)
-    assert (table.game.winners, table.scores()) == ((LUIS,), [0, 0])
-
-
 def test_the_last_games_cards_count_for_nothing_and_may_be_swept_up():
     ana, luis = "g1-01 g2-01 g3-01 g4-01", "g1-02 g3-02 g5-02 g6-02"
     table = OpenTable("Ana, Luis").flip(ANA, ana).flip(LUIS, luis).new_game("Ana, Luis").wait(10)
@@ -363,12 +321,6 @@ def test_a_game_that_an_earlier_release_saved_goes_on_at_the_open_table(samples,
     assert table.put(CENTRE, "mash-77").wait(5).game.centre == saved.centre - 1
 
 
-def test_the_last_flip_is_no_twin_although_the_tops_leave_right_after_it():
-    table = OpenTable("Ana, Luis", deck=11).put(ANA, "r1-01 g2-01 g3-01 g4-01").put(LUIS, "mash-01 mash-02 g6-02 g6-03")
-    table.put(ANA, "g5-01 g6-01 g2-02").lift("r1-01 g3-01 g4-01 g5-01 g6-01 g2-02").wait(5)
-    assert ("flip g2-02" in table.moves(), table.row(ANA)) == (True, ",g,,,,")
-
-
 def test_a_long_swap_is_no_theft_by_the_other_player():
     table = OpenTable("Ana, Luis").put(ANA, "g1-01 g5-01 mash-01 mash-02").put(LUIS, "g2-01 g3-01 g1-02 thief-01")
     table.put(ANA, "mash-03 mash-04 mash-05 mash-06").put(LUIS, "g1-01").put(ANA, "g2-01 g3-01").put(LUIS, "g5-01")
@@ -415,13 +367,6 @@ def test_equal_cards_may_go_over_as_a_pile(table):
 def test_a_card_under_a_top_that_is_swapped_was_laid_with_it():
     table = two_rows("g4-01 g5-01 g6-01").uncover("g4-01", "g4-02").put(LUIS, "g4-01").put(ANA, "g1-02 g3-02").wait(3)
     assert (table.game.turn, table.game.centre, rows(table)) == (LUIS, 115, ["g,,g,g,g,g", ",,,g,g,g"])
-
-
-def test_a_quiet_minute_ends_it_if_the_rest_may_be_unseen_and_a_card_reopens_it():
-    table = OpenTable(deck=8).flip(ANA, "g1-01 g2-01 g3-01").flip(LUIS, "g4-01 g5-01 mash-01").wait(50)
-    assert not table.game.over
-    assert table.wait(12).game.winners == (LUIS,)
-    assert (table.put(LUIS, "g6-01").game.over, table.moves()[-1]) == (False, "flip g6-01")
 
 
 def test_a_swap_that_a_power_cut_interrupts_is_finished_afterwards(tmp_path):
@@ -502,12 +447,6 @@ def test_a_tucked_green_is_beneath_its_red_once_the_next_player_is_flipping(tabl
     assert table.flip(EVA, MASHES).game.player(LUIS).row[1] == "ggr"
 
 
-def test_a_green_that_is_tucked_away_in_the_last_turn_ends_beneath_its_red():
-    table = midgame(deck=20).put(CENTRE, "g2-09 mash-03 mash-04 mash-05").lift("g2-09")
-    table.put(LUIS, "mash-03 mash-04 mash-05").wait(40)
-    assert (table.game.over, table.game.player(LUIS).row[1]) == (True, "ggr")
-
-
 def test_a_red_that_left_its_stack_during_a_power_cut_is_not_kept_as_buried(tmp_path):
     """First the camera loses track of the green beneath, as it does when a stack slides."""
     table = midgame(folder=tmp_path).lift("g2-01")
@@ -545,16 +484,32 @@ def test_a_swap_after_an_early_ok_is_still_that_players(table):
     assert (table.trades(), table.game.turn, table.game.flips_due) == (["swap p2 g1-03+g3-02 for g4-01"], LUIS, 4)
 
 
-def test_a_last_series_counts_although_ok_has_ended_the_game():
-    table = two_rows(deck=12).flip(ANA, "g5-01 g3-03 g3-04 mash-01").wait(4).press("ok")
-    assert table.game.over
-    table.put(LUIS, "g3-04 g3-03").put(ANA, "g6-02").wait(2).lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-02").wait(6)
-    assert (table.game.over, table.scores()) == (True, [1, 0])
-
-
 def test_a_whole_row_that_is_won_in_the_first_turn_was_not_being_mixed():
     row = "g1-01 g1-02 g1-03 g2-01 g2-02 g3-01 g4-01 g5-01 g6-01"
     table = OpenTable("Ana, Luis").send(lambda flow: start(flow, new_game(["Ana", "Luis"], series="row"))).wait(2)
     table.put(CENTRE, "bonus-01 bonus-02 bonus-03").lift("bonus-01 bonus-02 bonus-03")
     table.flip(ANA, f"mash-01 {row}").lift(row).wait(6).flip(LUIS, MASHES)
     assert (table.scores(), table.game.centre) == ([1, 0], 106), table.log
+
+
+def test_a_theft_between_two_flips_makes_its_series_without_those_in_the_centre():
+    table = two_rows("g1-01 g2-01 g3-01 g4-01").flip(ANA, "g5-01 mash-01 mash-02 mash-03").flip(LUIS, MASHES)
+    table.put(CENTRE, "r6-01 thief-01").lift("thief-01", seconds=20).put(ANA, "g6-02")
+    table.lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-02").wait(3).put(CENTRE, "g2-05 g3-05").put(ANA, "g2-05 g3-05 r6-01")
+    assert (table.trades(), table.scores(), table.row(ANA)) == (["steal p2 g6-02"], [1, 0], ",g,g,,,r")
+
+
+def test_a_swap_wins_no_mega_pea_with_a_card_that_has_been_taken_from_that_row():
+    table = two_rows("g2-01 g3-01 r4-01 g5-01").flip(ANA, "g5-03 g6-01 g2-02 mash-01")
+    table.flip(LUIS, "g1-03 mash-02 mash-03 mash-04").put(LUIS, "r4-01").wait(2)
+    table.put(ANA, "g1-03 g1-02").put(LUIS, "g2-02").wait(12)
+    assert table.scores()[0] == 0
+
+
+def test_mash_that_was_peeked_at_is_taken_back_when_another_player_flips_it():
+    table = two_rows().put(CENTRE, "g1-03 g2-03 g3-03 mash-01").lift("mash-01").put(ANA, "g1-03 g2-03 g3-03")
+    for seat, copy in zip((LUIS, ANA, LUIS, ANA), range(4, 8), strict=True):
+        table.flip(seat, f"g1-0{copy} g3-0{copy} g2-0{copy} r1-0{copy}")
+    assert table.game.player(ANA).mash == 1
+    table.put(CENTRE, "g5-08 mash-01").lift("mash-01").flip(LUIS, "g5-09 g5-10").put(LUIS, "g5-08").wait(2)
+    assert ([player.mash for player in table.game.players], table.game.centre) == ([0, 1], 92)

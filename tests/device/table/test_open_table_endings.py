@@ -1,0 +1,87 @@
+"""The last turn on an open table, and what is done to the cards after it."""
+
+from device.dialogue.editing import renaming
+from tests.support.scripted_open_table import ANA, CENTRE, LUIS, MASHES, midgame, two_rows
+from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
+
+
+def test_a_game_that_has_run_out_ends_without_a_press():
+    table = OpenTable(deck=6).flip(ANA, "g1-01 g2-01 mash-01 g3-01").flip(LUIS, "g4-01 g5-01")
+    assert table.wait(3).game.winners == (ANA,)
+
+
+def test_a_long_pause_does_not_end_a_game_with_cards_to_come():
+    table = midgame()
+    assert not table.wait(70).game.over
+
+
+def test_a_turn_on_a_cleared_table_starts_a_rematch():
+    first = "g1-01 g2-01 mash-01 g3-01"
+    table = OpenTable(deck=6).put(ANA, first).put(LUIS, "g4-01 g5-01").wait(25)
+    assert table.put(CENTRE, first).lift(f"{first} g4-01 g5-01").game.over
+    table.wait(61).put(ANA, "g4-01 g1-01 g2-01 g3-01")
+    assert (table.game.over, table.row(ANA)) == (False, "g,g,g,g,,")
+
+
+def test_a_row_that_is_picked_up_after_the_last_card_is_no_series():
+    table = OpenTable("Ana, Luis", deck=12).flip(ANA, "g1-01 g2-01 g3-01 g4-01").flip(LUIS, "mash-01 g1-02 g6-01 g3-02")
+    table.flip(ANA, "g5-01 g1-03 g2-02 g3-03").wait(7).lift("g1-03 g1-01 g2-02 g2-01 g3-03 g3-01 g4-01 g5-01").wait(30)
+    assert (table.game.winners, table.scores()) == ((LUIS,), [0, 0])
+
+
+def test_the_last_flip_is_no_twin_although_the_tops_leave_right_after_it():
+    table = OpenTable("Ana, Luis", deck=11).put(ANA, "r1-01 g2-01 g3-01 g4-01").put(LUIS, "mash-01 mash-02 g6-02 g6-03")
+    table.put(ANA, "g5-01 g6-01 g2-02").lift("r1-01 g3-01 g4-01 g5-01 g6-01 g2-02").wait(5)
+    assert ("flip g2-02" in table.moves(), table.row(ANA)) == (True, ",g,,,,")
+
+
+def test_a_quiet_minute_ends_it_if_the_rest_may_be_unseen_and_a_card_reopens_it():
+    table = OpenTable(deck=8).flip(ANA, "g1-01 g2-01 g3-01").flip(LUIS, "g4-01 g5-01 mash-01").wait(50)
+    assert not table.game.over
+    assert table.wait(12).game.winners == (LUIS,)
+    assert (table.put(LUIS, "g6-01").game.over, table.moves()[-1]) == (False, "flip g6-01")
+
+
+def test_a_green_that_is_tucked_away_in_the_last_turn_ends_beneath_its_red():
+    table = midgame(deck=20).put(CENTRE, "g2-09 mash-03 mash-04 mash-05").lift("g2-09")
+    table.put(LUIS, "mash-03 mash-04 mash-05").wait(40)
+    assert (table.game.over, table.game.player(LUIS).row[1]) == (True, "ggr")
+
+
+def test_a_last_series_counts_although_ok_has_ended_the_game():
+    table = two_rows(deck=12).flip(ANA, "g5-01 g3-03 g3-04 mash-01").wait(4).press("ok")
+    assert table.game.over
+    table.put(LUIS, "g3-04 g3-03").put(ANA, "g6-02").wait(2).lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-02").wait(6)
+    assert (table.game.over, table.scores()) == (True, [1, 0])
+
+
+def decided():
+    """No row can become a series, so the winner is named while Ana's last green still lies in the centre."""
+    table = (
+        OpenTable("Ana, Luis", deck=12).flip(ANA, "g1-01 g3-01 mash-01 mash-02").flip(LUIS, "g4-02 g2-02 g2-03 g1-02")
+    )
+    table.put(CENTRE, "g2-01 r2-01 mash-03 mash-04").put(ANA, "mash-03 mash-04 r2-01").wait(25)
+    assert table.game.over
+    return table
+
+
+def test_a_card_that_is_laid_after_the_winner_is_named_lies_as_it_was_laid():
+    table = decided().put(ANA, "g2-01").wait(5)
+    assert (table.game.over, table.row(ANA), sum("wins" in words for words in table.spoken)) == (True, "g,rg,g,,,", 1)
+
+
+def test_a_swap_after_the_end_is_followed_although_a_player_has_been_renamed():
+    table = decided().put(ANA, "g2-01").send(renaming(1, "Anita")).put(LUIS, "g1-01 g3-01").put(ANA, "g4-02").wait(5)
+    assert table.trades() == ["swap p2 g1-01+g3-01 for g4-02"]
+
+
+def test_tops_that_leave_their_stacks_in_the_last_turn_are_a_series_and_no_tidying():
+    table = two_rows("g1-01 g2-01 g3-01 g4-01", deck=20).flip(ANA, "g1-03 g2-03 g3-03 mash-01").flip(LUIS, MASHES)
+    table.flip(ANA, "g5-01 mash-02 mash-03 mash-04").lift("g1-03 g2-03 g3-03 g4-01 g5-01").wait(40)
+    assert (table.game.over, table.scores(), table.row(ANA)) == (True, [1, 0], "g,g,g,,,")
+
+
+def test_a_green_that_was_tucked_away_ends_beneath_its_red_although_the_table_is_swept_at_once():
+    table = midgame(deck=20).put(CENTRE, "g2-09 mash-03 mash-04 mash-05").put(LUIS, "mash-03 mash-04 mash-05")
+    table.lift("g2-09", seconds=2).lift(" ".join(map(str, table.lying)), seconds=0.2).wait(10)
+    assert (table.game.over, table.game.player(LUIS).row[1]) == (True, "ggr")
