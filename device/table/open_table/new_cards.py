@@ -182,11 +182,17 @@ def _uncounted(own: list[Stay], settled: Settled) -> list[Stay]:
 
 
 def _is_mash_flipped_again(stay: Stay, settled: Settled) -> bool:
-    """Mash that goes face down looks like a peek. If it is turned over in the centre once more, it was one."""
+    """Mash that goes face down looks like a peek. If it is turned over in the centre once more, it was one.
+
+    That is supposed only if play goes on and no other such card shows, since whole piles are shown at the end.
+    """
     if stay.card.face is not Face.MASH or settled.in_a_row(stay.card) or settled.places.has_mash:
         return False
-    briefly = stay.until - stay.since < _TO_ITS_PILE
-    return briefly and stay.since >= settled.since and not settled.places.owner(stay.spot, FITS)
+    if stay.since < settled.since or stay.until - stay.since >= _TO_ITS_PILE or settled.places.owner(stay.spot, FITS):
+        return False
+    later = [other for other in settled.stays if other.since >= settled.since and other.card != stay.card]
+    more_shown = any(other.card.face is Face.MASH and other.card in settled.line[-1].holders for other in later)
+    return not more_shown and any(other.first and other.since > stay.since for other in later)
 
 
 def _of_one_card(own: list[Stay], settled: Settled, wary_after: float) -> list[NewCard]:

@@ -85,3 +85,18 @@ def test_a_green_that_was_tucked_away_ends_beneath_its_red_although_the_table_is
     table = midgame(deck=20).put(CENTRE, "g2-09 mash-03 mash-04 mash-05").put(LUIS, "mash-03 mash-04 mash-05")
     table.lift("g2-09", seconds=2).lift(" ".join(map(str, table.lying)), seconds=0.2).wait(10)
     assert (table.game.over, table.game.player(LUIS).row[1]) == (True, "ggr")
+
+
+def test_mash_that_is_shown_card_by_card_after_the_last_turn_stays_its_players():
+    table = two_rows(deck=35)
+    for seat, mash, points in ((ANA, "mash-01 mash-02", "g1-03 g2-03"), (LUIS, "mash-03", "g1-04 g3-04 g5-04")):
+        for card in mash.split():
+            table.put(CENTRE, card).lift(card, seconds=2)
+        table.flip(seat, points)
+    for seat, copy in zip((ANA, LUIS, ANA, LUIS), range(5, 9), strict=True):
+        table.flip(seat, f"g1-0{copy} g2-0{copy} g3-0{copy} r1-0{copy}")
+    table.wait(6)
+    for card in ("mash-01", "mash-02", "mash-03"):
+        table.put(CENTRE, card).lift(card, seconds=0.6)
+    assert ([player.mash for player in table.wait(70).game.players], table.game.winners) == ([2, 1], (ANA,))
+    assert table.moves().count("flip mash-01") == 1
