@@ -1,6 +1,7 @@
 """Families who have not read the manual play on an open table, and the companion is judged by their own games.
 
 python -m benchmarks.open_table mixed --games 1000       seven habits at random
+python -m benchmarks.open_table odd --games 200          likewise, with three odd ones among them
 python -m benchmarks.open_table each --games 8           every habit alone
 python -m benchmarks.open_table tidy sloppy eager+hasty  named mixes, and habits joined by +
 python -m benchmarks.open_table mixed --games 12 --film  drawn, and read by the real reader
@@ -21,7 +22,7 @@ import cv2
 import numpy as np
 
 from tests.support.families.family import Family
-from tests.support.families.habits import HABITS, habits_of
+from tests.support.families.habits import HABITS, ODD_HABITS, habits_of
 from tests.support.families.harness import played
 
 FIRST_SEED = 1000  # the tests and the tuning use seeds below it
@@ -80,7 +81,7 @@ def report(name: str, results: list[Result]) -> None:
     if wrong := [each for each in results if each.faults or each.false]:
         seeds = (f"{each.seed} ({', '.join(each.faults or ['false'])})" for each in wrong[:40])
         print("    wrong:", *seeds, flush=True)
-    if name == "mixed":
+    if name in ("mixed", "odd"):
         print("    late:", dict(late), "of", dict(Counter(kind for kind, _ in delays)))
         print(f"    rows, with all that blind spells buried: {sum(each.rows_despite_blindness for each in results)}")
         once, often = (sum(each.stale_turns >= least for each in results) for least in (1, 2))
@@ -103,7 +104,7 @@ def main() -> None:
     seeds = range(options.first_seed, options.first_seed + options.games)
     print(f"{'':20} games  scores    rows taken back repairs false/100 within 2 s p99 (ms)")
     with multiprocessing.Pool(options.jobs, cv2.setNumThreads, (1,)) as pool:
-        for name in HABITS if options.names == ["each"] else options.names:
+        for name in HABITS | ODD_HABITS if options.names == ["each"] else options.names:
             report(name, pool.map(partial(result, name, options.film, options.deck), seeds, 1))
 
 

@@ -59,8 +59,13 @@ def naming_turn(flow: Flow, seat: int) -> Action:
     if seat == game.turn:
         return unchanged
     if not game.flips_due and game.centre:
-        return doing(End()) if play(game, End()).turn == seat else doing(End(), FixTable("turn", seat))
+        return handing_on(game, seat)
     return editing.giving_turn(len(flow.table.line) - 1, seat) if flow.flips else doing(FixTable("turn", seat))
+
+
+def handing_on(game: Game, seat: int) -> Action:
+    """End the turn, and give the next one to this seat."""
+    return doing(End()) if play(game, End()).turn == seat else doing(End(), FixTable("turn", seat))
 
 
 def setting_centre(game: Game, cards: int) -> Action:

@@ -14,8 +14,7 @@ from device.dialogue.pace import Cue, CueName
 from device.dialogue.state import Flow
 from device.table import ending
 from rules.advice import hint, makes_series
-from rules.engine import play
-from rules.moves import End, Steal, Swap
+from rules.moves import Steal, Swap
 
 # Seconds of a still table.
 _AT_ONCE = 1.0
@@ -55,7 +54,7 @@ def due(flow: Flow) -> Cue | None:
 
 def _after_the_flips(flow: Flow, still: float) -> Cue | None:
     game = flow.game
-    call = Cue("call", play(game, End()).turn, game.centre)
+    call = Cue("call", flow.table.next_seat, game.centre)
     # "Any cards left?" is about to take the screen. A child who waits to be called would let the game end.
     if flow.now - flow.stirred_at >= ending.QUIET - _TO_HEAR and flow.table.may_be_over:
         return call

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from device.dialogue.actions import doing, opening
-from device.dialogue.corrections import finish
+from device.dialogue.corrections import finish, handing_on
 from device.dialogue.menus import hints
 from device.dialogue.menus.setup import new_game_page
 from device.dialogue.pace import Cue
@@ -11,7 +11,6 @@ from device.dialogue.questions import bad_luck_targets
 from device.dialogue.screen import Icon, Keys, Screen, Seat, Stacks, Tune, say, say_count, strip
 from device.dialogue.state import Flow, Prompt
 from device.dialogue.wording import ARROW, MENU, flip_slots, named, winner_screen
-from rules.engine import play
 from rules.moves import End
 
 
@@ -47,7 +46,7 @@ def _call(flow: Flow, player: Seat) -> Screen:
     text = speech = say("{name}'s turn", name=player)
     if flow.game.flips_due:
         return Screen(player, text, flip_slots((), flow.game.flips_due), kind="turn")
-    if (passed_over := flow.game.others[0]) != player.number:
+    if (passed_over := flow.game.others[0]) != player.number and flow.game.player(passed_over).turns_to_miss:
         speech = say("{name} misses a turn. {text}", name=flow.seat(passed_over), text=text)
     art = strip(flow.player, *held, ARROW, player) if (held := _held(flow)) else None
     return Screen(player, text, art, speech=speech, kind="turn")
@@ -107,5 +106,6 @@ def _pass(flow: Flow) -> Flow:
 
 def _flips_done(flow: Flow) -> Prompt:
     game, name = flow.game, named(flow.player)
-    keys = Keys(flow.seat(play(game, End()).turn) if game.centre else say("finish"), say("undo"), MENU)
-    return Prompt(Screen(flow.player, name, Stacks(game.on_turn.row), None, keys, _held(flow)), doing(End()))
+    keys = Keys(flow.seat(flow.table.next_seat) if game.centre else say("finish"), say("undo"), MENU)
+    ok = handing_on(game, flow.table.next_seat) if game.centre else doing(End())
+    return Prompt(Screen(flow.player, name, Stacks(game.on_turn.row), None, keys, _held(flow)), ok)

@@ -18,7 +18,8 @@ from device.table.account.news import News
 from device.table.account.timeline import Timeline
 from device.table.offer import Objection, Offer, Piece
 from rules.cards import Card
-from rules.moves import Move
+from rules.engine import play
+from rules.moves import End, Move
 from rules.state import Game
 
 
@@ -143,6 +144,11 @@ class Table(ABC):
     @abstractmethod
     def may_be_over(self) -> bool:
         """Whether the cards that the centre should still hold might be ones that were never seen."""
+
+    @property
+    def next_seat(self) -> int:
+        """Whose turn comes after this one, once its flips are done."""
+        return play(self.game, End()).turn
 
     @property
     def tidying(self) -> bool:

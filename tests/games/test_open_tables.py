@@ -8,11 +8,11 @@ import json
 import pytest
 
 from tests.support.families.family import Family
-from tests.support.families.habits import HABITS
+from tests.support.families.habits import HABITS, ODD_HABITS
 from tests.support.families.harness import played
 
 ONLY_ON_FILM = ("checked cloth", "lamps", "sun")
-DECKS = {"row not cashed": 56, "thief first": 40}  # where 28 cards cannot show the habit
+DECKS = {"row not cashed": 56, "thief first": 40, "one joins late": 56}  # where 28 cards cannot show the habit
 NEEDS = {  # a move without which the habit makes no difference
     "uneven swap": "illegal swap",
     "protected card": "illegal theft",
@@ -37,12 +37,28 @@ def family_showing(habit):
     pytest.fail(f"no family shows {habit}")
 
 
-@pytest.mark.parametrize("habit", [habit for habit in HABITS if habit not in (*ONLY_ON_FILM, HIDES_STACKS)])
+@pytest.mark.parametrize(
+    "habit", [habit for habit in HABITS | ODD_HABITS if habit not in (*ONLY_ON_FILM, HIDES_STACKS)]
+)
 def test_a_habit_leaves_the_game_right(habit):
     outcome = played(family_showing(habit))
     assert set(outcome.faults) <= ({"rows"} if habit in HIDES_BURIED_CARDS else set()), outcome.story()
     assert outcome.tops_right, outcome.story()
     assert not outcome.false, outcome.story()
+
+
+@pytest.mark.parametrize(("habit", "seed"), [("own order", 2), ("one joins late", 7)])
+def test_seat_cards_name_the_places_although_turns_do_not_go_by_their_numbers(habit, seed):
+    outcome = played(Family(habit, seed))
+    assert (outcome.faults, outcome.false, outcome.stale_rows) == ([], [], []), outcome.story()
+
+
+def test_a_family_with_an_order_of_its_own_is_called_in_that_order():
+    outcome = played(family := Family("own order+slow", 6, deck=80))
+    assert family.table.seating.order == [2, 4, 1, 3]
+    first_round = family.turns[3][0]
+    calls = [words for time, _, words in outcome.session.said if time > first_round and words.endswith("'s turn")]
+    assert calls == ["Fish's turn"], outcome.story()  # seat 3, after seat 1
 
 
 def test_greens_that_are_tucked_under_reds_leave_the_scores_right():

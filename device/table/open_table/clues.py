@@ -157,7 +157,8 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
         if cost < elsewhere:
             found.append(Landing(cost, visit))
     # A spot in nobody's place becomes this seat's, since a row may have been moved and a pile may lie anywhere.
-    free = not places.owner(trace.spots[-1], REACH if face.points else FITS)
+    free = not places.owner(trace.spots[-1], REACH if face.points or places.has_row(seat) else FITS)
+    free = free and places.astray(seat, trace.spots[-1]) <= _BY_ITS_SEAT_CARD
     adopted = free and is_laid(last) and trace.kept and face not in (Face.BONUS, Face.BAD_LUCK)
     return sorted(found)[: 1 if places.has_row(seat) else 2] or [Landing(elsewhere, last if adopted else None)]
 

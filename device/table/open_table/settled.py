@@ -7,6 +7,7 @@ from functools import cached_property
 
 from device.table.account.line import Line, this_turn
 from device.table.comparison.gaps import NEVER, AllWhereabouts, Sight
+from device.table.open_table.order import Order, order_of
 from device.table.open_table.places import Places
 from device.table.open_table.stays import Stay, Stays
 from rules.cards import Card
@@ -37,6 +38,10 @@ class Settled:
         for stay in self.stays:
             found[stay.card.face.points].append(stay)
         return found
+
+    @cached_property
+    def order(self) -> Order:
+        return order_of(self.line)
 
     @cached_property
     def flips(self) -> tuple[Card, ...]:

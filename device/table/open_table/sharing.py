@@ -28,6 +28,7 @@ _LATE = 1.5  # a turn's last card is laid from the hand after the next turn has 
 _PEA = 1.5  # a player is passed over while a bad-luck pea is about; less than a fifth card
 _OUT_OF_TURN = 4.5  # or while none is; more than a fifth card
 _ANOTHER_PASSED = 3.0  # for each further player
+_AGAIN = 5.5  # at most, if the same player has another turn; less for each time that somebody has lately had one
 _ANOTHER_STARTS = 1.0  # than seat 1, which only seat cards can show
 _HOPELESS = 7.5  # dearer than the best way by more than two slips
 _MOST_WAYS = 12
@@ -55,6 +56,7 @@ class Way(NamedTuple):
     lacking: bool = False  # this turn has one card, and the one before has been charged for an unseen flip
     peas: int = 0  # that the players hold, and may play unseen
     to_miss: tuple[int, ...] = ()  # a seat for each pea that is known to have been played on it
+    anyhow: bool = False  # its first round has not gone by the seat cards' numbers
 
 
 class Dealt(NamedTuple):
@@ -72,14 +74,24 @@ def first_way(settled: Settled) -> Way:
     due = flips_due(flips) if game.flips_due or not game.centre else min(0, flips_due(flips))
     peas = sum(game.player(seat).bad_luck for seat in game.seats)
     to_miss = tuple(seat for seat in game.seats for _ in range(game.player(seat).turns_to_miss))
-    return Way(0, (), settled.places, (game.turn,), due, bool(flips) or not game.flips_due, False, peas, to_miss)
+    return Way(
+        0,
+        (),
+        settled.places,
+        (game.turn,),
+        due,
+        bool(flips) or not game.flips_due,
+        False,
+        peas,
+        to_miss,
+        not settled.order.by_number,
+    )
 
 
 def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
     """The ways that are worth keeping once this card has been shared out too, the cheapest first."""
     game, grown = settled.line[-1].game, list[Way]()
     unseated = frozenset(game.seats).difference(settled.places.spots)
-    any_may_start = bool(settled.places.seat_cards) and not settled.line[-1].holders
     for way in ways:
         lands = _landings(clue.trace, clue.weight, way.places, game.seats, unseated)
         taken = clue.earlier is not None and any(flip.nth == clue.earlier for flip in way.flips)
@@ -89,7 +101,7 @@ def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
         grown.append(way._replace(cost=way.cost + min(each.cost for _, each in lands) + clue.no_flip * (not taken)))
         if not taken:
             grown += _going_on(way, clue, lands, open_turns=len(way.seats) - settled.flips_done)
-            grown += _opening(way, clue, lands, most=grown[0].cost + _HOPELESS, any_may_start=any_may_start)
+            grown += _opening(way, clue, lands, most=grown[0].cost + _HOPELESS, settled=settled)
     grown.sort(key=lambda way: way.cost)
     best: dict[object, Way] = {}
     for way in grown:
@@ -146,25 +158,39 @@ def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterato
             total = cost + landed + clue.goes_on + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
             flips, due = (*way.flips, Choice(clue.nth, turn, seat, home)), way.due + flips_due([card]) - FLIPS
             peas = way.peas + (card.face is Face.BAD_LUCK)
-            yield Way(total, flips, way.places, way.seats, due, True, False, peas, way.to_miss)
+            yield Way(total, flips, way.places, way.seats, due, True, False, peas, way.to_miss, way.anyhow)
         if way.lacking and open_turns > 1 and seat == way.seats[-2] and home == 0 and card.face.points:
             flips = (*way.flips, Choice(clue.nth, turn - 1, seat, home))
             yield way._replace(cost=cost + landed + _LATE - _SHORT, flips=flips, lacking=False)
 
 
-def _opening(way: Way, clue: Clue, lands: Landings, most: float, any_may_start: bool) -> Iterator[Way]:
-    """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost."""
+def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settled) -> Iterator[Way]:
+    """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost.
+
+    Seat cards may have been handed out anyhow. So until they have all had a turn, that is paid for only once.
+    """
+    any_may_start = bool(settled.places.seat_cards) and not settled.line[-1].holders
+    unnumbered = settled.places.seat_cards.keys() - settled.places.spots.keys()
+    last, order = way.seats[-1], settled.order
     unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.unwatched_before else _SHORT) * way.begun
-    cost, passed, first = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0, way.seats[-1] + way.begun
+    cost, passed = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0
+    due = order.after(last) if way.begun else [last, *order.after(last)[:-1]]
     card, to_miss = clue.trace.card, list(way.to_miss)
-    for seat in sorted({seat for seat, _ in lands}, key=lambda seat: (seat < first, seat)) if cost <= most else ():
+    for seat in due if cost <= most else ():
         if misses := way.begun and seat in to_miss:
             to_miss.remove(seat)
+        anyhow = way.anyhow
+        if seat == last:
+            disorder = min(passed, _AGAIN) / (1 + order.repeats)
+        elif seat in unnumbered and passed > _PEA:
+            disorder, anyhow = _ANOTHER_STARTS if anyhow else min(passed, _OUT_OF_TURN), True
+        else:
+            disorder = passed
         for landed, home in (landing for owner, landing in lands if owner == seat):
-            if (total := cost + passed + _PEA * misses + landed) <= most:
+            if (total := cost + disorder + _PEA * misses + landed) <= most:
                 flips, seats = (*way.flips, Choice(clue.nth, len(way.seats), seat, home)), (*way.seats, seat)
-                peas = way.peas + (card.face is Face.BAD_LUCK)
-                yield Way(total, flips, way.places, seats, flips_due([card]), True, unseen >= _SHORT, peas, (*to_miss,))
+                peas, lacking = way.peas + (card.face is Face.BAD_LUCK), unseen >= _SHORT
+                yield Way(total, flips, way.places, seats, flips_due([card]), True, lacking, peas, (*to_miss,), anyhow)
         if any_may_start and not way.begun:
             passed = _ANOTHER_STARTS
         elif not misses:

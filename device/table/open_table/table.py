@@ -174,6 +174,14 @@ class OpenTable(Table):
         return closing_time.may_be_over(self.line, self.memory.given)
 
     @property
+    def next_seat(self) -> int:
+        order, game = self.memory.settled.order, self.game
+        if order.by_number:
+            return super().next_seat
+        due = (seat for seat in order.after(game.turn) if seat in game.seats and not game.player(seat).turns_to_miss)
+        return next(due, game.turn)
+
+    @property
     def cleared(self) -> bool:
         return self.swept or not self.layout.stickers
 

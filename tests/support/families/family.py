@@ -48,6 +48,7 @@ class Family:
         self.doings = []  # a time, and one of the keys of `harness.DOINGS`
         self.blind_spells = []  # from when until when the companion could see nothing
         self.overlooked = []  # players whose full rows nobody has noticed
+        self.absent = None  # the player who has stopped playing, or has not begun
         self._late_cards, self._late_thieves = [], []
 
     def does(self, habit, chance=1):
@@ -72,16 +73,23 @@ class Family:
         trouble = mishaps.Mishaps(self)
         yield from trouble.before_the_game()
         player = self.rng.choice(self.players[1:]) if self.does("another starts") else self.players[0]
+        late = len(self.players) > 2 and self.does("one joins late")
+        self.absent = self.rng.choice(self._others(player)) if late else None
         while self.centre:
+            if late and len(self.turns) == 2 * (len(self.players) - 1):
+                self.absent = None
             if not self._late_cards:
                 yield from trouble.before_turn(player)
             if player in self.overlooked:
                 self.overlooked.remove(player)
-                yield from self._cash(player)
+                yield from self.cash(player)
             yield from trouble.uncover(player)
             if trouble.calm and not self._late_cards and player.holds("thief") and self.does("thief first"):
                 yield from self._catch_up()
                 yield from self._steal(player, self._others(player))
+            if trouble.calm and not self._late_cards and self.turns and self.does("swaps first", 0.6):
+                yield from self._swaps(player, self._others(player))
+            mega_peas = player.mega_peas
             yield from self._flips(player, may_linger=trouble.calm)
             if not self._late_cards:
                 if self.table.scene.light and self.does("ok after turns", 0.15):
@@ -94,7 +102,8 @@ class Family:
             self.turns.append((self.table.time, player.seat, [str(each) for each in self.players]))
             self.in_view.append({each.seat: each.tops_in_words for each in self.players if trouble.shows(each)})
             yield from trouble.after_turn()
-            player = yield from self._next_after(player)
+            if not (player.mega_peas > mega_peas and self.does("goes again")):
+                player = yield from self._next_after(player)
         yield from self._catch_up()
         yield from trouble.after_the_game()
 
@@ -102,11 +111,16 @@ class Family:
         others = self.players[player.seat :] + self.players[: player.seat - 1]
         return [other for other in others if other not in self.overlooked]
 
+    def _following(self, player):
+        order = self.table.seating.order
+        following = self.players[order[(order.index(player.seat) + 1) % len(order)] - 1]
+        return self._following(following) if following is self.absent else following
+
     def _next_after(self, player):
         if len(self.players) > 2 and not self._late_cards and self.does("passed over", 0.06):
-            player = self.players[player.seat % len(self.players)]
+            player = self._following(player)
             self.note("passed over", player.seat)
-        while (player := self.players[player.seat % len(self.players)]).suffered and self.centre:
+        while (player := self._following(player)).suffered and self.centre:
             self.note("missed", player.seat)
             if (pea := player.suffered.pop()) in self.table.lying:
                 yield from self.table.box([pea], player.seat)
@@ -119,7 +133,8 @@ class Family:
         table, seat, waiting = self.table, player.seat, []
         due = 3 if self.does("three flips", 0.08) else 4
         heap = self.does("one heap") and table.in_centre(self.centre[-1]).at
-        at_once = self.does("turned in place")
+        due += self.does("five flips", 0.1)
+        at_once = self.does("turned in place") or self.does("draw pile")
         in_hand = not (at_once or heap or self.does("laid out first") or self._late_cards) and self.rng.random() < 0.4
         while due and self.centre:
             if self.does("peeking", 0.04):
@@ -197,15 +212,29 @@ class Family:
             twins = twins if in_hand and self.does("laid together", 0.5) else []
             cards = [other for other in cards if other not in twins]
             completes = all(player.row[value] or value == card.value for value in VALUES)
-            following = self.players[player.seat % len(self.players)]
+            following = self._following(player)
             can_wait = may_linger and self.centre and not (cards or twins or completes or following.suffered)
             if can_wait and following not in self.overlooked and self.does("eager", 0.4):
                 self._late_cards.append((card, player, player.seat))
                 return
+            if may_linger and not twins:
+                yield from self._misplace(card, player)
             yield from self._place(card, player, player.seat, last=not cards, beneath=twins)
             yield from self.pause()
         yield from self._catch_up()
-        yield from self._cash(player)
+        yield from self.cash(player)
+
+    def _misplace(self, card, player):
+        table, beside = self.table, player.row.get(card.value + 1)
+        if beside and beside[-1] in table.lying and self.does("wrong stack", 0.1):
+            spot = table.in_row(beside[-1], player.seat, len(beside))
+        elif self.does("wrong row", 0.06) and (others := [o for o in self._others(player) if o.row[card.value]]):
+            other = self.rng.choice(others)
+            spot = table.in_row(card, other.seat, len(other.row[card.value]))
+        else:
+            return
+        yield from table.put(card, table.drawn(card, spot.at, spot.angle), player.seat)
+        yield from table.wait(self.rng.uniform(1, 7))
 
     def _swap_for_a_flip(self, player, cards, calm):
         """A green flip that the row has no need of, another player, and the values that it is worth there."""
@@ -225,8 +254,8 @@ class Family:
             yield from self.carry(each, other, player, player.seat)
         self.note("swap", player.seat, other.seat, (card.value,), take)
         yield from self.pause()
-        yield from self._cash(player)
-        yield from self._cash(other)
+        yield from self.cash(player)
+        yield from self.cash(other)
 
     def _catch_up(self):
         """What the last player had left undone."""
@@ -253,7 +282,7 @@ class Family:
         giver.row[card.value].remove(card)
         return self._place(card, taker, by, last)
 
-    def _cash(self, player):
+    def cash(self, player):
         table, completed_at = self.table, self.table.moved_at
         while player.full:
             all_laid = all(stack[-1] in table.lying for stack in player.row.values())
@@ -292,6 +321,12 @@ class Family:
             return
         if player.holds("thief") and self.rng.random() < (0.3 if "thief first" in self.habits else 0.8):
             yield from self._steal(player, others)
+        yield from self._swaps(player, others)
+        others = [other for other in others if other not in self.overlooked and player not in self.overlooked]
+        if others and player.holds("badluck") and self.rng.random() < 0.7:
+            yield from self._play_pea(player, max(others, key=lambda other: (other.mega_peas, self.rng.random())))
+
+    def _swaps(self, player, others):
         for _ in range(3):
             others = [other for other in others if other not in self.overlooked and player not in self.overlooked]
             miscount = self.rng.choice((1, -1)) * self.does("uneven swap", 0.08)
@@ -306,8 +341,6 @@ class Family:
                 break
             yield from self.pause(thinking=True)
             yield from self._swap(player, *self.rng.choice(choices), "illegal swap" if miscount else "swap")
-        if others and player.holds("badluck") and self.rng.random() < 0.7:
-            yield from self._play_pea(player, max(others, key=lambda other: (other.mega_peas, self.rng.random())))
 
     def _swaps_for_a_red(self, player, others):
         wanted = [(other, v) for other in others for v in VALUES if other.row[v] and other.row[v][-1].red]
@@ -324,8 +357,8 @@ class Family:
             yield from self._exchange(player, other, take, give)
             self.note("swap back", player.seat, other.seat, take, give)
             yield from self.pause()
-        yield from self._cash(player)
-        yield from self._cash(other)
+        yield from self.cash(player)
+        yield from self.cash(other)
 
     def _exchange(self, player, other, give, take):
         going = [(card, player, other) for card in player.tops(give)]
@@ -369,7 +402,7 @@ class Family:
             yield from table.box([thief], other.seat if handed else seat)
         self.note("illegal theft" if red else "theft", seat, other.seat, card.value)
         yield from self.pause()
-        yield from self._cash(player)
+        yield from self.cash(player)
 
     def _play_pea(self, player, victim):
         table, pea = self.table, player.holds("badluck")

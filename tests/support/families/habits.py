@@ -105,7 +105,39 @@ HABITS = {
     "restart": "The companion is restarted while the family waits.",
     "power cut": "The companion is off for a turn.",
 }
+# These are not drawn for `mixed`, so that each of its seeds stays the same game.
+ODD_HABITS = {
+    # Rows
+    "rows aslant": "Rows lie at up to 40 degrees to the picture's edges, as on a round table.",
+    "curved rows": "A row is an arc around its player.",
+    "two lines": "The 4, 5 and 6 lie in front of the 1, 2 and 3.",
+    "piles in front": "The row lies at the edge, and the piles and the seat card on the centre's side of it.",
+    "row picked up": "A whole row is taken into the hand, and laid out again.",
+    "tops picked up": "A row's tops are lifted to see what lies beneath them, and put back.",
+    "wrong stack": "A card is laid on the next value's stack, and moved when somebody notices.",
+    "wrong row": "A flip is laid in another player's row, and moved when somebody notices.",
+    "a cup": "A cup stands on one stack for a while.",
+    # Turns
+    "draw pile": "The backs are one pile, and every card is turned over beside it and placed at once.",
+    "five flips": "Now and then a player flips one card too many, and keeps it.",
+    "swaps first": "A player swaps before flipping.",
+    "goes again": "Whoever wins a mega-pea has another turn.",
+    "own order": "Seat cards are handed out anyhow, so turns go round the table and not by their numbers.",
+    "one joins late": "One player has no turn in the first two rounds.",
+    "one leaves": "One player stops playing, and leaves the row lying.",
+    # Illegal moves
+    "a gift": "A parent gives a child a card for nothing.",
+    "card dropped": "A row's card falls to the floor, and stays there.",
+}
 _EITHER = (
+    {"rows aslant", "curved rows", "two lines", "in columns", "row moved in"},
+    {"two lines", "packed rows"},
+    {"two lines", "fanned away", "fanned towards"},
+    {"draw pile", "turned in place", "laid out first", "one heap"},
+    {"five flips", "three flips"},
+    {"one leaves", "one joins late"},
+    {"no seat cards", "own order"},
+    {"no seat cards", "one joins late"},
     {"fanned away", "fanned towards", "in columns"},
     {"small cards", "large cards"},
     {"no seat cards", "seat cards aside", "seat card moved"},
@@ -130,14 +162,17 @@ MIXES = {"tidy": set(), "sloppy": _SLOPPY, "tidy, unseen": _UNSEEN, "sloppy, uns
 
 
 def habits_of(name, seed):
-    """`name` is a habit, several joined by `+`, one of `MIXES`, or `mixed` for seven at random."""
-    if name == "mixed":
-        rng = random.Random(f"habits {seed}")
+    """`name` is a habit, several joined by `+`, or one of `MIXES`.
+
+    `mixed` is seven at random, and `odd` is seven of which three are `ODD_HABITS`.
+    """
+    if name in ("mixed", "odd"):
+        rng, odd = random.Random(f"habits {seed}"), 3 * (name == "odd")
         while True:
-            habits = frozenset(rng.sample(list(HABITS), 7))
+            habits = frozenset(rng.sample(list(HABITS), 7 - odd) + rng.sample(list(ODD_HABITS), odd))
             if all(len(habits & either) < 2 for either in _EITHER):
                 return habits
     habits = frozenset(MIXES.get(name, name.split("+")))
-    if unknown := habits - HABITS.keys():
+    if unknown := habits - HABITS.keys() - ODD_HABITS.keys():
         raise ValueError(f"no such habit: {', '.join(sorted(unknown))}")
     return habits

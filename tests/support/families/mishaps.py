@@ -9,7 +9,7 @@ _BLIND_SPELLS = {
     "camera off": ("unplug", "plug in"),
     "power cut": ("switch off", "switch on"),
 }
-_ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun", "row moved in")
+_ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun", "row moved in", "one leaves")
 
 
 class Mishaps:
@@ -104,6 +104,11 @@ class Mishaps:
                 yield from table.reach(somebody.seat, over_the_row)
                 self._cover(somebody, Cover(over_the_row, 15 + 10.5j if chair.right.real else 10.5 + 15j), 180)
                 yield from table.wait(rng.uniform(20, 100))  # while it is admired
+            elif (tops := [stack[-1] for stack in somebody.row.values() if stack]) and family.does("a cup", 0.2):
+                yield from table.reach(somebody.seat, at := table.lying[rng.choice(tops)].at)
+                self._cover(somebody, Cover(at, 3.5 + 3.5j), rng.uniform(20, 120))
+            if len(family.players) > 2 and self._now("one leaves"):
+                family.absent = somebody
         if self._now("sun"):
             table.change(sun=chair.spot(0, chair.row))
         if self._now("a break"):
@@ -150,6 +155,39 @@ class Mishaps:
             yield from family.carry(card, player, player, seat)
             family.note("fiddled", seat, card.sticker)
             yield from family.pause()
+
+        if player not in family.overlooked and not self._blind:
+            yield from self._upset_row(player, [other for other in others if other not in family.overlooked])
+
+    def _upset_row(self, player, others):
+        family, table, rng, seat = self._family, self._table, self._rng, player.seat
+        stacks = [stack for stack in player.row.values() if stack]
+        if stacks and family.does("row picked up", 0.1):
+            yield from self._lift_and_lay(player, stacks)
+        if (tops := [stack[-1:] for stack in stacks if stack[1:]]) and family.does("tops picked up", 0.2):
+            yield from self._lift_and_lay(player, tops)
+        greens = [stack[-1] for stack in stacks if not stack[-1].red]
+        if greens and others and family.does("a gift", 0.1):
+            card, other = rng.choice(greens), rng.choice(others)
+            yield from family.carry(card, player, other, seat)
+            family.note("illegal theft", other.seat, seat, card.value)  # if that child has a thief, it looks like one
+            yield from family.pause()
+            yield from family.cash(other)
+        elif stacks and family.does("card dropped", 0.06):
+            yield from table.pick_up([card := rng.choice(stacks).pop()], seat)
+            family.note("dropped", seat, card.sticker)
+            yield from family.pause()
+
+    def _lift_and_lay(self, player, handfuls):
+        """Each handful is the upper part of one stack."""
+        table, seat = self._table, player.seat
+        for cards in handfuls:
+            yield from table.pick_up(cards, seat)
+        yield from table.wait(self._rng.uniform(1, 6))
+        for *lower, top in handfuls:
+            yield from table.put(top, table.in_row(top, seat, len(player.row[top.value]) - 1), seat, lower)
+        self._family.note("laid again", seat)
+        yield from self._family.pause()
 
     def _cover(self, player, cover, seconds):
         self._hidden[player] = cover, self._table.time + seconds

@@ -1,5 +1,7 @@
 """Who sits where, and where the centre and the box are. Positions are complex numbers, in centimetres."""
 
+import cmath
+import math
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -17,6 +19,7 @@ _WITH_ENDS = {
     5: [(2, 1, 1, 1), (1, 1, 2, 1), (2, 1, 2, 0)],
 }
 _RIGHT_HANDS = (1, 1j, -1, -1j)
+BOW = 6  # how much further in the middle of a curved row lies than its ends
 MOVED_IN = 5  # how far a row is moved in
 _PLAY = 2  # room at each end of a row, for pushing it along
 
@@ -25,10 +28,17 @@ _PLAY = 2  # room at each end of a row, for pushing it along
 class Area:
     middle: complex
     reach: complex  # half its width and height
+    turn: complex = 1  # the direction of its width
+
+    def reach_towards(self, direction):
+        local = direction / self.turn
+        return abs(local.real) * self.reach.real + abs(local.imag) * self.reach.imag
 
     def clear_of(self, other, gap=0):
-        apart, needed = self.middle - other.middle, self.reach + other.reach
-        return abs(apart.real) >= needed.real + gap or abs(apart.imag) >= needed.imag + gap
+        return any(
+            abs(((self.middle - other.middle) / way).real) >= self.reach_towards(way) + other.reach_towards(way) + gap
+            for way in {self.turn, 1j * self.turn, other.turn, 1j * other.turn}
+        )
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,7 @@ class Chair:
     edge: complex  # the point of the picture's edge that its player faces
     right: complex  # the direction of that player's right hand
     row: float  # from the edge to the middle of a stack's first card
+    piles: float  # likewise, to the seat card and the piles beside it
     area: Area  # all that the player's cards may cover
 
     def spot(self, along, ahead):
@@ -48,7 +59,6 @@ class Seating:
     def __init__(self, players, habits, rng):
         self.card = 5.5 if "small cards" in habits else 7.5 if "large cards" in habits else 6.2
         self.pitch = self.card + (1.3 if "askew" in habits else rng.uniform(0.5, 1.2))
-        self.piles = self.card / 2 + 2.5  # from the edge to the seat card and the piles beside it
         narrowest = rng.choice((110, 110, 120, 130))
         for attempt in range(4000):
             self.view = min(140 if attempt < 2000 else 160, narrowest + attempt // 10 * 2) * (1 + 9j / 16)
@@ -68,6 +78,10 @@ class Seating:
             if len(self.centre) >= 60:
                 first = rng.randrange(players)
                 self.chairs = (self.chairs[first:] + self.chairs[:first])[:: -1 if "anticlockwise" in habits else 1]
+                self.order = list(range(1, players + 1))  # the seats, as they take turns
+                if "own order" in habits:
+                    rng.shuffle(self.order)
+                    self.chairs = [self.chairs[self.order.index(seat)] for seat in range(1, players + 1)]
                 return
         raise ValueError(f"{players} players with {sorted(habits)} do not fit")
 
@@ -81,11 +95,25 @@ class Seating:
                 if count == 2 and sides[1] != sides[3]:  # they make room for the one at the end
                     along = (half + 0.6) * (1 - 2 * nth) + (play - 0.6) * (sides[1] - sides[3]) * right.real
                 edge = self.view / 2 + (along + 1j * across / 2) * right
-                row = self.piles + self.card + 1.8 + max(0, -self.fan)
+                piles = self.card / 2 + 2.5
+                row = piles + self.card + 1.8 + max(0, -self.fan)
                 row += rng.uniform(5, 9) * room if "deep rows" in habits else rng.uniform(0, 1)
                 depth = row + self.card / 2 + 1 + max(0, self.fan) + MOVED_IN * ("row moved in" in habits)
-                reach = complex(half, depth / 2) if right.real else complex(depth / 2, half)
-                yield Chair(edge, right, row, Area(edge - 1j * right * depth / 2, reach))
+                depth += BOW * ("curved rows" in habits) + (self.card + 1) * ("two lines" in habits)
+                if "piles in front" in habits:
+                    row, piles = row - self.card - 1.8, depth - self.card / 2 - 1
+                chair = Chair(edge, right, row, piles, Area(edge - 1j * right * depth / 2, half + depth * 0.5j, right))
+                yield self._aslant(chair, along, room, rng) if "rows aslant" in habits else chair
+
+    def _aslant(self, chair, along, room, rng):
+        """Turned towards the centre, and moved in until it is in the picture."""
+        degrees = rng.uniform(15, 40) * room * -math.copysign(1, along)
+        right = chair.right * cmath.rect(1, math.radians(degrees))
+        turned, middle = Area(0, chair.area.reach, right), chair.area.middle
+        x, y = turned.reach_towards(1), turned.reach_towards(1j)
+        middle = complex(min(max(middle.real, x), self.view.real - x), min(max(middle.imag, y), self.view.imag - y))
+        edge = middle + 1j * right * turned.reach.imag
+        return Chair(edge, right, chair.row, chair.piles, Area(middle, turned.reach, right))
 
     def _box(self, taken, central, rng):
         reach = self.card * 1.1

@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 
 from tests.support.families.players import VALUES, Card
-from tests.support.families.seating import MOVED_IN, Area
+from tests.support.families.seating import BOW, MOVED_IN, Area
 from tests.support.table_camera import TableScene
 from vision.simulated.scene import DrawnCard
 from vision.tag import SEAT_MARKS
@@ -63,7 +63,7 @@ class Tabletop:
 
     def on_pile(self, card, seat, pile):
         pile = "badluck" if pile == "thief" and "one pile" in self._habits else pile
-        drawn = self.before(card, seat, self._piles[seat][pile] * self.seating.pitch, self.seating.piles)
+        drawn = self.before(card, seat, self._piles[seat][pile] * self.seating.pitch, self.chair(seat).piles)
         if pile == "mash" and "mash in a line" in self._habits:
             pile_so_far = sum(other.face == "mash" and abs(at.at - drawn.at) < 14 for other, at in self.lying.items())
             return replace(drawn, at=drawn.at - self.chair(seat).right * min(12, 2.5 * pile_so_far))
@@ -73,8 +73,11 @@ class Tabletop:
 
     def in_row(self, card, seat, height):
         fan = math.copysign(min(abs(self._fan_step) * height, abs(self.seating.fan)), self._fan_step)
-        along = self._slots[seat][card.value] * self.seating.pitch * self._ways[seat] + self._pushed[seat]
-        return self.before(card, seat, along, self.chair(seat).row + fan + self._moved_in[seat])
+        slot, ahead = self._slots[seat][card.value], self.chair(seat).row + fan + self._moved_in[seat]
+        if "two lines" in self._habits:
+            slot, ahead = slot - math.copysign(1.5, slot), ahead + (self.seating.card + 1) * (slot > 0)
+        ahead += BOW * (1 - (slot / 2.5) ** 2) * ("curved rows" in self._habits)
+        return self.before(card, seat, slot * self.seating.pitch * self._ways[seat] + self._pushed[seat], ahead)
 
     def in_front(self, card, seat):
         """On the free spot of the centre's side of a row that is nearest to its player."""
@@ -145,6 +148,7 @@ class Tabletop:
 
     def lay_out_backs(self, count):
         spots = self._rng.sample(self.seating.centre, min(count, _BACKS))
+        spots = self.seating.centre[:1] * min(count, 3) if "draw pile" in self._habits else spots
         self.backs = [DrawnCard("", at, self._rng.uniform(0, 90), 0, self.seating.card) for at in spots]
         self.redraw()
 
@@ -155,6 +159,10 @@ class Tabletop:
         if left < len(self.backs):
             self.backs.remove(back)
             self.redraw()
+        if "draw pile" in self._habits:
+            beside = sorted(self.seating.centre, key=lambda at: abs(at - back.at))
+            free = (at for at in beside if min(abs(at - back.at), self._room_at(at)) > 1.3 * self.seating.card)
+            return next(free, None)
         return back.at if self._room_at(back.at) > self.seating.card else None
 
     def turn_back(self, card, by, left):
@@ -166,7 +174,7 @@ class Tabletop:
 
     def box(self, cards, by):
         if "trophies" in self._habits:
-            box = Area(self.chair(by).spot(3 * self.seating.pitch, self.seating.piles), 0)
+            box = Area(self.chair(by).spot(3 * self.seating.pitch, self.chair(by).piles), 0)
         elif not (box := self.seating.box):
             yield from self.pick_up(cards, by)
             yield from self.wait(0.3, self.arm(by, self.chair(by).spot(8, 2)))

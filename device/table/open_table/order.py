@@ -1,0 +1,43 @@
+"""The order in which a family takes turns, which may not be that of the seats' numbers.
+
+Seat cards get handed out anyhow, and a child may leave or join late. So each player is expected to be followed by
+whoever has mostly done so lately. For example, Ana is seat 1 and has twice been followed by seat 3, with no pea to
+explain it. After her next turn, seat 3 is called.
+"""
+
+from collections import Counter, defaultdict
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from device.table.account.line import Line, turns
+from rules.moves import FixTable
+
+_ROUNDS = 3  # that are remembered
+
+
+class Order(NamedTuple):
+    followers: dict[int, int]  # by seat
+    repeats: int  # how often a player has lately had two turns in a row
+
+    @property
+    def by_number(self) -> bool:
+        return all(follower == seat % len(self.followers) + 1 for seat, follower in self.followers.items())
+
+    def after(self, seat: int) -> list[int]:
+        """All seats in the order in which they are due, so this one last."""
+        waiting, due = sorted(self.followers.keys() - {seat}, key=lambda other: (other < seat, other)), [seat]
+        while waiting:
+            follower = self.followers[due[-1]]
+            due.append(waiting.pop(waiting.index(follower) if follower in waiting else 0))
+        return [*due[1:], seat]
+
+
+def order_of(line: Line) -> Order:
+    seats, votes, repeats = line[-1].game.seats, defaultdict[int, Counter[int]](Counter), 0
+    by_number = {seat: seat % len(seats) + 1 for seat in seats}
+    for turn, before in pairwise(islice((turn for turn in turns(line) if turn.flips), _ROUNDS * len(seats) + 1)):
+        if turn.seat == before.seat:
+            repeats += 1
+        elif turn.seat == by_number.get(before.seat) or line[turn.start - 1].move == FixTable("turn", turn.seat):
+            votes[before.seat][turn.seat] += 1
+    return Order({seat: max((by_number[seat], *seats), key=votes[seat].__getitem__) for seat in seats}, repeats)
