@@ -256,6 +256,8 @@ class Piles:
     def _spot_is_empty(self, rest: _Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
         """For a card that is out of sight, and that no later card of its stack may cover."""
         shown = [other for other in self._cards.values() if other.read_at >= time - _RESTS * 2 and other is not rest]
+        if not rest.covered_by and any(_is_pea_on_a_row(other, rest) for other in shown):
+            return surface.bare(rest.quad)
         replaced = not rest.covered_by and any(_near(rest.quad, other.quad, _SAME_SPOT) for other in shown)
         if rest.sticker.buried or replaced:
             return not surface.touched(rest.quad)  # it went with its top, or another card has its spot
@@ -264,6 +266,12 @@ class Piles:
         on_a_card = any(_one_stack(rest, other) for other in shown)
         on_backs = not rest.sticker.card.face.points or (not rest.moved and time - rest.since < _AMONG_BACKS)
         return surface.vacant(rest.quad) if on_a_card or on_backs or rest.held else surface.bare(rest.quad)
+
+
+def _is_pea_on_a_row(upper: _Rest, lower: _Rest) -> bool:
+    """Whether a bad-luck pea may have been played onto a point card of its victim's, and merely hides it."""
+    played = upper.sticker.card.face is Face.BAD_LUCK and upper.moved and upper.since > lower.since
+    return played and lower.sticker.card.face.points > 0 and _near(upper.quad, lower.quad, _SAME_PILE)
 
 
 def _one_stack(one: _Rest, other: _Rest) -> bool:

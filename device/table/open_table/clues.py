@@ -40,6 +40,7 @@ _SWAPPED_UNLAID = 1.5  # instead, if that seat took a card from there just then
 _IN_THE_CENTRE = 4.5  # instead, while it has only been turned over; this is the same for every seat
 _BY_ITS_SEAT_CARD = 1.0  # less, for a seat without a row: it may have been laid from the hand
 _NEW_PLACE = 2.5  # it was laid in the first place of a seat that has none
+_FAR_FROM_ITS_PILES = 2.0  # at most, on top of that; the mash may lie on a heap that is everybody's
 _MOVED_ON = 1.5  # more, if it then went on to no other player's place
 _DETOUR = 2.0  # meanwhile too: it had already come to rest outside the centre, before it came to that place
 _STAYS_ELSEWHERE = 3.0  # likewise, if it has stayed where it went, while the places are still being learnt
@@ -136,13 +137,15 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
     from_the_hand = not places.has_row(seat) and places.by_seat_card(trace.spots[0]) == seat
     elsewhere -= _BY_ITS_SEAT_CARD * (from_the_hand and not last and face not in (Face.BONUS, Face.BAD_LUCK))
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
+        if face is Face.MASH and places.owner(spot, FITS) == BOX:
+            continue
         off, rested = places.misfits(spot), is_laid(visit)
         # A green may have been laid from the hand, and swapped away.
         swapped = last > 0 and face.green and places.owner(trace.spots[1], FITS + 1) not in (BOX, NOWHERE, seat)
         if seat not in off:  # a thief may lie in the box
             cost = _NEW_PLACE + (not rested or face is Face.THIEF) if rested or swapped else math.inf
         elif (rested or swapped) and face.points and not places.has_points(seat):  # its piles say little of its row
-            cost = _NEW_PLACE + (not rested) + max(0, off[seat] - REACH)
+            cost = _NEW_PLACE + (not rested) + min(_FAR_FROM_ITS_PILES, max(0, off[seat] - REACH))
         else:
             cost = off[seat] * (1 if rested else _ONLY_TURNED)
         if visit < last and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat) and (trace.held_up or not rested):

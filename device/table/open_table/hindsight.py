@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from device.table.account.line import Line, this_turn
 from device.table.comparison.gaps import Gap, Sight
-from device.table.open_table import counting_mash, following, learning
+from device.table.open_table import chairs, counting_mash, following, learning
 from device.table.open_table.closing_time import finished, may_be_over
 from device.table.open_table.clues import Clue, clue
 from device.table.open_table.mixing import after_mixing
@@ -54,7 +54,7 @@ class Hindsight:
     def line(self, now: float, turn_over: bool = False) -> Line:
         situation = self.situation
         if situation.before_tidying and now - situation.tidying_at >= STAYS_AWAY:
-            undisturbed = self._situation_before(situation.tidying_from)
+            undisturbed = self.situation_before(situation.tidying_from)
             line = following.with_turn_over(undisturbed, undisturbed.now, last=True)
             return finished(situation.before_tidying if line[-1].game == undisturbed.game else line)
         return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
@@ -73,7 +73,7 @@ class Hindsight:
         winners = [seat for seat in after.seats if after.player(seat).mega_peas > before.player(seat).mega_peas]
         return all(map(is_seen, winners))
 
-    def _situation_before(self, at: float) -> Situation:
+    def situation_before(self, at: float) -> Situation:
         return next((situation for moment, situation in reversed(self.followed) if moment.at < at), self.situation)
 
     @cached_property
@@ -98,9 +98,15 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     """
     if settled.places.seat_cards != given.seat_cards:
         settled = replace(settled, places=replace(settled.places, seat_cards=given.seat_cards))
+    if (
+        last
+        and not may_be_over(last.situation.line, given)
+        and (change := chairs.changed(settled.stays, last.places, given.now))
+    ):
+        return read(_after_changing_chairs(last, change, settled, given.now), given, None)
     won = bool(last and last.situation.mega_peas)
     in_play = settled if settled.line[-1].holders else after_mixing(settled, given, won)
-    start = replace(in_play, stays=with_gathered_tops(in_play.stays, (last or in_play).places))
+    start = replace(in_play, stays=with_gathered_tops(in_play.stays, (last or in_play).places, in_play.places))
     first = Situation(start.line, dict(start.whereabouts), given)
     last = last or Hindsight(start, first, start.places)
     ending = may_be_over(last.situation.line, given)
@@ -129,6 +135,14 @@ def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool
     places = learning.with_agreed_spots(start.places, lying, situation.whereabouts, situation.line[-1])
     stays = tuple(stay for stay in start.stays if stay.until > at - _JUST_BEFORE)
     return Settled(situation.line, at, stays, learning.reviewed(places, lying), situation.whereabouts, flips_done)
+
+
+def _after_changing_chairs(last: Hindsight, change: chairs.Change, settled: Settled, now: float) -> Settled:
+    before, lying = (
+        last.situation_before(change.began - STAYS_AWAY),
+        tuple(stay for stay in settled.stays if stay.lasts),
+    )
+    return Settled(before.line, now, lying, change.of(last.places), before.whereabouts)
 
 
 def _in_rows(stays: Stays, places: Places) -> dict[Card, list[Stay]]:

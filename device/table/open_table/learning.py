@@ -61,18 +61,38 @@ def with_strays(places: Places, stays: Stays, position: Position) -> Places:
 
 
 def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhereabouts, position: Position) -> Places:
-    """With the spots at which the game and the table agree, and those where boxed cards have collected."""
+    """With the spots at which the game and the table agree, and those where boxed cards have collected.
+
+    A spot of the box is forgotten once no boxed card or mash lies near it, since it may have been a row's after all.
+    """
+    known = ((stay, position.holders.get(stay.card)) for stay in lying)
+    boxed = [stay.spot for stay, holder in known if holder and (holder.boxed or stay.card.face is Face.MASH)]
+    box = frozenset(s for s in places.spots.get(BOX, ()) if any(abs(s.at - b.at) < _NEXT_DOOR * s.size for b in boxed))
+    places = replace(places, spots={seat: place for seat, place in {**places.spots, BOX: box}.items() if place})
     for stay in lying:
         holder, seen, face = position.holders.get(stay.card), whereabouts.get(stay.card), stay.card.face
         if not holder:
             continue
-        if not holder.boxed and seen and seen.sight is Sight.LIES and seen.seat == holder.seats[0]:
+        agreed = not holder.boxed and seen and seen.sight is Sight.LIES and seen.seat == holder.seats[0]
+        owner = places.owner(stay.spot, FITS) if face is Face.MASH else NOWHERE
+        if owner == BOX or (owner not in (NOWHERE, *holder.seats) and not (agreed or places.has_pile(holder.seats[0]))):
+            places = _with_common_heap(places, stay.spot)
+        elif agreed and seen:
             places = with_spot(places, seen.seat, stay.spot)
         elif holder.boxed and not stay.first and face is not Face.BAD_LUCK:
             own = places.rows if face.points else places
-            if own.owner(stay.spot, FITS) <= 0 and not _lies_uncashed(holder.seats[0], lying, position):
+            reach = FITS / 2 if face.points and not (seen and seen.sight is Sight.LIES) else FITS
+            if own.owner(stay.spot, reach) <= 0 and not _lies_uncashed(holder.seats[0], lying, position):
                 places = with_spot(places, BOX, stay.spot)
     return places
+
+
+def _with_common_heap(places: Places, mash: Spot) -> Places:
+    """A player without a pile has laid mash on another's. So that heap is everybody's, like the box."""
+    heap = {s for seat in places.seats for s in places.spots[seat] if s.pile == mash.pile}
+    heap = {s for s in heap if abs(s.at - mash.at) < 2 * _HEAP * s.size}
+    spots = {seat: place - heap for seat, place in places.spots.items() if place - heap}
+    return with_spot(replace(places, spots=spots) if heap else places, BOX, mash)
 
 
 def reviewed(places: Places, lying: Sequence[Stay]) -> Places:

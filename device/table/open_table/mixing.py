@@ -31,7 +31,7 @@ def after_mixing(settled: Settled, given: Circumstances, won: bool) -> Settled:
     points = [stay for stay in stays if stay.card.face.points]
     gone, old = _gone_for_good(points, given.now), {stay.card for stay in points if stay.since < begins}
     # The last game's cards may be cleared away while this one begins. A series of this one may have taken six of them.
-    cleared = len(old & {stay.card for stay in gone})
+    cleared = len(old - {stay.card for stay in points if stay.lasts} | old & {stay.card for stay in gone})
     by_a_series = len(VALUES) if any(stay.since >= begins for stay in gone) else 0
     if (end := _end_of_mixing(points, gone, old, won)) > NEVER:
         stays = _anew([stay for stay in stays if stay.since > end or (stay.lasts and stay.since >= begins)])
@@ -42,7 +42,8 @@ def after_mixing(settled: Settled, given: Circumstances, won: bool) -> Settled:
 
 def _after_stirring(stays: Sequence[Stay], begins: float) -> float:
     """Play begins after the last time that more cards showed at once than a turn has, or that those were stirred."""
-    shown = _bursts([stay.since for stay in stays if stay.first], FLIPS + 1, AT_ONCE)
+    few = few if len(few := {stay.card for stay in stays if stay.since < begins}) <= FLIPS else set()
+    shown = _bursts([stay.since for stay in stays if stay.first or stay.card in few], FLIPS + 1, AT_ONCE)
     begins = max([begins, *(at + 0.01 for at in shown)])
     old = {stay.card for stay in stays if stay.since < begins}
     moves = [stay.since for stay in stays if stay.card in old and stay.since >= begins and len(old) > FLIPS]

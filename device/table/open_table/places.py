@@ -88,8 +88,11 @@ class Places:
     @cached_property
     def has_mash(self) -> bool:
         """Whether most players keep theirs face up."""
-        piles = sum(any(spot.pile == _MASH for spot in self.spots[seat]) for seat in self.seats)
-        return 2 * piles > len(self.seats)
+        return 2 * sum(map(self.has_pile, self.seats)) > len(self.seats)
+
+    def has_pile(self, seat: int) -> bool:
+        """Of mash that lies face up."""
+        return any(spot.pile == _MASH for spot in self.spots.get(seat, ()))
 
     def misfits(self, spot: Spot) -> dict[int, float]:
         """How far it lies from where its card belongs, in each place."""

@@ -44,6 +44,8 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[
                 seats[stay] = _seat_where_turned_over(flip.new, share, places)
             elif flip and (stay.since < flip.new.stays[0].since or _is_on_its_way(stay, flip, places)):
                 seats[stay] = NOWHERE
+            elif share and flip and card.face is Face.MASH and not (flip.home or places.has_pile(share.seat)):
+                seats[stay] = NOWHERE  # it may lie on a heap that is everybody's
             elif not (flip or known or card in holders):
                 seat = _seat_of_uncounted(stay, settled, places)
                 seats[stay] = seat if seat in {*settled.places.seats, *_had_turns(shares[:-1])} else NOWHERE

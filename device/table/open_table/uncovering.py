@@ -10,9 +10,10 @@ card of each value, so the red has gone too.
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from device.table.open_table.places import FITS, Places
-from device.table.open_table.stays import Stay, Stays, View, by_card
+from device.table.open_table.stays import Stay, Stays, View, by_card, slid
 
 _OTHER_TOPS = 3  # that must have left the row; a swap seldom has so many in the hand at once
 # Seconds.
@@ -21,8 +22,11 @@ _CARRIED = 6.0  # a card that lay elsewhere so lately may have been laid there, 
 _AS_ONE = 1.2  # between a sticker's being buried, and the next one's showing
 
 
-def with_gathered_tops(stays: Stays, places: Places) -> Stays:
-    """With an end to the stay of each top that only seems to be buried."""
+def with_gathered_tops(stays: Stays, places: Places, settled: Places) -> Stays:
+    """With an end to the stay of each top that only seems to be buried, and without those of tops that are put away.
+
+    `places` are the best that are known so far, and `settled` those that are no longer in doubt.
+    """
     cards = by_card(stay for stay in stays if stay.card.face.points)
     rows, left = defaultdict[int, list[Stay]](list), defaultdict[int, list[Stay]](list)
     for own in cards.values():
@@ -36,7 +40,16 @@ def with_gathered_tops(stays: Stays, places: Places) -> Stays:
         for new in rows[seat] if len(gone) >= _OTHER_TOPS else ():
             if _came_in_a_sweep(new, cards[new.card], gone) and (top := _buried_by(new, rows[seat])):
                 ends[top] = replace(top, sticker=replace(top.sticker, buried=False), until=new.since)
-    return tuple(ends.get(stay, stay) for stay in stays)
+    moves = (move for own in cards.values() for move in pairwise(own) if not settled.rows.owner(move[1].spot, FITS / 2))
+    boxed = {stay for top, stay in moves if _went_with(top, stay, left.get(places.rows.owner(top.spot, FITS), ()))}
+    return tuple(ends.get(stay, stay) for stay in stays if stay not in boxed)
+
+
+def _went_with(top: Stay, later: Stay, gone: Sequence[Stay]) -> bool:
+    """Whether it was carried off with its row's other tops. Then it lies in the box, however near a row that is."""
+    values = {stay.spot.pile for stay in gone if stay is not top and -_AS_ONE < later.since - stay.until < _GATHERED}
+    carried = later.since - top.until < _GATHERED and not (top.sticker.buried or slid(top, later))
+    return carried and len(values) >= _OTHER_TOPS and top.spot.pile not in values
 
 
 def _came_in_a_sweep(new: Stay, own: Sequence[Stay], gone: Sequence[Stay]) -> bool:

@@ -303,6 +303,10 @@ class Family:
                 yield from table.put(top, table.drawn(top, middle.at, middle.angle), player.seat, rest)
                 yield from table.wait(self.rng.uniform(1, 6))
                 at_once = 6
+            if self.does("series shown off"):
+                for *lower, top in stacks:
+                    yield from table.put(top, table.in_front(top, player.seat), player.seat, lower)
+                yield from table.wait(self.rng.uniform(2, 8))
             for first in range(0, 6, at_once):
                 yield from table.pick_up([card for s in stacks[first : first + at_once] for card in s], player.seat)
                 if self.does("slow gathering"):
@@ -367,6 +371,10 @@ class Family:
             for card, _, _ in going + coming:
                 yield from self.table.pick_up([card], player.seat)
             yield from self.pause()
+        if self.does("offered first", 0.7):
+            for card, _, _ in going + coming:
+                yield from self.table.put(card, self.table.in_centre(card), player.seat)
+            yield from self.table.wait(self.rng.uniform(1, 8))
         while going or coming:
             card, giver, taker = self.rng.choice([side for side in (going, coming) if side]).pop(0)
             yield from self.carry(card, giver, taker, player.seat, last=not (going or coming))
@@ -413,6 +421,8 @@ class Family:
             chair = table.chair(victim.seat)
             yield from table.hold(pea, player.seat, chair.spot(0, chair.row + 6), self.rng.uniform(0.5, 1.5))
             yield from table.box([pea], player.seat)
+        elif (tops := [stack[-1] for stack in victim.row.values() if stack]) and self.does("pea on the row"):
+            yield from table.put(pea, table.in_centre(pea, table.lying[self.rng.choice(tops)].at), player.seat)
         else:
             yield from table.put(pea, table.on_pile(pea, victim.seat, "suffered"), player.seat)
         self.note("pea", player.seat, victim.seat)

@@ -117,6 +117,13 @@ ODD_HABITS = {
     "wrong stack": "A card is laid on the next value's stack, and moved when somebody notices.",
     "wrong row": "A flip is laid in another player's row, and moved when somebody notices.",
     "a cup": "A cup stands on one stack for a while.",
+    "card borrowed": "A toddler walks off with a row's card, and it is back some turns later.",
+    "chairs changed": "Once, two players change chairs, and take all their cards with them.",
+    # Piles and hands
+    "mash in one heap": "Everybody's mash goes face up onto one heap among the backs.",
+    "pea on the row": "A pea is laid on one of its victim's stacks.",
+    "offered first": "A swap's cards are laid side by side in the centre and added up, before they are taken.",
+    "series shown off": "A series is laid out in front of its row and admired, before it is boxed.",
     # Turns
     "draw pile": "The backs are one pile, and every card is turned over beside it and placed at once.",
     "five flips": "Now and then a player flips one card too many, and keeps it.",
@@ -135,6 +142,9 @@ _EITHER = (
     {"two lines", "fanned away", "fanned towards"},
     {"draw pile", "turned in place", "laid out first", "one heap"},
     {"five flips", "three flips"},
+    {"mash in one heap", "mash face down", "mash in a line"},
+    {"series shown off", "series stacked"},
+    {"offered first", "all picked up"},
     {"one leaves", "one joins late"},
     {"no seat cards", "own order"},
     {"no seat cards", "one joins late"},

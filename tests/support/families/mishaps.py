@@ -9,7 +9,7 @@ _BLIND_SPELLS = {
     "camera off": ("unplug", "plug in"),
     "power cut": ("switch off", "switch on"),
 }
-_ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun", "row moved in", "one leaves")
+_ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun", "row moved in", "one leaves", "chairs changed")
 
 
 class Mishaps:
@@ -20,6 +20,7 @@ class Mishaps:
         self._blind = None  # since when, and what ends it
         self._rows_before = []  # it began
         self._hidden = {}  # for a player whose row is covered: by what, and until when
+        self._borrowed = {}  # a card of each of these players
 
     @property
     def calm(self):
@@ -109,6 +110,11 @@ class Mishaps:
                 self._cover(somebody, Cover(at, 3.5 + 3.5j), rng.uniform(20, 120))
             if len(family.players) > 2 and self._now("one leaves"):
                 family.absent = somebody
+        if not (self._blind or family.overlooked) and self._now("chairs changed"):
+            for player in (pair := rng.sample(family.players, 2)):
+                yield from self.uncover(player)
+            yield from table.change_chairs(*pair)
+            family.note("chairs changed", *(player.seat for player in pair))
         if self._now("sun"):
             table.change(sun=chair.spot(0, chair.row))
         if self._now("a break"):
@@ -173,6 +179,16 @@ class Mishaps:
             family.note("illegal theft", other.seat, seat, card.value)  # if that child has a thief, it looks like one
             yield from family.pause()
             yield from family.cash(other)
+        elif player in self._borrowed:
+            card = self._borrowed.pop(player)
+            player.row[card.value].append(card)
+            yield from family.carry(card, player, player, seat)
+            family.note("brought back", seat, card.sticker)
+            yield from family.cash(player)
+        elif stacks and family.does("card borrowed", 0.15):
+            self._borrowed[player] = card = rng.choice(stacks).pop()
+            yield from table.pick_up([card], seat)
+            family.note("borrowed", seat, card.sticker)
         elif stacks and family.does("card dropped", 0.06):
             yield from table.pick_up([card := rng.choice(stacks).pop()], seat)
             family.note("dropped", seat, card.sticker)

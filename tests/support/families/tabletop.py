@@ -63,6 +63,8 @@ class Tabletop:
 
     def on_pile(self, card, seat, pile):
         pile = "badluck" if pile == "thief" and "one pile" in self._habits else pile
+        if pile == "mash" and "mash in one heap" in self._habits:
+            return self.in_centre(card, self.seating.centre[-1])
         drawn = self.before(card, seat, self._piles[seat][pile] * self.seating.pitch, self.chair(seat).piles)
         if pile == "mash" and "mash in a line" in self._habits:
             pile_so_far = sum(other.face == "mash" and abs(at.at - drawn.at) < 14 for other, at in self.lying.items())
@@ -206,6 +208,25 @@ class Tabletop:
         pushed = self._rng.uniform(-2, 2)
         yield from self._slide(player, dict.fromkeys(VALUES, pushed - self._pushed[player.seat]), player.seat)
         self._pushed[player.seat] = pushed
+
+    def change_chairs(self, one, other):
+        """Each gathers all that lies in their place, and lays it out again at the other's."""
+        piles = {"mash": lambda p: p.mash, "suffered": lambda p: p.suffered}
+        piles |= {face: lambda p, face=face: [c for c in p.held if c.face == face] for face in ("thief", "badluck")}
+        piles["seat"] = lambda p: [card for seat, card in self.seat_cards.items() if seat == p.seat]
+        own = {p: {name: [c for c in of(p) if c in self.lying] for name, of in piles.items()} for p in (one, other)}
+        for player, heaps in own.items():
+            for cards in (*player.row.values(), *heaps.values()):
+                yield from self.pick_up(cards, player.seat)
+        chairs = self.seating.chairs
+        chairs[one.seat - 1], chairs[other.seat - 1] = chairs[other.seat - 1], chairs[one.seat - 1]
+        yield from self.wait(self._rng.uniform(5, 20))
+        for player, heaps in own.items():
+            for name, cards in (*player.row.items(), *heaps.items()):
+                if cards:
+                    top, seat = cards[-1], player.seat
+                    drawn = self.in_row(top, seat, 0) if top.value else self.on_pile(top, seat, name)
+                    yield from self.put(top, drawn, seat, cards[:-1])
 
     def move_row_in(self, player):
         self._moved_in[player.seat] = MOVED_IN
