@@ -47,8 +47,19 @@ def test_a_habit_leaves_the_game_right(habit):
     assert not outcome.false, outcome.story()
 
 
-@pytest.mark.parametrize(("habit", "seed"), [("own order", 2), ("one joins late", 7)])
-def test_seat_cards_name_the_places_although_turns_do_not_go_by_their_numbers(habit, seed):
+@pytest.mark.parametrize(
+    ("habit", "seed"),
+    [
+        ("own order", 2),
+        ("one joins late", 7),
+        ("goes again", 9),
+        ("chairs changed", 6),
+        ("mash in one heap", 0),
+        ("pea on the row", 5),
+        pytest.param("one leaves", 4, id="a swap of many cards is no change of chairs"),
+    ],
+)
+def test_a_long_game_with_an_odd_habit_ends_right(habit, seed):
     outcome = played(Family(habit, seed))
     assert (outcome.faults, outcome.false, outcome.stale_rows) == ([], [], []), outcome.story()
 
@@ -100,6 +111,11 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(957, id="a swapped card lands where a series has just been gathered"),
         pytest.param(293, id="a green lies beside its red, and is not tucked under it"),
         pytest.param(168, id="a row is moved in with a card that the game has mistaken for an equal one"),
+        pytest.param(167, id="a player who was passed over has turns again"),
+        pytest.param(375, id="a series is kept face up between two rows"),
+        pytest.param(166, id="a series is laid on a thief"),
+        pytest.param(171, id="three cards lie there at the start, and are stirred with others"),
+        pytest.param(333, id="mixing begins just as the last game's rows have gone"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):

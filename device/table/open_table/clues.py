@@ -148,7 +148,8 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
             cost = _NEW_PLACE + (not rested) + min(_FAR_FROM_ITS_PILES, max(0, off[seat] - REACH))
         else:
             cost = off[seat] * (1 if rested else _ONLY_TURNED)
-        if visit < last and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat) and (trace.held_up or not rested):
+        unlaid = trace.held_up or not rested or (face.red and not visit)  # a red is never swapped away
+        if visit < last and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat) and unlaid:
             cost += _MOVED_ON * (visit > 0 and not places.has_row(seat))
             cost += _STAYS_ELSEWHERE * (trace.kept and not (all_seated or face is Face.THIEF))
         cost += _DETOUR * (visit > (0 if trace.stayed else 1) and not (trace.held_up or all_seated))

@@ -98,11 +98,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     """
     if settled.places.seat_cards != given.seat_cards:
         settled = replace(settled, places=replace(settled.places, seat_cards=given.seat_cards))
-    if (
-        last
-        and not may_be_over(last.situation.line, given)
-        and (change := chairs.changed(settled.stays, last.places, given.now))
-    ):
+    if last and (change := chairs.changed(settled.stays, last.places)) and not last.situation.ending:
         return read(_after_changing_chairs(last, change, settled, given.now), given, None)
     won = bool(last and last.situation.mega_peas)
     in_play = settled if settled.line[-1].holders else after_mixing(settled, given, won)
@@ -138,10 +134,8 @@ def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool
 
 
 def _after_changing_chairs(last: Hindsight, change: chairs.Change, settled: Settled, now: float) -> Settled:
-    before, lying = (
-        last.situation_before(change.began - STAYS_AWAY),
-        tuple(stay for stay in settled.stays if stay.lasts),
-    )
+    before = last.situation_before(change.began)
+    lying = tuple(stay for stay in settled.stays if stay.lasts)
     return Settled(before.line, now, lying, change.of(last.places), before.whereabouts)
 
 

@@ -6,6 +6,7 @@ explain it. After her next turn, seat 3 is called.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -21,23 +22,32 @@ class Order(NamedTuple):
 
     @property
     def by_number(self) -> bool:
-        return all(follower == seat % len(self.followers) + 1 for seat, follower in self.followers.items())
+        return all(follower == self.next_by_number(seat) for seat, follower in self.followers.items())
+
+    def next_by_number(self, seat: int) -> int:
+        return _next_by_number(self.followers, seat)
 
     def after(self, seat: int) -> list[int]:
         """All seats in the order in which they are due, so this one last."""
         waiting, due = sorted(self.followers.keys() - {seat}, key=lambda other: (other < seat, other)), [seat]
         while waiting:
-            follower = self.followers[due[-1]]
+            follower = self.followers.get(due[-1])
             due.append(waiting.pop(waiting.index(follower) if follower in waiting else 0))
         return [*due[1:], seat]
 
 
 def order_of(line: Line) -> Order:
     seats, votes, repeats = line[-1].game.seats, defaultdict[int, Counter[int]](Counter), 0
-    by_number = {seat: seat % len(seats) + 1 for seat in seats}
     for turn, before in pairwise(islice((turn for turn in turns(line) if turn.flips), _ROUNDS * len(seats) + 1)):
         if turn.seat == before.seat:
             repeats += 1
-        elif turn.seat == by_number.get(before.seat) or line[turn.start - 1].move == FixTable("turn", turn.seat):
+        elif turn.seat == _next_by_number(seats, before.seat) or line[turn.start - 1].move == FixTable(
+            "turn", turn.seat
+        ):
             votes[before.seat][turn.seat] += 1
-    return Order({seat: max((by_number[seat], *seats), key=votes[seat].__getitem__) for seat in seats}, repeats)
+    followers = {seat: max((_next_by_number(seats, seat), *seats), key=votes[seat].__getitem__) for seat in seats}
+    return Order(followers, repeats)
+
+
+def _next_by_number(seats: Iterable[int], seat: int) -> int:
+    return min(seats, key=lambda other: (other <= seat, other))

@@ -184,6 +184,8 @@ def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settle
             disorder = min(passed, _AGAIN) / (1 + order.repeats)
         elif seat in unnumbered and passed > _PEA:
             disorder, anyhow = _ANOTHER_STARTS if anyhow else min(passed, _OUT_OF_TURN), True
+        elif not order.by_number:  # what has been learnt of it may be wrong
+            disorder = min(passed, _PEA if seat == order.next_by_number(last) else _AGAIN)
         else:
             disorder = passed
         for landed, home in (landing for owner, landing in lands if owner == seat):
