@@ -12,7 +12,12 @@ from tests.support.families.habits import HABITS, ODD_HABITS
 from tests.support.families.harness import played
 
 ONLY_ON_FILM = ("checked cloth", "lamps", "sun")
-DECKS = {"row not cashed": 56, "thief first": 40, "one joins late": 56}  # where 28 cards cannot show the habit
+DECKS = {
+    "row not cashed": 56,
+    "thief first": 40,
+    "one joins late": 56,
+    "mash in one heap": 56,
+}  # where 28 cards cannot show the habit
 NEEDS = {  # a move without which the habit makes no difference
     "uneven swap": "illegal swap",
     "protected card": "illegal theft",

@@ -12,7 +12,7 @@ from dataclasses import replace
 from device.table.account.line import Position
 from device.table.comparison.corrections import MOST_OF_A_SERIES
 from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Sight
-from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, with_spot
+from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, one_heap, with_spot
 from device.table.open_table.sharing import Share
 from device.table.open_table.stays import Stay, Stays, apart
 from rules.cards import Face
@@ -73,11 +73,9 @@ def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhe
         holder, seen, face = position.holders.get(stay.card), whereabouts.get(stay.card), stay.card.face
         if not holder:
             continue
-        agreed = not holder.boxed and seen and seen.sight is Sight.LIES and seen.seat == holder.seats[0]
-        owner = places.owner(stay.spot, FITS) if face is Face.MASH else NOWHERE
-        if owner == BOX or (owner not in (NOWHERE, *holder.seats) and not (agreed or places.has_pile(holder.seats[0]))):
-            places = _with_common_heap(places, stay.spot)
-        elif agreed and seen:
+        if face is Face.MASH and (common := _with_common_heap(places, stay.spot, holder.seats[0])):
+            places = common
+        elif not holder.boxed and seen and seen.sight is Sight.LIES and seen.seat == holder.seats[0]:
             places = with_spot(places, seen.seat, stay.spot)
         elif holder.boxed and not stay.first and face is not Face.BAD_LUCK:
             own = places.rows if face.points else places
@@ -87,12 +85,13 @@ def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhe
     return places
 
 
-def _with_common_heap(places: Places, mash: Spot) -> Places:
-    """A player without a pile has laid mash on another's. So that heap is everybody's, like the box."""
-    heap = {s for seat in places.seats for s in places.spots[seat] if s.pile == mash.pile}
-    heap = {s for s in heap if abs(s.at - mash.at) < 2 * _HEAP * s.size}
-    spots = {seat: place - heap for seat, place in places.spots.items() if place - heap}
-    return with_spot(replace(places, spots=spots) if heap else places, BOX, mash)
+def _with_common_heap(places: Places, mash: Spot, holder: int) -> Places | None:
+    """If a player with no other pile has laid mash on another's, that heap is everybody's, like the box."""
+    owners = {seat for seat, place in places.spots.items() if any(one_heap(spot, mash) for spot in place)}
+    if BOX not in owners and (owners <= {holder} or places.has_pile(holder, besides=mash)):
+        return None
+    spots = {seat: frozenset(s for s in place if not one_heap(s, mash)) for seat, place in places.spots.items()}
+    return with_spot(places if owners == {BOX} else replace(places, spots=spots), BOX, mash)
 
 
 def reviewed(places: Places, lying: Sequence[Stay]) -> Places:

@@ -42,7 +42,7 @@ _BY_A_SEAT_CARD = 6.5  # the centre begins further from it
 _ASLANT = 0.35  # a row is aslant from 20 degrees, of which this is the sine
 _ALONG_AN_EDGE = 1.0  # for a card that fits such a row only if it runs straight after all
 _FEW_VALUES = 4  # with spots, in a row that is hardly known
-_SAME_SPOT = 1.5
+_SAME_SPOT, _HEAP = 1.5, 4.5
 _MASH, _KEPT = -1, 0  # piles, beside those of the values: thieves and peas may share one
 
 
@@ -90,9 +90,11 @@ class Places:
         """Whether most players keep theirs face up."""
         return 2 * sum(map(self.has_pile, self.seats)) > len(self.seats)
 
-    def has_pile(self, seat: int) -> bool:
-        """Of mash that lies face up."""
-        return any(spot.pile == _MASH for spot in self.spots.get(seat, ()))
+    def has_pile(self, seat: int, besides: Spot | None = None) -> bool:
+        """Of mash that lies face up, and perhaps `besides` the heap on which that card lies."""
+        return any(
+            spot.pile == _MASH and not (besides and one_heap(spot, besides)) for spot in self.spots.get(seat, ())
+        )
 
     def misfits(self, spot: Spot) -> dict[int, float]:
         """How far it lies from where its card belongs, in each place."""
@@ -161,6 +163,11 @@ def bearing_of(place: Place) -> float:
 def bearing(spot: complex) -> float:
     """In full turns, clockwise around the picture's middle, as if the picture were square."""
     return math.atan2((spot - MIDDLE).imag / MIDDLE.imag, (spot - MIDDLE).real / MIDDLE.real) / math.tau
+
+
+def one_heap(one: Spot, other: Spot) -> bool:
+    """Cards that are thrown on it lie any way round."""
+    return one.pile == other.pile and abs(one.at - other.at) < _HEAP * one.size
 
 
 def _same(one: Spot, other: Spot, loosely: float = 1) -> bool:

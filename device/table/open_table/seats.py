@@ -44,8 +44,6 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[
                 seats[stay] = _seat_where_turned_over(flip.new, share, places)
             elif flip and (stay.since < flip.new.stays[0].since or _is_on_its_way(stay, flip, places)):
                 seats[stay] = NOWHERE
-            elif share and flip and card.face is Face.MASH and not (flip.home or places.has_pile(share.seat)):
-                seats[stay] = NOWHERE  # it may lie on a heap that is everybody's
             elif not (flip or known or card in holders):
                 seat = _seat_of_uncounted(stay, settled, places)
                 seats[stay] = seat if seat in {*settled.places.seats, *_had_turns(shares[:-1])} else NOWHERE
@@ -138,6 +136,8 @@ def _likeliest_row(stay: Stay, holder: int, places: Places, shares: Sequence[Sha
 
 def _seat_of(stay: Stay, before: Stay | None, holder: int, places: Places) -> int:
     found, seat = places.misfits(stay.spot), places.owner(stay.spot, FITS + 1 if stay.first else REACH)
+    if stay.card.face is Face.MASH and holder not in (NOWHERE, seat) and not places.has_pile(holder, besides=stay.spot):
+        return NOWHERE  # that heap may be everybody's
     if seat != holder and holder in found:
         if stay.card.face is Face.MASH and found.get(seat, REACH) >= FITS / 2:  # it is spread out to be counted
             return holder
