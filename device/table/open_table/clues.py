@@ -50,6 +50,7 @@ _OTHER_SEAT_CARD = 5.0  # at most, if it lies much nearer to that than to its ow
 _NOT_CLOCKWISE = 4.0
 _UNEVENLY = 0.55  # of the way to the next chair: so far a place may lie from where even chairs would have it
 _WEIGHTS = {"green": 1.0, "red": 1.3, "other": 0.8}  # a green may have been swapped, and piles lie anywhere
+_ASTRAY = 1.0  # a spot that lies so much nearer to another's seat card does not become this seat's
 _MOST_VISITS = 4  # that may lead to its place; later ones are trades
 # Seconds.
 _ON_ITS_WAY = 2.5  # a card that was lifted so lately may yet be laid in a row
@@ -162,7 +163,7 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
             found.append(Landing(cost, visit))
     # A spot in nobody's place becomes this seat's, since a row may have been moved and a pile may lie anywhere.
     free = not places.owner(trace.spots[-1], REACH if face.points or places.has_row(seat) else FITS)
-    free = free and places.astray(seat, trace.spots[-1]) <= _BY_ITS_SEAT_CARD
+    free = free and places.astray(seat, trace.spots[-1]) <= _ASTRAY
     adopted = free and is_laid(last) and trace.kept and face not in (Face.BONUS, Face.BAD_LUCK)
     return sorted(found)[: 1 if places.has_row(seat) else 2] or [Landing(elsewhere, last if adopted else None)]
 

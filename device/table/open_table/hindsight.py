@@ -98,7 +98,8 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     """
     if settled.places.seat_cards != given.seat_cards:
         settled = replace(settled, places=replace(settled.places, seat_cards=given.seat_cards))
-    if last and (change := chairs.changed(settled.stays, last.places)) and not last.situation.ending:
+    mid_game = last and settled.line[-1].holders and not last.situation.ending  # nobody is mixing or tidying up
+    if last and mid_game and (change := chairs.changed(settled.stays, last.places)):
         return read(_after_changing_chairs(last, change, settled, given.now), given, None)
     won = bool(last and last.situation.mega_peas)
     in_play = settled if settled.line[-1].holders else after_mixing(settled, given, won)

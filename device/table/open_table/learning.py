@@ -88,7 +88,7 @@ def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhe
 def _with_common_heap(places: Places, mash: Spot, holder: int) -> Places | None:
     """If a player with no other pile has laid mash on another's, that heap is everybody's, like the box."""
     owners = {seat for seat, place in places.spots.items() if any(one_heap(spot, mash) for spot in place)}
-    if BOX not in owners and (owners <= {holder} or places.has_pile(holder, besides=mash)):
+    if BOX not in owners and (not holder or owners <= {holder} or places.has_pile(holder, besides=mash)):
         return None
     spots = {seat: frozenset(s for s in place if not one_heap(s, mash)) for seat, place in places.spots.items()}
     return with_spot(places if owners == {BOX} else replace(places, spots=spots), BOX, mash)

@@ -42,7 +42,8 @@ def after_mixing(settled: Settled, given: Circumstances, won: bool) -> Settled:
 
 def _after_stirring(stays: Sequence[Stay], begins: float) -> float:
     """Play begins after the last time that more cards showed at once than a turn has, or that those were stirred."""
-    few = few if len(few := {stay.card for stay in stays if stay.since < begins}) <= FLIPS else set()
+    there = {stay.card for stay in stays if stay.since < begins}
+    few = there if len(there) <= FLIPS else set()  # too few to be rows, so they count each time that they are laid
     shown = _bursts([stay.since for stay in stays if stay.first or stay.card in few], FLIPS + 1, AT_ONCE)
     begins = max([begins, *(at + 0.01 for at in shown)])
     old = {stay.card for stay in stays if stay.since < begins}

@@ -28,7 +28,7 @@ _LATE = 1.5  # a turn's last card is laid from the hand after the next turn has 
 _PEA = 1.5  # a player is passed over while a bad-luck pea is about; less than a fifth card
 _OUT_OF_TURN = 4.5  # or while none is; more than a fifth card
 _ANOTHER_PASSED = 3.0  # for each further player
-_AGAIN = 5.5  # at most, if the same player has another turn; less for each time that somebody has lately had one
+_AGAIN = 5.5  # at most, if the same player has another turn, or the family has an order of its own
 _ANOTHER_STARTS = 1.0  # than seat 1, which only seat cards can show
 _HOPELESS = 7.5  # dearer than the best way by more than two slips
 _MOST_WAYS = 12
@@ -56,7 +56,7 @@ class Way(NamedTuple):
     lacking: bool = False  # this turn has one card, and the one before has been charged for an unseen flip
     peas: int = 0  # that the players hold, and may play unseen
     to_miss: tuple[int, ...] = ()  # a seat for each pea that is known to have been played on it
-    anyhow: bool = False  # its first round has not gone by the seat cards' numbers
+    anyhow: bool = False  # the seat cards seem to have been handed out in another order than that of play
 
 
 class Dealt(NamedTuple):
@@ -74,18 +74,8 @@ def first_way(settled: Settled) -> Way:
     due = flips_due(flips) if game.flips_due or not game.centre else min(0, flips_due(flips))
     peas = sum(game.player(seat).bad_luck for seat in game.seats)
     to_miss = tuple(seat for seat in game.seats for _ in range(game.player(seat).turns_to_miss))
-    return Way(
-        0,
-        (),
-        settled.places,
-        (game.turn,),
-        due,
-        bool(flips) or not game.flips_due,
-        False,
-        peas,
-        to_miss,
-        not settled.order.by_number,
-    )
+    begun, anyhow = bool(flips) or not game.flips_due, not settled.order.by_number
+    return Way(0, (), settled.places, (game.turn,), due, begun, peas=peas, to_miss=to_miss, anyhow=anyhow)
 
 
 def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
@@ -165,12 +155,8 @@ def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterato
 
 
 def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settled) -> Iterator[Way]:
-    """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost.
-
-    Seat cards may have been handed out anyhow. So until they have all had a turn, that is paid for only once.
-    """
+    """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost."""
     any_may_start = bool(settled.places.seat_cards) and not settled.line[-1].holders
-    unnumbered = settled.places.seat_cards.keys() - settled.places.spots.keys()
     last, order = way.seats[-1], settled.order
     unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.unwatched_before else _SHORT) * way.begun
     cost, passed = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0
@@ -179,15 +165,7 @@ def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settle
     for seat in due if cost <= most else ():
         if misses := way.begun and seat in to_miss:
             to_miss.remove(seat)
-        anyhow = way.anyhow
-        if seat == last:
-            disorder = min(passed, _AGAIN) / (1 + order.repeats)
-        elif seat in unnumbered and passed > _PEA:
-            disorder, anyhow = _ANOTHER_STARTS if anyhow else min(passed, _OUT_OF_TURN), True
-        elif not order.by_number:  # what has been learnt of it may be wrong
-            disorder = min(passed, _PEA if seat == order.next_by_number(last) else _AGAIN)
-        else:
-            disorder = passed
+        disorder, anyhow = _disorder(way, seat, passed, settled)
         for landed, home in (landing for owner, landing in lands if owner == seat):
             if (total := cost + disorder + _PEA * misses + landed) <= most:
                 flips, seats = (*way.flips, Choice(clue.nth, len(way.seats), seat, home)), (*way.seats, seat)
@@ -197,3 +175,15 @@ def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settle
             passed = _ANOTHER_STARTS
         elif not misses:
             passed += _ANOTHER_PASSED if passed else _PEA if way.peas or clue.unwatched_before else _OUT_OF_TURN
+
+
+def _disorder(way: Way, seat: int, passed: float, settled: Settled) -> tuple[float, bool]:
+    """The cost of its being this seat's turn, which by the book is `passed`; and the way's `anyhow` after that."""
+    last, order, places = way.seats[-1], settled.order, settled.places
+    if seat == last:
+        return min(passed, _AGAIN) / (1 + order.repeats), way.anyhow
+    if seat in places.seat_cards and seat not in places.spots and passed > _PEA:  # that is paid for only once
+        return _ANOTHER_STARTS if way.anyhow else min(passed, _OUT_OF_TURN), True
+    if not order.by_number:  # what has been learnt of it may be wrong
+        return min(passed, _PEA if seat == order.next_by_number(last) else _AGAIN), way.anyhow
+    return passed, way.anyhow
