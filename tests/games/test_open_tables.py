@@ -77,6 +77,14 @@ def test_a_family_with_an_order_of_its_own_is_called_in_that_order():
     assert calls == ["Fish's turn"], outcome.story()  # seat 3, after seat 1
 
 
+def test_ok_hands_the_turn_on_in_the_family_s_own_order():
+    outcome = played(family := Family("own order+ok after turns", 6, deck=80))
+    assert family.table.seating.order == [1, 2, 4, 3]
+    pressed = [time for time, doing in family.doings if doing == "ok"]
+    at_a_press = {line for time, line in outcome.session.record if any(0 <= time - at < 0.3 for at in pressed)}
+    assert {line for line in at_a_press if line.startswith("fix turn")} == {f"fix turn {seat}" for seat in (4, 3, 1)}
+
+
 def test_greens_that_are_tucked_under_reds_leave_the_scores_right():
     outcome = played(family_showing(HIDES_STACKS))
     assert outcome.scores_right, outcome.story()
