@@ -57,7 +57,7 @@ def test_a_habit_leaves_the_game_right(habit):
     [
         ("own order", 2),
         ("one joins late", 7),
-        ("goes again", 9),
+        ("goes again", 3),
         ("chairs changed", 6),
         ("mash in one heap", 0),
         ("pea on the row", 5),

@@ -1,7 +1,7 @@
 """Two players change chairs, and take their cards with them. That is no move, so their places are exchanged instead.
 
-For example, Ana's 1, 3 and mash turn up in Luis's place, and his 2 and red 5 in hers. Nothing has stayed in either, and
-nobody has flipped meanwhile. No trade moves mash or a red, so the game is as it was before the first card was lifted.
+For example, Ana's 1, 3, 4 and mash turn up in Luis's place, and his 2 and red 5 in hers. Nothing has stayed in either,
+and nobody has flipped meanwhile. No trade moves mash or a red, so the game is as it was before the first was lifted.
 """
 
 from collections import defaultdict
@@ -12,21 +12,21 @@ from device.table.open_table.places import FITS, Places
 from device.table.open_table.stays import Stay, Stays, View, by_card
 from rules.cards import Face
 
-_LEAST = 6  # cards that must have changed places, one of which is no green
-_TOO_MANY_TO_SWAP = 9  # instead, if all are greens
+_LEAST = 6  # cards that must have changed places, if any of them is a red or mash
+_LEAST_GREENS = 9  # instead, if all are greens
 
 
-class Change(NamedTuple):
+class Exchange(NamedTuple):
     began: float  # when the first card was lifted
     seats: tuple[int, int]
 
-    def of(self, places: Places) -> Places:
+    def applied_to(self, places: Places) -> Places:
         one, other = self.seats
         return replace(places, spots={**places.spots, one: places.spots[other], other: places.spots[one]})
 
 
-def changed(stays: Stays, places: Places) -> Change | None:
-    """Since the last flip."""
+def changed(stays: Stays, places: Places) -> Exchange | None:
+    """The change of chairs that has been made since the last flip, if there is one."""
     flipped_at = max((own[0].since for own in by_card(stays).values() if own[0].first), default=0)
     cards = by_card(stay for stay in stays if stay.card.face.points or stay.card.face is Face.MASH).values()
     moves = defaultdict[tuple[int, int], list[Stay]](list)
@@ -36,7 +36,7 @@ def changed(stays: Stays, places: Places) -> Change | None:
         lifted = moves[one, other] + moves[other, one]
         began = min(stay.until for stay in lifted)
         stayed = (stay for *_, stay in cards if stay.since < began and stay.lasts and stay.view() != View.BURIED)
-        enough = len(lifted) >= (_TOO_MANY_TO_SWAP if all(stay.card.face.green for stay in lifted) else _LEAST)
+        enough = len(lifted) >= (_LEAST_GREENS if all(stay.card.face.green for stay in lifted) else _LEAST)
         if enough and not any(places.owner(stay.spot, FITS) in (one, other) for stay in stayed):
-            return Change(began, (one, other))
+            return Exchange(began, (one, other))
     return None

@@ -134,10 +134,10 @@ def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool
     return Settled(situation.line, at, stays, learning.reviewed(places, lying), situation.whereabouts, flips_done)
 
 
-def _after_changing_chairs(last: Hindsight, change: chairs.Change, settled: Settled, now: float) -> Settled:
+def _after_changing_chairs(last: Hindsight, change: chairs.Exchange, settled: Settled, now: float) -> Settled:
     before = last.situation_before(change.began)
     lying = tuple(stay for stay in settled.stays if stay.lasts)
-    return Settled(before.line, now, lying, change.of(last.places), before.whereabouts)
+    return Settled(before.line, now, lying, change.applied_to(last.places), before.whereabouts)
 
 
 def _in_rows(stays: Stays, places: Places) -> dict[Card, list[Stay]]:

@@ -61,13 +61,13 @@ def with_strays(places: Places, stays: Stays, position: Position) -> Places:
 
 
 def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhereabouts, position: Position) -> Places:
-    """With the spots at which the game and the table agree, and those where boxed cards have collected.
+    """With the spots at which the game and the table agree, and those of the box or of everybody's mash.
 
     A spot of the box is forgotten once no boxed card or mash lies near it, since it may have been a row's after all.
     """
     known = ((stay, position.holders.get(stay.card)) for stay in lying)
-    boxed = [stay.spot for stay, holder in known if holder and (holder.boxed or stay.card.face is Face.MASH)]
-    box = frozenset(s for s in places.spots.get(BOX, ()) if any(abs(s.at - b.at) < _NEXT_DOOR * s.size for b in boxed))
+    heaped = [stay.spot for stay, holder in known if holder and (holder.boxed or stay.card.face is Face.MASH)]
+    box = frozenset(s for s in places.spots.get(BOX, ()) if any(abs(s.at - b.at) < _NEXT_DOOR * s.size for b in heaped))
     places = replace(places, spots={seat: place for seat, place in {**places.spots, BOX: box}.items() if place})
     for stay in lying:
         holder, seen, face = position.holders.get(stay.card), whereabouts.get(stay.card), stay.card.face
@@ -79,16 +79,20 @@ def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhe
             places = with_spot(places, seen.seat, stay.spot)
         elif holder.boxed and not stay.first and face is not Face.BAD_LUCK:
             own = places.rows if face.points else places
+            # One that was carried off with its series is in the box, unless it lies at a row's very spot.
             reach = FITS / 2 if face.points and not (seen and seen.sight is Sight.LIES) else FITS
             if own.owner(stay.spot, reach) <= 0 and not _lies_uncashed(holder.seats[0], lying, position):
                 places = with_spot(places, BOX, stay.spot)
     return places
 
 
-def _with_common_heap(places: Places, mash: Spot, holder: int) -> Places | None:
-    """If a player with no other pile has laid mash on another's, that heap is everybody's, like the box."""
+def _with_common_heap(places: Places, mash: Spot, flipper: int) -> Places | None:
+    """With this spot as the box's, if the heap there is everybody's. Otherwise None.
+
+    It is if it was so before, or if the seat that flipped this card has no other pile and has laid it on another's.
+    """
     owners = {seat for seat, place in places.spots.items() if any(one_heap(spot, mash) for spot in place)}
-    if BOX not in owners and (not holder or owners <= {holder} or places.has_pile(holder, besides=mash)):
+    if BOX not in owners and (not flipper or owners <= {flipper} or places.has_pile(flipper, besides=mash)):
         return None
     spots = {seat: frozenset(s for s in place if not one_heap(s, mash)) for seat, place in places.spots.items()}
     return with_spot(places if owners == {BOX} else replace(places, spots=spots), BOX, mash)

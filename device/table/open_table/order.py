@@ -1,7 +1,7 @@
 """The order in which a family takes turns, which may not be that of the seats' numbers.
 
-Seat cards get handed out anyhow, and a child may leave or join late. So each player is expected to be followed by
-whoever has mostly done so lately. For example, Ana is seat 1 and has twice been followed by seat 3, with no pea to
+Seat cards get handed out anyhow, and a child may sit out some rounds. So each player is expected to be followed by
+whoever has done so most often lately. For example, Ana is seat 1 and was last followed by seat 3, with no pea to
 explain it. After her next turn, seat 3 is called.
 """
 
@@ -18,7 +18,7 @@ _ROUNDS = 3  # that are remembered
 
 class Order(NamedTuple):
     followers: dict[int, int]  # by seat
-    repeats: int  # how often a player has lately had two turns in a row
+    repeats: int  # how often anybody has lately had two turns in a row
 
     @property
     def by_number(self) -> bool:
@@ -37,6 +37,7 @@ class Order(NamedTuple):
 
 
 def order_of(line: Line) -> Order:
+    """A turn that a pea brought forward says nothing. One that was simply out of order begins with a correction."""
     seats, votes, repeats = line[-1].game.seats, defaultdict[int, Counter[int]](Counter), 0
     for turn, before in pairwise(islice((turn for turn in turns(line) if turn.flips), _ROUNDS * len(seats) + 1)):
         if turn.seat == before.seat:

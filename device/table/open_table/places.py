@@ -69,7 +69,7 @@ Place = frozenset[Spot]
 
 @dataclass(frozen=True, eq=False)
 class Places:
-    spots: Mapping[int, Place] = field(default_factory=dict)  # by seat, and the box's under `BOX`
+    spots: Mapping[int, Place] = field(default_factory=dict)  # by seat, and the box's under `BOX`; none is empty
     seat_cards: Mapping[int, complex] = field(default_factory=dict)
     # Of the spots that have been asked about so far.
     _misfits: dict[Spot, dict[int, float]] = field(default_factory=dict, init=False)

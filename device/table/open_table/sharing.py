@@ -56,7 +56,7 @@ class Way(NamedTuple):
     lacking: bool = False  # this turn has one card, and the one before has been charged for an unseen flip
     peas: int = 0  # that the players hold, and may play unseen
     to_miss: tuple[int, ...] = ()  # a seat for each pea that is known to have been played on it
-    anyhow: bool = False  # the seat cards seem to have been handed out in another order than that of play
+    own_order: bool = False  # the family has been seen not to go by the seats' numbers
 
 
 class Dealt(NamedTuple):
@@ -74,8 +74,8 @@ def first_way(settled: Settled) -> Way:
     due = flips_due(flips) if game.flips_due or not game.centre else min(0, flips_due(flips))
     peas = sum(game.player(seat).bad_luck for seat in game.seats)
     to_miss = tuple(seat for seat in game.seats for _ in range(game.player(seat).turns_to_miss))
-    begun, anyhow = bool(flips) or not game.flips_due, not settled.order.by_number
-    return Way(0, (), settled.places, (game.turn,), due, begun, peas=peas, to_miss=to_miss, anyhow=anyhow)
+    begun, own_order = bool(flips) or not game.flips_due, not settled.order.by_number
+    return Way(0, (), settled.places, (game.turn,), due, begun, peas=peas, to_miss=to_miss, own_order=own_order)
 
 
 def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
@@ -148,7 +148,7 @@ def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterato
             total = cost + landed + clue.goes_on + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
             flips, due = (*way.flips, Choice(clue.nth, turn, seat, home)), way.due + flips_due([card]) - FLIPS
             peas = way.peas + (card.face is Face.BAD_LUCK)
-            yield Way(total, flips, way.places, way.seats, due, True, False, peas, way.to_miss, way.anyhow)
+            yield Way(total, flips, way.places, way.seats, due, True, False, peas, way.to_miss, way.own_order)
         if way.lacking and open_turns > 1 and seat == way.seats[-2] and home == 0 and card.face.points:
             flips = (*way.flips, Choice(clue.nth, turn - 1, seat, home))
             yield way._replace(cost=cost + landed + _LATE - _SHORT, flips=flips, lacking=False)
@@ -160,17 +160,17 @@ def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settle
     last, order = way.seats[-1], settled.order
     unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.unwatched_before else _SHORT) * way.begun
     cost, passed = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0
-    due = order.after(last) if way.begun else [last, *order.after(last)[:-1]]
-    card, to_miss = clue.trace.card, list(way.to_miss)
-    for seat in due if cost <= most else ():
+    waiting = order.after(last) if way.begun else [last, *order.after(last)[:-1]]
+    card, to_miss, due = clue.trace.card, list(way.to_miss), flips_due([clue.trace.card])
+    for seat in waiting if cost <= most else ():
         if misses := way.begun and seat in to_miss:
             to_miss.remove(seat)
-        disorder, anyhow = _disorder(way, seat, passed, settled)
+        disorder, own_order = _disorder(way, seat, passed, settled)
         for landed, home in (landing for owner, landing in lands if owner == seat):
             if (total := cost + disorder + _PEA * misses + landed) <= most:
                 flips, seats = (*way.flips, Choice(clue.nth, len(way.seats), seat, home)), (*way.seats, seat)
                 peas, lacking = way.peas + (card.face is Face.BAD_LUCK), unseen >= _SHORT
-                yield Way(total, flips, way.places, seats, flips_due([card]), True, lacking, peas, (*to_miss,), anyhow)
+                yield Way(total, flips, way.places, seats, due, True, lacking, peas, (*to_miss,), own_order)
         if any_may_start and not way.begun:
             passed = _ANOTHER_STARTS
         elif not misses:
@@ -178,12 +178,15 @@ def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settle
 
 
 def _disorder(way: Way, seat: int, passed: float, settled: Settled) -> tuple[float, bool]:
-    """The cost of its being this seat's turn, which by the book is `passed`; and the way's `anyhow` after that."""
+    """The cost that this seat has the next turn, and the way's `own_order` then.
+
+    `passed` is the full cost of the players who are passed over. Less is charged where the order itself is in doubt.
+    """
     last, order, places = way.seats[-1], settled.order, settled.places
     if seat == last:
-        return min(passed, _AGAIN) / (1 + order.repeats), way.anyhow
-    if seat in places.seat_cards and seat not in places.spots and passed > _PEA:  # that is paid for only once
-        return _ANOTHER_STARTS if way.anyhow else min(passed, _OUT_OF_TURN), True
+        return min(passed, _AGAIN) / (1 + order.repeats), way.own_order
+    if seat in places.seat_cards and seat not in places.spots and passed > _PEA:  # it surprises only once
+        return _ANOTHER_STARTS if way.own_order else min(passed, _OUT_OF_TURN), True
     if not order.by_number:  # what has been learnt of it may be wrong
-        return min(passed, _PEA if seat == order.next_by_number(last) else _AGAIN), way.anyhow
-    return passed, way.anyhow
+        return min(passed, _PEA if seat == order.next_by_number(last) else _AGAIN), way.own_order
+    return passed, way.own_order

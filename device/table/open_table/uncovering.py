@@ -5,6 +5,8 @@ lifted it soon shows elsewhere, unless a series has taken it to a box that is ou
 
 For example, Ana's 1, 2, 4, 5 and 6 leave her row, and just then a green 3 shows where her red 3 was. A series takes one
 card of each value, so the red has gone too.
+
+If the box is in view, the tops show again there. Those stays are dropped, or a box beside a row would seem part of it.
 """
 
 from collections import defaultdict
@@ -22,10 +24,10 @@ _CARRIED = 6.0  # a card that lay elsewhere so lately may have been laid there, 
 _AS_ONE = 1.2  # between a sticker's being buried, and the next one's showing
 
 
-def with_gathered_tops(stays: Stays, places: Places, settled: Places) -> Stays:
-    """With an end to the stay of each top that only seems to be buried, and without those of tops that are put away.
+def with_gathered_tops(stays: Stays, places: Places, certain: Places) -> Stays:
+    """End the stay of each top that only seems to be buried, and drop the stays that a series has in the box.
 
-    `places` are the best that are known so far, and `settled` those that are no longer in doubt.
+    `places` are the best that are known so far, and `certain` those that are no longer in doubt.
     """
     cards = by_card(stay for stay in stays if stay.card.face.points)
     rows, left = defaultdict[int, list[Stay]](list), defaultdict[int, list[Stay]](list)
@@ -40,7 +42,7 @@ def with_gathered_tops(stays: Stays, places: Places, settled: Places) -> Stays:
         for new in rows[seat] if len(gone) >= _OTHER_TOPS else ():
             if _came_in_a_sweep(new, cards[new.card], gone) and (top := _buried_by(new, rows[seat])):
                 ends[top] = replace(top, sticker=replace(top.sticker, buried=False), until=new.since)
-    moves = (move for own in cards.values() for move in pairwise(own) if not settled.rows.owner(move[1].spot, FITS / 2))
+    moves = (move for own in cards.values() for move in pairwise(own) if not certain.rows.owner(move[1].spot, FITS / 2))
     boxed = {stay for top, stay in moves if _went_with(top, stay, left.get(places.rows.owner(top.spot, FITS), ()))}
     return tuple(ends.get(stay, stay) for stay in stays if stay not in boxed)
 
@@ -48,8 +50,8 @@ def with_gathered_tops(stays: Stays, places: Places, settled: Places) -> Stays:
 def _went_with(top: Stay, later: Stay, gone: Sequence[Stay]) -> bool:
     """Whether it was carried off with its row's other tops. Then it lies in the box, however near a row that is."""
     values = {stay.spot.pile for stay in gone if stay is not top and -_AS_ONE < later.since - stay.until < _GATHERED}
-    carried = later.since - top.until < _GATHERED and not (top.sticker.buried or slid(top, later))
-    return carried and len(values) >= _OTHER_TOPS and top.spot.pile not in values
+    lifted = later.since - top.until < _GATHERED and not (top.sticker.buried or slid(top, later))
+    return lifted and len(values) >= _OTHER_TOPS and top.spot.pile not in values
 
 
 def _came_in_a_sweep(new: Stay, own: Sequence[Stay], gone: Sequence[Stay]) -> bool:
