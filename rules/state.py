@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
@@ -66,7 +66,7 @@ class Game:
     @property
     def others(self) -> tuple[int, ...]:
         """Those still playing, clockwise from the player on turn and without them."""
-        return tuple(sorted(set(self.seats) - {self.turn}, key=lambda seat: (seat < self.turn, seat)))
+        return clockwise_from(self.turn, self.seats)
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -118,3 +118,8 @@ def as_json(game: Game) -> dict[str, Any]:
         "winners": list(game.winners),
         "players": players,
     }
+
+
+def clockwise_from(seat: int, seats: Iterable[int]) -> tuple[int, ...]:
+    """The other seats by their numbers, beginning with the next one."""
+    return tuple(sorted(set(seats) - {seat}, key=lambda other: (other < seat, other)))

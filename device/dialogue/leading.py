@@ -106,6 +106,7 @@ def _pass(flow: Flow) -> Flow:
 
 def _flips_done(flow: Flow) -> Prompt:
     game, name = flow.game, named(flow.player)
-    keys = Keys(flow.seat(flow.table.next_seat) if game.centre else say("finish"), say("undo"), MENU)
-    ok = handing_on(game, flow.table.next_seat) if game.centre else doing(End())
+    following = flow.table.next_seat if game.centre else None
+    keys = Keys(flow.seat(following) if following else say("finish"), say("undo"), MENU)
+    ok = handing_on(game, following) if following else doing(End())
     return Prompt(Screen(flow.player, name, Stacks(game.on_turn.row), None, keys, _held(flow)), ok)

@@ -13,11 +13,13 @@ from tests.support.families.harness import played
 
 ONLY_ON_FILM = ("checked cloth", "lamps", "sun")
 DECKS = {
+    # 28 cards cannot show these.
     "row not cashed": 56,
     "thief first": 40,
+    # With 28 these end wrong, since the game is over before that place or heap has been learnt.
     "one joins late": 56,
     "mash in one heap": 56,
-}  # where 28 cards cannot show the habit
+}
 NEEDS = {  # a move without which the habit makes no difference
     "uneven swap": "illegal swap",
     "protected card": "illegal theft",

@@ -27,8 +27,9 @@ class Exchange(NamedTuple):
 
 def changed(stays: Stays, places: Places) -> Exchange | None:
     """The change of chairs that has been made since the last flip, if there is one."""
-    flipped_at = max((own[0].since for own in by_card(stays).values() if own[0].first), default=0)
-    cards = by_card(stay for stay in stays if stay.card.face.points or stay.card.face is Face.MASH).values()
+    of_each = by_card(stays)
+    flipped_at = max((own[0].since for own in of_each.values() if own[0].first), default=0)
+    cards = [own for card, own in of_each.items() if card.face.points or card.face is Face.MASH]
     moves = defaultdict[tuple[int, int], list[Stay]](list)
     for *_, before, stay in (own for own in cards if own[1:] and own[-1].lasts and own[-2].until > flipped_at):
         moves[places.owner(before.spot, FITS), places.owner(stay.spot, FITS + 1)].append(before)

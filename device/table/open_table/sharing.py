@@ -156,13 +156,14 @@ def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterato
 
 def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settled) -> Iterator[Way]:
     """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost."""
-    any_may_start = bool(settled.places.seat_cards) and not settled.line[-1].holders
-    last, order = way.seats[-1], settled.order
     unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.unwatched_before else _SHORT) * way.begun
     cost, passed = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0
-    waiting = order.after(last) if way.begun else [last, *order.after(last)[:-1]]
+    if cost > most:
+        return
+    any_may_start = bool(settled.places.seat_cards) and not settled.line[-1].holders
+    *others, last = settled.order.after(way.seats[-1])
     card, to_miss, due = clue.trace.card, list(way.to_miss), flips_due([clue.trace.card])
-    for seat in waiting if cost <= most else ():
+    for seat in (*others, last) if way.begun else (last, *others):
         if misses := way.begun and seat in to_miss:
             to_miss.remove(seat)
         disorder, own_order = _disorder(way, seat, passed, settled)

@@ -211,10 +211,7 @@ class Tabletop:
 
     def change_chairs(self, one, other):
         """Each gathers all that lies in their place, and lays it out again at the other's."""
-        piles = {"mash": lambda p: p.mash, "suffered": lambda p: p.suffered}
-        piles |= {face: lambda p, face=face: [c for c in p.held if c.face == face] for face in ("thief", "badluck")}
-        piles["seat"] = lambda p: [card for seat, card in self.seat_cards.items() if seat == p.seat]
-        own = {p: {name: [c for c in of(p) if c in self.lying] for name, of in piles.items()} for p in (one, other)}
+        own = {player: self._piles_lying(player) for player in (one, other)}
         for player, heaps in own.items():
             for cards in (*player.row.values(), *heaps.values()):
                 yield from self.pick_up(cards, player.seat)
@@ -227,6 +224,11 @@ class Tabletop:
                     top, seat = cards[-1], player.seat
                     drawn = self.in_row(top, seat, 0) if top.value else self.on_pile(top, seat, name)
                     yield from self.put(top, drawn, seat, cards[:-1])
+
+    def _piles_lying(self, player):
+        held = {face: [card for card in player.held if card.face == face] for face in ("thief", "badluck")}
+        piles = {"mash": player.mash, "suffered": player.suffered, **held, "seat": [self.seat_cards.get(player.seat)]}
+        return {name: [card for card in cards if card in self.lying] for name, cards in piles.items()}
 
     def move_row_in(self, player):
         self._moved_in[player.seat] = MOVED_IN
