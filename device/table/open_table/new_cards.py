@@ -105,9 +105,9 @@ def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]
 
     def retimed(new: NewCard) -> NewCard:
         laid = [(at, seat) for at, seat in in_rows if seat and new.at < at < new.stays[0].until]
-        if not (laid and new.card.face.points and new.stays[1:] and new in in_centre):
+        if not (laid and new.card.face.points and new in in_centre and (new.stays[1:] or new.stays[0].lasts)):
             return new
-        if laid[0][1] in (places.owner(new.stays[1].spot), places.owner(new.stays[-1].spot)):  # it was that turn's
+        if laid[0][1] in (places.owner(stay.spot) for stay in (*new.stays[1:2], *new.stays[1:][-1:])):  # that turn's
             return new
         if any(other is not new and other.at < laid[0][0] and other.stays[0].until > new.at for other in in_centre):
             return new

@@ -51,7 +51,8 @@ def sweeps(
             # Nobody begins to tidy up by taking one card of each value, the last from this row.
             one_of_each = len(missing) == len(VALUES) == len(values(missing)) and missing[-1].giver == seat
             two_rows = sum(gap.astray and gap.giver != seat for gap in found) >= _MOST_OF_A_ROW  # chairs are changed
-            yield sweep._replace(certain=most and (one_of_each or not (tidying or two_rows)))
+            doubtful = tidying or (two_rows and sweep.at >= played_on)
+            yield sweep._replace(certain=most and (one_of_each or not doubtful))
         elif most and lacking == 1 and seat == game.turn and game.flips_due and now - sweep.at >= STAYS_AWAY:
             yield sweep  # a flip that was never seen completed it
         elif most and sweep.at < played_on and not tidying:
