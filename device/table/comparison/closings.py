@@ -39,7 +39,7 @@ class Licence:
     rested: float = NEVER  # a card that was lifted by then is not just on its way
     undone: float = NEVER  # gaps that were there at an undo wait for play to go on
     thief_left: float = NEVER  # when a thief of the player's was seen to go
-    never_laid: Collection[Card] = ()  # these were not seen to leave a row, so they are not taken for stolen
+    no_loot: Collection[Card] = ()  # these cannot have been stolen
     tidying: bool = False  # the game may be over, so a move counts only if it leads no other card astray
     most_guesses: int = 2  # cards of one swap that were not seen to arrive
 
@@ -73,7 +73,7 @@ def closings(game: Game, other: int, found: Sequence[Gap], licence: Licence) -> 
     """The trades between the player on turn and this other one, the likeliest first."""
     between = [gap for gap in found if gap.moved and {gap.giver, gap.taker} == {game.turn, other}]
     greens = [gap for gap in between if gap.card.face.green][-_MOST_OF_A_SWAP:]
-    loot = [gap for gap in greens if gap.taker == game.turn and gap.card not in licence.never_laid]
+    loot = [gap for gap in greens if gap.taker == game.turn and gap.card not in licence.no_loot]
     if not game.on_turn.thieves or any(gap.moved and gap.taker == game.turn and gap.card.face.red for gap in found):
         loot = []  # a thief that took a red has been used up
     for gap in sorted(loot, key=lambda gap: abs(gap.since - licence.thief_left)):

@@ -13,7 +13,7 @@ from rules.state import FLIPS, Game
 _MOST_UNSEEN = 40  # cards
 _UNSUSPECTED = 3  # unseen cards that leave a turn's count right: a bonus and two laid with an equal card
 _BLIND_TURN = 7  # cards
-_NEARLY_ALL = 0.8
+_NEARLY_ALL, _LOST = 0.8, 0.1  # shares of the rows' cards, and of the deck
 
 
 def may_be_over(line: Line, given: Circumstances) -> bool:
@@ -28,11 +28,21 @@ def may_be_over(line: Line, given: Circumstances) -> bool:
     return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * bool(given.blind_ends)
 
 
+def may_lack_the_rest(game: Game) -> bool:
+    """Whether the centre should hold so few that the family may have lost them."""
+    return game.centre <= _LOST * game.deck
+
+
+def is_late(game: Game) -> bool:
+    """Earlier, rows that are gathered up may be laid out again, so that ends the game only after a long wait."""
+    return game.centre < game.deck / 4
+
+
 def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:
-    """Late in the game, cards have gone that no swap or series could take; or nearly all have."""
+    """Late in the game, cards have gone that no swap or series could take; or nearly all have, from several rows."""
     cards = sum(len(stack) for seat in game.seats for stack in game.player(seat).row)
     if len(astray) >= _NEARLY_ALL * cards and len(astray) > len(VALUES):
-        return ending or game.centre < game.deck / 4
+        return ending or is_late(game) or len({gap.giver for gap in astray}) > 1
     return ending and sum(gap.missing for gap in astray) > len(VALUES)
 
 

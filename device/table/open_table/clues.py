@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.new_cards import NewCard
-from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, bearing, bearing_of
+from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, bearing, bearing_of, one_heap
 from device.table.open_table.settled import Circumstances, Settled
 from rules.cards import Card, Face
 from rules.state import FLIPS
@@ -138,7 +138,8 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
     from_the_hand = not places.has_row(seat) and places.by_seat_card(trace.spots[0]) == seat
     elsewhere -= _BY_ITS_SEAT_CARD * (from_the_hand and not last and face not in (Face.BONUS, Face.BAD_LUCK))
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
-        if face is Face.MASH and places.owner(spot, FITS) == BOX:
+        came_back = any(one_heap(spot, before) for before in trace.spots[1 : max(0, visit - 1)])
+        if came_back or (face is Face.MASH and places.owner(spot, FITS) == BOX):
             continue
         off, rested = places.misfits(spot), is_laid(visit)
         # A green may have been laid from the hand, and swapped away.

@@ -7,7 +7,7 @@ For example, Ana gives Luis a 5 for his 4, which is no swap. Nothing is made of 
 Luis has flipped and the cards have stayed, both stacks are corrected.
 """
 
-from device.table.account.holders import Located, unaccounted
+from device.table.account.holders import Holder, Located, stickers, unaccounted
 from device.table.account.line import extend, this_turn
 from device.table.comparison import corrections
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, values
@@ -31,7 +31,7 @@ def correct(situation: Situation, played_on: float) -> None:
         situation.bury(gap.card, gap.giver, situation.now)
         due.remove(gap)
     turned_up = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
-    for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN else ():
+    for gap in [gap for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN or gap.card.face.red]:
         due += _box_the_hidden_one(situation, gap)
     _name_typed_in(situation)
     _count_piles(situation, played_on)
@@ -103,7 +103,8 @@ def _take_back_series(situation: Situation, played_on: float) -> None:
         won = {card for card, holder in holders.items() if holder.boxed and holder.seats[0] == seat}
         boxed = [gap for gap in new if gap.taker == seat and gap.card in won]
         still = all(seen.since < played_on for seen in own.values() if seen.sight is Sight.AWAY)
-        shown = values(gap for gap in boxed if situation.shows(gap.card) and not _was_guessed(situation, gap))
+        left = (gap for gap in boxed if not (_was_guessed(situation, gap) or _green_under_kept_red(situation, gap)))
+        shown = values(gap for gap in left if situation.shows(gap.card))
         if len(shown) > _MOST_MISTAKEN and len(situation.values_lying(seat)) < len(VALUES) and still:
             line = corrections.counted(situation.line, seat, "mega_peas", -1)
             situation.line = extend(line, *(Located(gap.card, seat) for gap in boxed))
@@ -116,10 +117,11 @@ def _was_guessed(situation: Situation, boxed: Gap) -> bool:
 
 
 def _was_tucked(situation: Situation, gap: Gap) -> bool:
-    """A green that goes missing soon after it has come to a red of its value lies under that."""
+    """A green lies under the red of its stack, if it goes missing all alone or soon after it came there."""
     seen = situation.whereabouts.get(gap.card)
     just_come = seen is not None and seen.since - seen.laid_at < PATIENCE
-    return gap.missing and gap.card.face.green and just_come and situation.has_red_top(gap.card, gap.giver)
+    alone = not any(other.astray for other in situation.gaps if other != gap)
+    return gap.missing and gap.card.face.green and (just_come or alone) and situation.has_red_top(gap.card, gap.giver)
 
 
 def _doubted(situation: Situation, played_on: float) -> set[Gap]:
@@ -138,15 +140,22 @@ def _doubted(situation: Situation, played_on: float) -> set[Gap]:
 
 
 def _box_the_hidden_one(situation: Situation, new: Gap) -> list[Gap]:
-    """Nothing comes back from the box. If a boxed card shows, an equal one that was supposed beneath it went."""
-    whereabouts = situation.whereabouts
-    guessed = [card for card, seen in whereabouts.items() if card.face is new.card.face and seen.sight is Sight.BENEATH]
-    for card in guessed:
-        holder, seen = situation.line[-1].holders.get(card), whereabouts.get(card)
-        if holder and seen and not holder.boxed and holder.seats[0] == seen.seat == new.taker:
-            situation.lose(card)
-            return [Gap(card, new.taker, NOWHERE, new.since, True)]
-    return []
+    """Nothing comes back from the box. If a boxed card shows, its series took one that was supposed beneath it."""
+    whereabouts, own = situation.whereabouts, stickers(situation.line[-1].holders, new.taker, new.card.face)
+    alike = (card for card in own if card in whereabouts and whereabouts[card][:2] == (new.taker, Sight.BENEATH))
+    if not (card := next(alike, None) or _green_under_kept_red(situation, new)):
+        return []
+    situation.lose(card)
+    return [Gap(card, new.taker, NOWHERE, new.since, True)]
+
+
+def _green_under_kept_red(situation: Situation, new: Gap) -> Card | None:
+    """Some families keep a red for its protection, and draw a series' card from beneath it."""
+    holders = situation.line[-1].holders
+    if not new.card.face.red or holders[new.card] != Holder((new.taker,), boxed=True):
+        return None
+    greens = reversed(stickers(holders, new.taker, Face(f"g{new.value}")))
+    return next((card for card in greens if card in situation.whereabouts and not situation.shows(card)), None)
 
 
 def _name_typed_in(situation: Situation) -> None:

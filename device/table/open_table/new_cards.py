@@ -92,7 +92,7 @@ def _swapped_by(new: NewCard, moves: Sequence[Carried], places: Places) -> int:
     """A green may go from the centre straight into a swap. Then cards leave the row that it came to, for no other."""
     if not (new.card.face.green and new.stays[1:]):
         return NOWHERE
-    row, laid_at = places.rows.owner(new.stays[1].spot, FITS), new.stays[1].since
+    row, laid_at = places.rows.owner(new.stays[1].spot, FITS + 1), new.stays[1].since
     taker = next((taker for at, giver, taker in moves if giver == row and 0 < at - laid_at < _ANSWERED), NOWHERE)
     paid_otherwise = any(move[1:] == (taker, row) and 0 < move.at - laid_at < 2 * _ANSWERED for move in moves)
     return NOWHERE if paid_otherwise else taker
@@ -105,7 +105,7 @@ def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]
 
     def retimed(new: NewCard) -> NewCard:
         laid = [(at, seat) for at, seat in in_rows if seat and new.at < at < new.stays[0].until]
-        if not (laid and new.card.face.points and new in in_centre and (new.stays[1:] or new.stays[0].lasts)):
+        if not (laid and new in in_centre):
             return new
         if laid[0][1] in (places.owner(stay.spot) for stay in (*new.stays[1:2], *new.stays[1:][-1:])):  # that turn's
             return new

@@ -10,7 +10,7 @@ Luis's 1 lies nearer to it than any card of hers. Distances here are in widths o
 
 import cmath
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from operator import itemgetter
@@ -22,6 +22,7 @@ from vision.layout import Bump, Sticker
 
 BOX = -1  # instead of a seat
 MIDDLE = 50 + 28j  # of the picture
+_CENTRE = 30 + 12j  # so far from there reach the cards that nobody has taken
 FITS = 2.0  # a sticker may be in any corner of its card, and a stack may be fanned
 REACH = 5.0  # a card that fits no place better than this lies in none
 _PITCH = 4.0  # from one value to the next, in a row with gaps
@@ -153,6 +154,18 @@ def with_spot(places: Places, seat: int, new: Spot) -> Places:
     spots = {owner: frozenset(s for s in place if not _same(s, new)) for owner, place in places.spots.items()}
     spots[seat] = spots.get(seat, Place()) | {new}
     return replace(places, spots={owner: place for owner, place in spots.items() if place})
+
+
+def seat_cards_in_use(cards: Sequence[tuple[int, complex]], players: int) -> dict[int, complex]:
+    """Spare ones may lie about, and a family may take any: three players with the 1, 2 and 5 are seats 1, 2 and 3."""
+    if len(cards) < players:
+        return {number: at for number, at in cards if number <= players}
+
+    def in_the_middle(at: complex) -> bool:
+        return abs((at - MIDDLE).real) < _CENTRE.real and abs((at - MIDDLE).imag) < _CENTRE.imag
+
+    taken = sorted(cards, key=lambda card: (in_the_middle(card[1]), card[0]))[:players]
+    return {seat: at for seat, (_, at) in enumerate(sorted(taken, key=itemgetter(0)), 1)}
 
 
 @lru_cache(maxsize=64)

@@ -99,7 +99,7 @@ def _seat_where_turned_over(new: NewCard, share: Share, places: Places) -> int:
 def _is_on_its_way(stay: Stay, flip: Dealt, places: Places) -> bool:
     """Whether a flip has only been held up or pushed aside, to a spot that is not plainly in a row."""
     unlaid = stay.since < flip.home[0].since if flip.home else not (flip.new.stayed or flip.new.kept)
-    return unlaid and stay.card.face.points > 0 and places.owner(stay.spot, FITS) <= 0
+    return unlaid and stay.card.face.points > 0 and not flip.new.swapped_by and places.owner(stay.spot, FITS) <= 0
 
 
 def _had_turns(shares: Sequence[Share], by: float = FOR_EVER) -> set[int]:

@@ -22,6 +22,7 @@ from device.table.offer import Offer, Piece, SeatCard
 from device.table.open_table import closing_time, counting_mash, referee, telling, writing
 from device.table.open_table.hindsight import OPEN_TURNS, Hindsight, read
 from device.table.open_table.memory import Memory
+from device.table.open_table.places import seat_cards_in_use
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.stays import Stay
 from device.table.table import Saved, Table
@@ -171,7 +172,9 @@ class OpenTable(Table):
 
     @property
     def may_be_over(self) -> bool:
-        return closing_time.may_be_over(self.line, self.memory.given)
+        given_up = bool(self.hindsight and self.hindsight.situation.before_tidying)
+        no_cards = closing_time.may_be_over(self.line, self.memory.given) or closing_time.may_lack_the_rest(self.game)
+        return given_up or no_cards
 
     @property
     def next_seat(self) -> int:
@@ -195,9 +198,10 @@ class OpenTable(Table):
 
     def _at(self, at: float) -> "OpenTable":
         """With the circumstances of this moment."""
-        asks, layout = frozenset(filter(self.asks, self.game.seats)), self.layout
+        asks = frozenset(filter(self.asks, self.game.seats))
+        seat_cards = seat_cards_in_use(self.layout.seat_cards, len(self.game.players))
         counted = {card: turn.seat for turn in islice(turns(self.line), OPEN_TURNS + 1) for card in turn.flips}
-        given = replace(self.memory.given, now=at, seat_cards=dict(layout.seat_cards), asks=asks, counted=counted)
+        given = replace(self.memory.given, now=at, seat_cards=seat_cards, asks=asks, counted=counted)
         return replace(self, kept=replace(self.memory, given=given))
 
     def _caught_up(self, at: float) -> "OpenTable":

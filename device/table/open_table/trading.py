@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import islice
 
 from device.table.account.holders import Holder, stickers
-from device.table.account.line import Line, Position, extend, this_turn, turns
+from device.table.account.line import Line, Position, Turn, extend, this_turn, turns
 from device.table.comparison import corrections
 from device.table.comparison.closings import Compare, Licence, closed
 from device.table.comparison.gaps import NEVER, Gap, Sight
@@ -20,7 +20,7 @@ from device.table.open_table import series, writing
 from device.table.open_table.closing_time import looks_tidied
 from device.table.open_table.settled import AT_REST, PATIENCE
 from device.table.open_table.situation import Situation
-from rules.cards import Card, Face
+from rules.cards import Face
 from rules.moves import BadLuck, Swap
 from rules.refusal import Refused
 
@@ -121,13 +121,13 @@ def _with_one_trade(situation: Situation, moved: list[Gap], compare: Compare, li
     """The turn before is tried first if the trade began in it, this one has no flip, or its player has no part."""
     seat, begun = situation.game.turn, this_turn(situation.line).flips or situation.withheld
     late = not begun or any(gap.since < situation.opened_at or seat not in (gap.giver, gap.taker) for gap in moved)
-    never_laid = [gap.card for gap in moved if not _was_seen_to_move(situation, gap.card)]
     for turn in reversed(list(islice(turns(situation.line), 2 if late else 1))):
         line, left_at = situation.line, NEVER
+        no_loot = [gap.card for gap in moved if not _may_be_loot(situation, gap, turn)]
         if turn.seat == seat or not begun:
             line, left_at = _with_thief_on_top(situation, line, turn.seat)
         turn = replace(turn, stop=turn.stop + len(line) - len(situation.line))
-        if after := closed(line, turn, compare, replace(licence, thief_left=left_at, never_laid=never_laid)):
+        if after := closed(line, turn, compare, replace(licence, thief_left=left_at, no_loot=no_loot)):
             return after
     return None
 
@@ -139,8 +139,11 @@ def _boxes_a_card_that_left(situation: Situation, moved: list[Gap], traded: Line
     return any(gap.value not in situation.values_lying(gap.giver) for gap in boxed)
 
 
-def _was_seen_to_move(situation: Situation, card: Card) -> bool:
-    seen = situation.whereabouts.get(card)
+def _may_be_loot(situation: Situation, gap: Gap, turn: Turn) -> bool:
+    """It was seen to change rows, and not before the turn that brought the thief."""
+    seen, before = situation.whereabouts.get(gap.card), situation.line[turn.start - 1].game
+    if turn.stop == len(situation.line) and gap.since < situation.opened_at and not before.on_turn.thieves:
+        return False
     return bool(seen and seen.came_from and {situation.now, seen.laid_at}.isdisjoint(situation.given.blind_ends))
 
 

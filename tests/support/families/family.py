@@ -9,7 +9,7 @@ import random
 from rules.cards import PRINTED_DECK, numbered
 from tests.support.families import mishaps
 from tests.support.families.habits import habits_of
-from tests.support.families.players import VALUES, Card, Player, swaps
+from tests.support.families.players import TORN, VALUES, Card, Player, swaps
 from tests.support.families.seating import Seating
 from tests.support.families.tabletop import Tabletop
 from tests.support.table_camera import Lens
@@ -41,7 +41,10 @@ class Family:
                 twins = random.Random(seed).sample(alike, min(2, len(alike)))
                 for card in twins:
                     card.sticker = twins[0].sticker
-        self.centre = list(self.cards)
+        for card in self.rng.sample(self.cards, 3) if self.does("torn stickers") else ():
+            card.sticker = TORN
+        self.centre = self.cards[self.rng.randint(2, 10) if self.does("cards lost") else 0 :]
+        self._stops_at = deck * self.rng.uniform(0.3, 0.7) if self.does("stopped early") else 0  # cards left
         self.moves = []  # the time at which its last card came to rest, its kind, and the seat and details
         self.turns = []  # the time at which each ended, its seat, and every player's state in words
         self.in_view = []  # as each turn ended, the top cards of the rows that the camera could see
@@ -49,7 +52,7 @@ class Family:
         self.blind_spells = []  # from when until when the companion could see nothing
         self.overlooked = []  # players whose full rows nobody has noticed
         self.absent = None  # the player who has stopped playing, or has not begun
-        self._late_cards, self._late_thieves = [], []
+        self._late_cards, self._late_thieves, self._late_series = [], [], []
 
     def does(self, habit, chance=1):
         does = habit in self.habits and self.rng.random() < chance * self._keen
@@ -75,26 +78,28 @@ class Family:
         player = self.rng.choice(self.players[1:]) if self.does("another starts") else self.players[0]
         late = len(self.players) > 2 and self.does("one joins late")
         self.absent = self.rng.choice(self._others(player)) if late else None
-        while self.centre:
+        while len(self.centre) > self._stops_at:
             if late and len(self.turns) == 2 * (len(self.players) - 1):
                 self.absent = None
-            if not self._late_cards:
+            if not self._unfinished:
                 yield from trouble.before_turn(player)
             if player in self.overlooked:
                 self.overlooked.remove(player)
                 yield from self.cash(player)
             yield from trouble.uncover(player)
-            if trouble.calm and not self._late_cards and player.holds("thief") and self.does("thief first"):
+            if trouble.calm and not self._unfinished and player.holds("thief") and self.does("thief first"):
                 yield from self._catch_up()
                 yield from self._steal(player, self._others(player))
-            if trouble.calm and not self._late_cards and self.turns and self.does("swaps first", 0.6):
+            if trouble.calm and not self._unfinished and self.turns and self.does("swaps first", 0.6):
                 yield from self._swaps(player, self._others(player))
             mega_peas = player.mega_peas
             yield from self._flips(player, may_linger=trouble.calm)
-            if not self._late_cards:
+            if not self._unfinished:
                 if self.table.scene.light and self.does("ok after turns", 0.15):
                     self.do("ok")
                 yield from self._trades(player, [p for p in self._others(player) if trouble.in_reach(p)])
+                if trouble.calm and not self.overlooked and self.does("out of turn", 0.25):
+                    yield from self._swaps(other := self.rng.choice(self._others(player)), self._others(other), False)
                 yield from self.pause(thinking=True)
                 if self.table.scene.light and self.does("ok after turns", 0.7):
                     self.do("ok")
@@ -106,6 +111,11 @@ class Family:
                 player = yield from self._next_after(player)
         yield from self._catch_up()
         yield from trouble.after_the_game()
+
+    @property
+    def _unfinished(self):
+        """Whether the last player will finish only once the next has flipped."""
+        return bool(self._late_cards or self._late_series)
 
     def _others(self, player):
         others = self.players[player.seat :] + self.players[: player.seat - 1]
@@ -121,21 +131,24 @@ class Family:
             player = self._following(player)
             self.note("passed over", player.seat)
         while (player := self._following(player)).suffered and self.centre:
-            self.note("missed", player.seat)
-            if (pea := player.suffered.pop()) in self.table.lying:
+            self.note("pea ignored" if (ignored := self.does("pea ignored", 0.5)) else "missed", player.seat)
+            if (pea := player.suffered.pop()) in self.table.lying and not self.does("used cards stay"):
                 yield from self.table.box([pea], player.seat)
                 yield from self.pause()
+            if ignored:
+                break
         return player
 
     # Flipping and placing
 
     def _flips(self, player, may_linger):
         table, seat, waiting = self.table, player.seat, []
-        due = 3 if self.does("three flips", 0.08) else 4
+        due = 3 if self.does("three flips", 0.08) or self.does("always three") else 4
         heap = self.does("one heap") and table.in_centre(self.centre[-1]).at
         due += self.does("five flips", 0.1)
         at_once = self.does("turned in place") or self.does("draw pile")
-        in_hand = not (at_once or heap or self.does("laid out first") or self._late_cards) and self.rng.random() < 0.4
+        all_lie = self.does("laid out first") or self.does("sorted at the end")
+        in_hand = not (at_once or heap or all_lie or self._unfinished) and self.rng.random() < 0.4
         while due and self.centre:
             if self.does("peeking", 0.04):
                 yield from self._peek(seat)
@@ -151,12 +164,13 @@ class Family:
                 else:  # the hand is still on it, so it shows only if it stays face up
                     card.shown = False
             self.moves.append((table.time, "flip", seat, card.sticker))
-            if self._late_cards:
+            if self._unfinished:
                 yield from self._catch_up()
-            if card.face == "bonus":
-                due += 3
-                yield from table.box([card], seat)
-            elif not card.value:
+            due += 3 * (card.face == "bonus" and not self.does("bonus forgotten", 0.6))
+            if self.does("sorted at the end"):
+                waiting.append(card)
+                continue
+            if not card.value:
                 yield from self._keep(player, card)
             elif at_once and due and self.centre and (not card.red or self.does("green on red")):
                 yield from self._place(card, player, seat)
@@ -171,6 +185,10 @@ class Family:
         if self.centre and self.centre[-1] not in table.lying and self.does("left face up", 0.1):
             at = yield from table.draw(seat, len(self.centre) - 1)
             yield from table.put(self.centre[-1], table.in_centre(self.centre[-1], at), seat)
+        for card in [card for card in waiting if not card.value]:
+            waiting.remove(card)
+            yield from self._keep(player, card)
+            yield from self.pause()
         yield from self._sort_into_row(player, waiting[::-1] if heap else waiting, in_hand, may_linger)
 
     def _shown_anyway(self, card):
@@ -192,6 +210,8 @@ class Family:
         yield from self.pause()
 
     def _keep(self, player, card):
+        if card.face == "bonus":
+            return self.table.box([card], player.seat)
         (player.mash if card.face == "mash" else player.held).append(card)
         if card.face != "mash" and self.does("kept in hand"):
             return self.table.pick_up([card], player.seat)
@@ -222,7 +242,11 @@ class Family:
             yield from self._place(card, player, player.seat, last=not cards, beneath=twins)
             yield from self.pause()
         yield from self._catch_up()
-        yield from self.cash(player)
+        following = self._following(player)
+        if player.full and may_linger and self.centre and not following.suffered and self.does("series boxed late"):
+            self._late_series.append((player, self.table.moved_at))
+        else:
+            yield from self.cash(player)
 
     def _misplace(self, card, player):
         table, beside = self.table, player.row.get(card.value + 1)
@@ -261,6 +285,8 @@ class Family:
         """What the last player had left undone."""
         while self._late_cards:
             yield from self._place(*self._late_cards.pop())
+        while self._late_series:
+            yield from self.cash(*self._late_series.pop())
         while self._late_thieves:
             yield from self.table.box(*self._late_thieves.pop())
 
@@ -282,8 +308,8 @@ class Family:
         giver.row[card.value].remove(card)
         return self._place(card, taker, by, last)
 
-    def cash(self, player):
-        table, completed_at = self.table, self.table.moved_at
+    def cash(self, player, completed_at=None):
+        table, completed_at = self.table, completed_at or self.table.moved_at
         while player.full:
             all_laid = all(stack[-1] in table.lying for stack in player.row.values())
             if all_laid and len(self.centre) > 14 * len(self.players) and self.does("row not cashed", 0.25):
@@ -294,6 +320,8 @@ class Family:
             self.moves.append((completed_at, "series", player.seat))
             yield from table.wait(self.rng.uniform(3, 9) if self.does("slow series", 0.4) else 0.5)
             stacks = [stack[0 if self.series == "row" else -1 :] for stack in player.row.values()]
+            if self.does("reds kept"):
+                stacks = [[card for card in stack if not card.red][-1:] or stack[-1:] for stack in player.row.values()]
             player.mega_peas += 1
             player.hidden_mega_peas += not table.scene.light and sum(stack[-1].shown for stack in stacks) < 3
             at_once = 1 if self.does("slow gathering") else self.rng.choice((1, 3, 6))
@@ -312,8 +340,13 @@ class Family:
                 if self.does("slow gathering"):
                     yield from table.wait(self.rng.uniform(1, 3))
             for stack, taken in zip(player.row.values(), stacks, strict=True):
-                del stack[-len(taken) :]
-            yield from table.box([card for stack in stacks for card in stack], player.seat)
+                stack[:] = [card for card in stack if card not in taken]
+            if sum(each.mega_peas for each in self.players) <= 2 and self.centre and self.does("series reused"):
+                for card in (card for stack in stacks for card in stack):
+                    self.centre.insert(self.rng.randrange(len(self.centre)), card)
+                    card.shown = False
+            else:
+                yield from table.box([card for stack in stacks for card in stack], player.seat)
             self.note("boxed", player.seat)
             yield from self.pause()
             completed_at = table.moved_at
@@ -330,7 +363,7 @@ class Family:
         if others and player.holds("badluck") and self.rng.random() < 0.7:
             yield from self._play_pea(player, max(others, key=lambda other: (other.mega_peas, self.rng.random())))
 
-    def _swaps(self, player, others):
+    def _swaps(self, player, others, on_turn=True):
         for _ in range(3):
             others = [other for other in others if other not in self.overlooked and player not in self.overlooked]
             miscount = self.rng.choice((1, -1)) * self.does("uneven swap", 0.08)
@@ -344,7 +377,8 @@ class Family:
             if not choices or self.rng.random() < 0.3:
                 break
             yield from self.pause(thinking=True)
-            yield from self._swap(player, *self.rng.choice(choices), "illegal swap" if miscount else "swap")
+            kind = "swap" if on_turn and not miscount else "illegal swap"
+            yield from self._swap(player, *self.rng.choice(choices), kind)
 
     def _swaps_for_a_red(self, player, others):
         wanted = [(other, v) for other in others for v in VALUES if other.row[v] and other.row[v][-1].red]
@@ -365,8 +399,8 @@ class Family:
         yield from self.cash(other)
 
     def _exchange(self, player, other, give, take):
-        going = [(card, player, other) for card in player.tops(give)]
-        coming = [(card, other, player) for card in other.tops(take)]
+        going = [(card, player, other) for card in player.tops(give, self.does("lowest green"))]
+        coming = [(card, other, player) for card in other.tops(take, self.does("lowest green"))]
         if self.does("all picked up"):
             for card, _, _ in going + coming:
                 yield from self.table.pick_up([card], player.seat)
@@ -393,7 +427,8 @@ class Family:
         player.held.remove(thief)
         yield from self.pause(thinking=True)
         handed, late = self.does("thief handed over"), self.does("thief boxed late", 0.5)
-        first = not (handed or late) and self.rng.random() < 0.5
+        stays = self.does("used cards stay") and not self.does("thief on its loot")
+        first = not (handed or late or stays) and self.rng.random() < 0.5
         if self.does("thief on its loot"):
             yield from table.put(thief, table.drawn(thief, table.lying[card].at, table.lying[card].angle), seat)
             yield from table.wait(self.rng.uniform(1, 4))
@@ -403,9 +438,9 @@ class Family:
         elif first:
             yield from table.box([thief], seat)
         yield from self.carry(card, other, player, seat, last=True)
-        if late:
+        if late and not stays:
             self._late_thieves.append(([thief], other.seat if handed else seat))
-        elif not first:
+        elif not (first or stays):
             yield from self.pause()
             yield from table.box([thief], other.seat if handed else seat)
         self.note("illegal theft" if red else "theft", seat, other.seat, card.value)

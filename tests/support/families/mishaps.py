@@ -1,6 +1,6 @@
 """All that a family does besides playing: before the game, between its turns, and after it."""
 
-from tests.support.families.players import Player
+from tests.support.families.players import TORN, Player
 from tests.support.table_camera import Cover
 
 # What is done to the companion as a blind spell begins, and as it ends.
@@ -30,7 +30,8 @@ class Mishaps:
         return player not in self._hidden
 
     def shows(self, player):
-        return self.in_reach(player) and not self._blind and player not in self._family.overlooked
+        torn = any(card.sticker == TORN for stack in player.row.values() for card in stack[-1:])
+        return self.in_reach(player) and not (self._blind or torn or player.full)
 
     def before_the_game(self):
         family, table = self._family, self._table
@@ -172,6 +173,13 @@ class Mishaps:
             yield from self._lift_and_lay(player, stacks)
         if (tops := [stack[-1:] for stack in stacks if stack[1:]]) and family.does("tops picked up", 0.2):
             yield from self._lift_and_lay(player, tops)
+        for stack in (stack for stack in stacks if not stack[-1].red and any(card.red for card in stack)):
+            if family.does("reds on top", 0.7):
+                stack.sort(key=lambda card: card.red)
+                yield from table.put(stack[-1], table.in_row(stack[-1], seat, len(stack) - 1), seat)
+                family.note("red on top", seat, stack[-1].sticker)
+        if player.mash and family.does("mash counted", 0.1):
+            yield from self._count_mash(player)
         greens = [stack[-1] for stack in stacks if not stack[-1].red]
         if greens and others and family.does("a gift", 0.1):
             card, other = rng.choice(greens), rng.choice(others)
@@ -193,6 +201,19 @@ class Mishaps:
             yield from table.pick_up([card := rng.choice(stacks).pop()], seat)
             family.note("dropped", seat, card.sticker)
             yield from family.pause()
+
+    def _count_mash(self, player):
+        table, (*lower, top) = self._table, player.mash
+        for card in player.mash[::-1]:
+            shown = card.shown
+            yield from table.put(card, table.in_front(card, player.seat), player.seat)
+            card.shown = shown
+        yield from table.wait(self._rng.uniform(1, 5))
+        pile, shown = table.on_pile(top, player.seat, "mash"), top.shown
+        yield from table.put(top, pile, player.seat, lower * bool(pile.text))
+        yield from table.pick_up(lower * (not pile.text), player.seat)
+        top.shown = shown
+        self._family.note("mash counted", player.seat)
 
     def _lift_and_lay(self, player, handfuls):
         """Each handful is the upper part of one stack."""
@@ -232,7 +253,7 @@ class Mishaps:
         for player in family.players:
             player.note_what_shows()
             for pile in (*player.row.values(), player.mash):
-                if pile and pile[-1] in table.lying and table.lying[pile[-1]].text:
+                if pile and pile[-1] in table.lying and table.lying[pile[-1]].text not in ("", TORN):
                     pile[-1].shown = True
 
     def after_the_game(self):
@@ -249,7 +270,7 @@ class Mishaps:
                     yield from table.put(card, table.in_front(card, player.seat), player.seat)
                     card.shown = shown or len(player.mash) <= 6  # the rest spill into the centre
             yield from table.wait(4)
-        if family.does("swept up"):
+        if family.does("swept up") or family.does("stopped early"):
             yield from table.wait(self._rng.uniform(1, 6))
             yield from self._sweep_up()
         yield from table.wait(65)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, takewhile
 
 VALUES = range(1, 7)
+TORN = "torn"  # instead of a sticker's text
 
 
 @dataclass(eq=False)
@@ -70,8 +71,11 @@ class Player:
             cards.append(card)
         return cards
 
-    def tops(self, values):
-        return [self.row[value][-1 - values[:n].count(value)] for n, value in enumerate(values)]
+    def tops(self, values, lowest=False):
+        """Or the `lowest` cards that no red protects."""
+        free = {value: self.unprotected(value) for value in values}
+        stacks = {v: free[v] if lowest and len(free[v]) >= values.count(v) else self.row[v] for v in values}
+        return [stacks[value][-1 - values[:n].count(value)] for n, value in enumerate(values)]
 
     def handfuls(self):
         """The values of up to three unprotected cards, by their sum."""

@@ -4,7 +4,7 @@ import cmath
 import math
 from dataclasses import replace
 
-from tests.support.families.players import VALUES, Card
+from tests.support.families.players import TORN, VALUES, Card
 from tests.support.families.seating import BOW, MOVED_IN, Area
 from tests.support.table_camera import TableScene
 from vision.simulated.scene import DrawnCard
@@ -35,6 +35,11 @@ class Tabletop:
         self._fan_step = seating.fan if "in columns" in habits else self._fan_step
         self._piles = {seat: dict(_BESIDE) for seat in seats}
         self.seat_cards = {} if "no seat cards" in habits else {n: Card("seat", SEAT_MARKS[n - 1]) for n in seats}
+        if "other seat cards" in habits:
+            numbers = sorted(rng.sample(range(5), len(seats)))
+            self.seat_cards = {seat: Card("seat", SEAT_MARKS[n]) for seat, n in zip(seats, numbers, strict=True)}
+            for card in (Card("seat", mark) for n, mark in enumerate(SEAT_MARKS[:5]) if n not in numbers):
+                self.lying[card] = self.in_centre(card)
         for seat, card in self.seat_cards.items():
             if "seat cards aside" in habits:
                 self._piles[seat] = dict(zip(_BESIDE, rng.sample((-2.4, -1.2, 0, 1.2, 2.4), 5), strict=True))
@@ -143,7 +148,7 @@ class Tabletop:
         yield from self.reach(by, drawn.at)
         self.lying |= {other: replace(drawn, text=other.sticker, corner=other.corner) for other in beneath}
         self.lying[card] = drawn
-        card.shown |= bool(drawn.text and self.scene.light)
+        card.shown |= bool(drawn.text not in ("", TORN) and self.scene.light)
         self.redraw()
         self.moved_at = self.time
         yield from self.wait(_PASSING, self.arm(by, drawn.at))
