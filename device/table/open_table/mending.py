@@ -120,7 +120,7 @@ def _was_tucked(situation: Situation, gap: Gap) -> bool:
     """A green lies under the red of its stack, if it goes missing all alone or soon after it came there."""
     seen = situation.whereabouts.get(gap.card)
     just_come = seen is not None and seen.since - seen.laid_at < PATIENCE
-    alone = not any(other.astray for other in situation.gaps if other != gap)
+    alone = gap.card in situation.given.in_rows and not any(other.astray for other in situation.gaps if other != gap)
     return gap.missing and gap.card.face.green and (just_come or alone) and situation.has_red_top(gap.card, gap.giver)
 
 

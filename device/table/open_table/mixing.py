@@ -12,7 +12,7 @@ from device.table.comparison.gaps import NEVER
 from device.table.open_table.new_cards import AT_ONCE
 from device.table.open_table.settled import Circumstances, Settled
 from device.table.open_table.stays import IN_THE_HAND, Stay, Stays, by_card
-from rules.cards import VALUES, Card
+from rules.cards import VALUES, Card, Face
 from rules.state import FLIPS
 
 _LAID_AGAIN = 4.0  # seconds for which a first turn's cards may all be in the hand
@@ -33,7 +33,7 @@ def after_mixing(settled: Settled, given: Circumstances, won: bool) -> Settled:
     # The last game's cards may be cleared away while this one begins. A series of this one may have taken six of them.
     cleared = len(old - {stay.card for stay in points if stay.lasts} | old & {stay.card for stay in gone})
     by_a_series = len(VALUES) if any(stay.since >= begins for stay in gone) else 0
-    if (end := _end_of_mixing(points, gone, old, won)) > NEVER:
+    if (end := _end_of_mixing(stays, gone, old, won)) > NEVER:
         stays = _anew([stay for stay in stays if stay.since > end or (stay.lasts and stay.since >= begins)])
     elif 2 * cleared > len(old) + by_a_series:
         stays = _anew([stay for stay in stays if stay.since >= begins])
@@ -66,14 +66,19 @@ def _gone_for_good(stays: Sequence[Stay], now: float) -> list[Stay]:
     ]
 
 
-def _end_of_mixing(points: Sequence[Stay], gone: Sequence[Stay], old: Container[Card], won: bool) -> float:
-    """When several point cards had last gone for good and hardly any lay there, unless they made a series."""
-    end = NEVER
+def _end_of_mixing(stays: Sequence[Stay], gone: Sequence[Stay], old: Container[Card], won: bool) -> float:
+    """When several point cards had last gone for good and hardly any lay there, unless they made a series.
+
+    Only a first turn with a bonus can make one that leaves no point card. Any other was shown to explain the rules.
+    """
+    end, points = NEVER, [stay for stay in stays if stay.card.face.points]
+    bonuses = [stay.since for stay in stays if stay.card.face is Face.BONUS]
     for at in sorted(stay.until for stay in gone):
         went = [stay for stay in gone if end < stay.since and stay.until <= at]
         values, lying = {stay.card.face.points for stay in went}, sum(end < s.since <= at < s.until for s in points)
         about_one_of_each = len(values) >= len(VALUES) - 2 and len(went) <= len(values) + 2
-        series = (won or about_one_of_each) and not any(stay.card in old for stay in went)
+        possible = lying or any(end < bonus < max(stay.since for stay in went) for bonus in bonuses if went)
+        series = possible and (won or about_one_of_each) and not any(stay.card in old for stay in went)
         end = at if len(went) >= _SEVERAL and not series and 4 * lying <= len(went) else end
     return end
 

@@ -105,7 +105,7 @@ def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]
 
     def retimed(new: NewCard) -> NewCard:
         laid = [(at, seat) for at, seat in in_rows if seat and new.at < at < new.stays[0].until]
-        if not (laid and new in in_centre):
+        if not (laid and new in in_centre and (new.stays[1:] or not places.owner(new.stays[0].spot))):
             return new
         if laid[0][1] in (places.owner(stay.spot) for stay in (*new.stays[1:2], *new.stays[1:][-1:])):  # that turn's
             return new

@@ -149,6 +149,7 @@ class Family:
         at_once = self.does("turned in place") or self.does("draw pile")
         all_lie = self.does("laid out first") or self.does("sorted at the end")
         in_hand = not (at_once or heap or all_lie or self._unfinished) and self.rng.random() < 0.4
+        in_hand |= self.does("from the hand") and not self._unfinished
         while due and self.centre:
             if self.does("peeking", 0.04):
                 yield from self._peek(seat)
@@ -164,7 +165,7 @@ class Family:
                 else:  # the hand is still on it, so it shows only if it stays face up
                     card.shown = False
             self.moves.append((table.time, "flip", seat, card.sticker))
-            if self._unfinished:
+            if self._unfinished and (not due or not self.does("sorted late", 0.7)):
                 yield from self._catch_up()
             due += 3 * (card.face == "bonus" and not self.does("bonus forgotten", 0.6))
             if self.does("sorted at the end"):
@@ -173,7 +174,7 @@ class Family:
             if not card.value:
                 yield from self._keep(player, card)
             elif at_once and due and self.centre and (not card.red or self.does("green on red")):
-                yield from self._place(card, player, seat)
+                yield from self.place(card, player, seat)
             else:
                 waiting.append(card)
                 continue
@@ -218,10 +219,17 @@ class Family:
         return self.table.put(card, self.table.on_pile(card, player.seat, card.face), player.seat)
 
     def _sort_into_row(self, player, cards, in_hand, may_linger):
+        if self._unfinished:
+            yield from self._catch_up()
         if not (self.does("green on red") or self.does("one heap")):
             cards.sort(key=lambda card: card.red)
         if cards and self.does("slow"):
             yield from self.pause(thinking=True)
+        if cards and self._can_wait(player, cards, may_linger) and self.does("sorted late", 0.4):
+            for card in cards:
+                yield from self.table.put(card, self.table.in_front(card, player.seat), player.seat)
+            self._late_cards += [(card, player, player.seat) for card in cards[::-1]]
+            return
         if not in_hand and self.does("swapped unlaid") and (swap := self._swap_for_a_flip(player, cards, may_linger)):
             yield from self._sort_into_row(player, [card for card in cards if card is not swap[0]], True, False)
             yield from self._swap_unlaid(player, *swap)
@@ -231,22 +239,37 @@ class Family:
             twins = [other for other in cards if other.face == card.face][:1]
             twins = twins if in_hand and self.does("laid together", 0.5) else []
             cards = [other for other in cards if other not in twins]
-            completes = all(player.row[value] or value == card.value for value in VALUES)
-            following = self._following(player)
-            can_wait = may_linger and self.centre and not (cards or twins or completes or following.suffered)
-            if can_wait and following not in self.overlooked and self.does("eager", 0.4):
+            if not (cards or twins) and self._can_wait(player, [card], may_linger) and self.does("eager", 0.4):
                 self._late_cards.append((card, player, player.seat))
                 return
             if may_linger and not twins:
                 yield from self._misplace(card, player)
-            yield from self._place(card, player, player.seat, last=not cards, beneath=twins)
+            yield from self.place(card, player, player.seat, last=not cards, beneath=twins)
             yield from self.pause()
         yield from self._catch_up()
+        if not player.full and may_linger and self.centre and self.does("card put back", 0.1):
+            yield from self._lay_and_put_back(player)
         following = self._following(player)
         if player.full and may_linger and self.centre and not following.suffered and self.does("series boxed late"):
             self._late_series.append((player, self.table.moved_at))
         else:
             yield from self.cash(player)
+
+    def _can_wait(self, player, cards, calm):
+        """Whether these may be placed after the next player has flipped."""
+        completes = all(player.row[value] or any(card.value == value for card in cards) for value in VALUES)
+        following = self._following(player)
+        return calm and self.centre and not (completes or following.suffered or following in self.overlooked)
+
+    def _lay_and_put_back(self, player):
+        card = self.rng.choice(self.centre)
+        if card.value and card not in self.table.lying and self._can_wait(player, [card], True):
+            yield from self.place(card, player, player.seat)
+            yield from self.table.wait(self.rng.uniform(2, 6))
+            player.row[card.value].remove(card)
+            yield from self.table.pick_up([card], player.seat)
+            card.shown = False
+            self.note("put back", player.seat, card.sticker)
 
     def _misplace(self, card, player):
         table, beside = self.table, player.row.get(card.value + 1)
@@ -272,7 +295,7 @@ class Family:
 
     def _swap_unlaid(self, player, card, other, take):
         coming = other.tops(take)
-        yield from self._place(card, other, player.seat)
+        yield from self.place(card, other, player.seat)
         for each in coming:
             yield from self.pause()
             yield from self.carry(each, other, player, player.seat)
@@ -284,13 +307,13 @@ class Family:
     def _catch_up(self):
         """What the last player had left undone."""
         while self._late_cards:
-            yield from self._place(*self._late_cards.pop())
+            yield from self.place(*self._late_cards.pop())
         while self._late_series:
             yield from self.cash(*self._late_series.pop())
         while self._late_thieves:
             yield from self.table.box(*self._late_thieves.pop())
 
-    def _place(self, card, player, by, last=False, beneath=()):
+    def place(self, card, player, by, last=False, beneath=()):
         stack = player.row[card.value]
         completes = not stack and sum(map(bool, player.row.values())) == 5
         if last and completes and not beneath and self.does("last card not laid", 0.8):
@@ -306,12 +329,12 @@ class Family:
 
     def carry(self, card, giver, taker, by, last=False):
         giver.row[card.value].remove(card)
-        return self._place(card, taker, by, last)
+        return self.place(card, taker, by, last)
 
     def cash(self, player, completed_at=None):
         table, completed_at = self.table, completed_at or self.table.moved_at
-        while player.full:
-            all_laid = all(stack[-1] in table.lying for stack in player.row.values())
+        while player.full or (sum(map(bool, player.row.values())) == 5 and self.does("series too soon", 0.05)):
+            all_laid = all(stack and stack[-1] in table.lying for stack in player.row.values())
             if all_laid and len(self.centre) > 14 * len(self.players) and self.does("row not cashed", 0.25):
                 self.overlooked.append(player)
                 self.note("overlooked", player.seat)
@@ -323,16 +346,16 @@ class Family:
             if self.does("reds kept"):
                 stacks = [[card for card in stack if not card.red][-1:] or stack[-1:] for stack in player.row.values()]
             player.mega_peas += 1
-            player.hidden_mega_peas += not table.scene.light and sum(stack[-1].shown for stack in stacks) < 3
+            player.hidden_mega_peas += not table.scene.light and sum(s[-1].shown for s in stacks if s) < 3
             at_once = 1 if self.does("slow gathering") else self.rng.choice((1, 3, 6))
             if self.does("series stacked"):
                 *rest, top = [card for stack in stacks for card in stack]
-                middle = table.in_row(stacks[2][-1], player.seat, 0)
+                middle = table.in_row((stacks[2] or stacks[3])[-1], player.seat, 0)
                 yield from table.put(top, table.drawn(top, middle.at, middle.angle), player.seat, rest)
                 yield from table.wait(self.rng.uniform(1, 6))
                 at_once = 6
             if self.does("series shown off"):
-                for *lower, top in stacks:
+                for *lower, top in filter(None, stacks):
                     yield from table.put(top, table.in_front(top, player.seat), player.seat, lower)
                 yield from table.wait(self.rng.uniform(2, 8))
             for first in range(0, 6, at_once):
@@ -445,6 +468,12 @@ class Family:
             yield from table.box([thief], other.seat if handed else seat)
         self.note("illegal theft" if red else "theft", seat, other.seat, card.value)
         yield from self.pause()
+        if not (player.full or late or stays) and self.does("theft given back", 0.5):
+            yield from table.wait(self.rng.uniform(2, 10))
+            yield from self.carry(card, player, other, seat)
+            yield from self._keep(player, thief)
+            self.note("given back", seat, other.seat, card.value)
+            yield from self.pause()
         yield from self.cash(player)
 
     def _play_pea(self, player, victim):

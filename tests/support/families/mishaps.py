@@ -10,6 +10,7 @@ _BLIND_SPELLS = {
     "power cut": ("switch off", "switch on"),
 }
 _ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun", "row moved in", "one leaves", "chairs changed")
+_ONCE += ("box moved",)
 
 
 class Mishaps:
@@ -41,12 +42,49 @@ class Mishaps:
             family.do("start")
         if family.does("last game's cards"):
             yield from self._clear_the_last_game()
+        if family.does("rules explained"):
+            yield from self._explain_the_rules()
+        if family.does("false start"):
+            yield from self._start_falsely()
         if family.does("mixed face up"):
             yield from self._mix_face_up()
         table.lay_out_backs(len(family.centre))
         for card in family.cards:
             card.shown = False
+        for card in self._rng.sample(family.centre[-40:], 3) if family.does("face up among backs") else ():
+            yield from table.put(card, table.in_centre(card), 1)
         yield from table.wait(self._rng.uniform(2, 5))
+
+    def _explain_the_rules(self):
+        family, table, parent = self._family, self._table, Player(self._anybody().seat)
+        in_a_row = self._rng.random() < 0.5
+        examples = sorted({card.value or card.face: card for card in family.cards}.values(), key=lambda c: c.value or 7)
+        for card in examples:
+            if card.value and in_a_row:
+                yield from family.place(card, parent, parent.seat)
+            else:
+                yield from table.put(card, table.in_front(card, parent.seat), parent.seat)
+            yield from table.wait(self._rng.uniform(1, 3 if card.value else 8))
+        yield from self._mix_in(examples)
+
+    def _start_falsely(self):
+        family, table = self._family, self._table
+        table.lay_out_backs(len(family.centre))
+        cards = self._rng.sample([card for card in family.cards if card.value], 4 * self._rng.randint(1, 2))
+        for seat, flips in enumerate(filter(None, (cards[:4], cards[4:])), 1):
+            player = Player(seat)
+            for card in flips:
+                yield from table.put(card, table.in_centre(card), seat)
+                yield from family.pause()
+            for card in flips:
+                yield from family.place(card, player, seat)
+            yield from table.wait(self._rng.uniform(2, 6))
+        yield from self._mix_in(cards)
+
+    def _mix_in(self, cards):
+        for first in range(0, len(cards), 3):
+            yield from self._table.pick_up(cards[first : first + 3], 1)
+        yield from self._table.wait(self._rng.uniform(8, 30))
 
     def _clear_the_last_game(self):
         family, table = self._family, self._table
@@ -116,6 +154,8 @@ class Mishaps:
                 yield from self.uncover(player)
             yield from table.change_chairs(*pair)
             family.note("chairs changed", *(player.seat for player in pair))
+        if self._now("box moved"):
+            yield from table.move_box(somebody.seat)
         if self._now("sun"):
             table.change(sun=chair.spot(0, chair.row))
         if self._now("a break"):
@@ -262,7 +302,8 @@ class Mishaps:
             yield from self.uncover(player)
         most = max(player.mega_peas for player in family.players)
         tied = [player for player in family.players if player.mega_peas == most]
-        if family.does("mash face down") and len(tied) > 1:
+        tied = family.players if family.does("mash counted") else tied
+        if (family.does("mash face down") or family.does("mash counted")) and len(tied) > 1:
             yield from table.wait(self._rng.uniform(3, 8))
             for player in tied:
                 for card in player.mash[::-1]:

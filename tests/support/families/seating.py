@@ -70,11 +70,13 @@ class Seating:
             taken = [chair.area for chair in self.chairs]
             if not all(one.clear_of(other, 1) for one, other in combinations(taken, 2)):
                 continue
-            has_box = not habits.isdisjoint(("box in view", "box in the centre"))
+            has_box = not habits.isdisjoint(("box in view", "box in the centre", "box moved"))
             self.box = self._box(taken, "box in the centre" in habits, rng) if has_box else None
             if has_box and not self.box:
                 continue
-            self.centre = self._centre([*taken, *filter(None, [self.box])], "wide centre" in habits, rng)
+            self.next_box = self._box([*taken, self.box], False, rng) if "box moved" in habits else None
+            boxes = filter(None, (self.box, self.next_box))
+            self.centre = self._centre([*taken, *boxes], "wide centre" in habits, rng)
             if len(self.centre) >= 60:
                 first = rng.randrange(players)
                 self.chairs = (self.chairs[first:] + self.chairs[:first])[:: -1 if "anticlockwise" in habits else 1]

@@ -145,6 +145,8 @@ class Tabletop:
         yield from self.pick_up([*beneath, card], by)
         if came_from and drawn.text and abs(came_from.at - drawn.at) > 12:
             yield from self.hold(card, by, came_from.at + (drawn.at - came_from.at) * self._rng.uniform(0.3, 0.7))
+            if "pushed halfway" in self._habits and not beneath and self._rng.random() < 0.5:
+                yield from self._rest_on_the_way(card, by, (came_from.at + drawn.at) / 2)
         yield from self.reach(by, drawn.at)
         self.lying |= {other: replace(drawn, text=other.sticker, corner=other.corner) for other in beneath}
         self.lying[card] = drawn
@@ -152,6 +154,13 @@ class Tabletop:
         self.redraw()
         self.moved_at = self.time
         yield from self.wait(_PASSING, self.arm(by, drawn.at))
+
+    def _rest_on_the_way(self, card, by, at):
+        if self._room_at(at) > 1.2 * self.seating.card:
+            self.lying[card] = self.in_centre(card, at)
+            self.redraw()
+            yield from self.wait(self._rng.uniform(0.5, 3))
+            yield from self.pick_up([card], by)
 
     def lay_out_backs(self, count):
         spots = self._rng.sample(self.seating.centre, min(count, _BACKS))
@@ -195,6 +204,16 @@ class Tabletop:
         self._boxed += cards
         for deep in self._boxed[:-24] if self.seating.box else ():  # nothing of them shows any more
             self.lying.pop(deep, None)
+        self.redraw()
+
+    def move_box(self, by):
+        old, new = self.seating.box, self.seating.next_box or self.seating.box
+        inside = {card: drawn for card, drawn in self.lying.items() if card in self._boxed}
+        yield from self.pick_up(list(inside), by)
+        yield from self.reach(by, new.middle)
+        self.lying |= {card: replace(drawn, at=drawn.at + new.middle - old.middle) for card, drawn in inside.items()}
+        self.seating.box = new
+        self.change(box=(new.middle, new.reach))
         self.redraw()
 
     def make_room(self, player, value, by):
