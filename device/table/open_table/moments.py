@@ -92,7 +92,7 @@ def _flips(shares: Sequence[Share], settled: Settled) -> Iterator[tuple[float, F
     after = settled.since
     for n, (seat, flips) in enumerate(shares):
         by = shares[n + 1].flips[0].new.at if shares[n + 1 :] else FOR_EVER
-        times = (min(by, new.stays[0].since if new.stays[0].since > after else new.at) for new, _ in flips)
+        times = (min(by, new.stays[0].since if new.stays[0].since >= after else new.at) for new, _ in flips)
         cards = sorted(zip(times, (new.card for new, _ in flips), strict=True), key=itemgetter(0))
         over = -flips_due([*(settled.flips if n == 0 else ()), *(card for _, card in cards)])
         if BONUS_FLIPS - 1 <= over < len(cards):  # two cards too many are what a bonus leaves that was never seen

@@ -105,7 +105,9 @@ def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]
 
     def retimed(new: NewCard) -> NewCard:
         laid = [(at, seat) for at, seat in in_rows if seat and new.at < at < new.stays[0].until]
-        if not (laid and new in in_centre and (new.stays[1:] or not places.owner(new.stays[0].spot))):
+        if not (laid and new in in_centre and (new.card.face.points or new.card.face is Face.MASH)):
+            return new
+        if not new.stays[1:] and places.owner(new.stays[0].spot):  # it may have been laid at a new spot
             return new
         if laid[0][1] in (places.owner(stay.spot) for stay in (*new.stays[1:2], *new.stays[1:][-1:])):  # that turn's
             return new

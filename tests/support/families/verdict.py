@@ -8,6 +8,7 @@ from itertools import pairwise
 from tests.support.families.players import winners
 
 _EARLY = {"series": 40, "theft": 15, "swap": 3, "pea": 3}  # seconds: a row is full, by the rules, at the last flip
+_TRADES = ("swap", "illegal swap", "swap back", "theft", "illegal theft", "given back")
 _LATE = 180  # a theft by a thief in the hand shows only when play goes on, which may be after a break
 
 
@@ -71,16 +72,19 @@ class Outcome:
 
     @property
     def stale_rows(self):
-        """The times and seats at which a row had lain in plain view for a whole turn, and the game had it otherwise.
+        """The times and seats at which a row had lain still and in view for a whole turn, and the game had it otherwise.
 
         The last turn is left out, since play does not go on after it.
         """
         family, stale = self.family, []
-        for (time, on_turn, _), (before, now) in zip(family.turns[1:-1], pairwise(family.in_view[:-1]), strict=True):
+        turns = zip(pairwise(family.turns[:-1]), pairwise(family.in_view[:-1]), strict=True)
+        for ((began, _, _), (time, on_turn, _)), (before, now) in turns:
+            trades = (move[2:4] for move in family.moves if began < move[0] <= time and move[1] in _TRADES)
+            stirred = {on_turn, *(seat for seats in trades for seat in seats)}
             game = next((game for since, game in reversed(self.session.games) if since <= time), self.session.game)
             for seat, tops in now.items():
                 told = tuple(stack[-1:] for stack in game.player(seat).row)
-                if seat != on_turn and before.get(seat) == tops != told:
+                if seat not in stirred and before.get(seat) == tops != told:
                     stale.append((round(time), seat))
         return stale
 
