@@ -161,6 +161,11 @@ class Table(ABC):
         return True
 
     @property
+    def next_games_flips(self) -> frozenset[Card]:
+        """Those of a game that the family has plainly begun since this one ended."""
+        return frozenset()
+
+    @property
     def unread(self) -> bool:
         """Whether a sticker lies there that cannot be read."""
         return False

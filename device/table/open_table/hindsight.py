@@ -120,7 +120,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     ways, (cheapest, *_) = _resumed(last.ways, clues, [first_way(start)], share)
     shares = dealt(cheapest, cards)
     places = learning.with_unmoved(cheapest.places, shares, start.stays)
-    places = learning.with_strays(places, start.stays, start.line[-1])
+    places = learning.with_strays(places, start.stays, start.line[-1], ending)
 
     seats = seats_of(start, shares, places) | counted_out
     script = moments(start, shares, seats, given, ending)

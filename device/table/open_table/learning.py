@@ -42,8 +42,11 @@ def with_unmoved(places: Places, shares: Sequence[Share], stays: Stays) -> Place
     return places
 
 
-def with_strays(places: Places, stays: Stays, position: Position) -> Places:
-    """With the spots of a player's cards that lie in no place, if they look like a row or no row is known."""
+def with_strays(places: Places, stays: Stays, position: Position, ending: bool) -> Places:
+    """With the spots of a player's cards that lie in no place, if they look like a row or no row is known.
+
+    When the game is `ending`, nobody lays a row out afresh: those cards are being tidied up.
+    """
     strays: dict[int, list[Stay]] = {}
     for stay in stays:
         holder = position.holders.get(stay.card) if stay.lasts else None
@@ -52,7 +55,7 @@ def with_strays(places: Places, stays: Stays, position: Position) -> Places:
             strays.setdefault(holder.seats[0], []).append(stay)
     for seat, own in strays.items():
         row, known = [stay for stay in own if stay.card.face.points and not stay.first], places.has_row(seat)
-        moved = [stay for stay in row if any(_side_by_side(stay, other) for other in row)]
+        moved = [stay for stay in row if not ending and any(_side_by_side(stay, other) for other in row)]
         if known and moved:  # its old spots would mislead
             places = _without_empty_spots(places, seat, stays)
         for stay in moved if known else own:

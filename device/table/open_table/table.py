@@ -54,11 +54,15 @@ class OpenTable(Table):
     withdrawn: tuple[telling.Gist, ...] = ()  # trades that are not told again, if they come back
     doubted_at: float | None = None  # since when a reading has waited to be believed
     winner_held_at: float | None = None  # since when the winner waits for mash to be shown
-    swept: bool = False  # since the game ended
+    next_game: "OpenTable | None" = None  # it is read in silence, once this one has ended and been swept up
 
     @property
     def memory(self) -> Memory:
         return self.kept or Memory(Settled(self.line))
+
+    @property
+    def swept(self) -> bool:
+        return self.next_game is not None
 
     def see(self, sighting: object, now: float, counting: bool) -> Table:
         if not isinstance(sighting, Layout):
@@ -73,8 +77,11 @@ class OpenTable(Table):
             behind=self.behind or sighting.stickers != old.stickers or hidden_anew,
             stirred_at=now if spots[0] != spots[1] or sighting.seat_cards != old.seat_cards else self.stirred_at,
             restless_at=at if old.arms or sighting.arms else self.restless_at,
-            swept=self.game.over and (self.swept or not _has_rows(sighting)),
         )
+        if self.game.over and (self.swept or not _has_rows(sighting)):
+            next_game = self.next_game or table.begun(Timeline.of(self.line[0].game))
+            return replace(table, next_game=replace(next_game.see(sighting, now, counting), news=()))
+        table = replace(table, next_game=None) if self.swept else table
         return table._caught_up(at) if counting else table
 
     def wait(self, now: float, quiet: float) -> Table:
@@ -144,6 +151,10 @@ class OpenTable(Table):
         return table._looked_back(memory.given.now)[0] if self.game.over and self.hindsight else table._reread()
 
     def begun(self, timeline: Timeline, flips: frozenset[Card] = frozenset()) -> Table:
+        if flips and self.next_game and not self.next_game.memory.settled.line[1:]:
+            memory = self.next_game.memory
+            memory = replace(memory, settled=replace(memory.settled, line=timeline.line))
+            return OpenTable(timeline, layout=self.layout, kept=memory)._read(memory.given.now)
         at, lying = self.memory.given.now, self.layout.stickers
         # All but the flips are dated before the start, so that they merely lay there.
         stays = tuple(Stay(sticker, at if sticker.card in flips else at - 1, first=True) for sticker in lying)
@@ -187,6 +198,14 @@ class OpenTable(Table):
     @property
     def cleared(self) -> bool:
         return self.swept or not self.layout.stickers
+
+    @property
+    def next_games_flips(self) -> frozenset[Card]:
+        """Once two players have had a turn each, and their cards lie in rows."""
+        if not (self.next_game and (seen := self.next_game.hindsight)):
+            return frozenset()
+        rows = [seat for seat in self.game.seats if len(seen.situation.values_lying(seat)) > 1]
+        return frozenset(_flipped(self.next_game.line)) if rows[1:] and not seen.gaps else frozenset()
 
     @property
     def saved(self) -> Saved:

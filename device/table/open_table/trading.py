@@ -44,7 +44,8 @@ def close_gaps(situation: Situation, played_on: float) -> None:
         situation.before_tidying = None
     elif not situation.before_tidying:
         situation.before_tidying, situation.tidying_at = situation.line, now
-        situation.tidying_from = min((gap.since for gap in recent if gap.missing), default=now)
+        lifted = (situation.whereabouts.get(gap.card, gap).since for gap in recent if gap.missing)
+        situation.tidying_from = min((at for at in lifted if at >= situation.dealt_at), default=now)
 
 
 def cash(situation: Situation, sweep: series.Sweep) -> bool:

@@ -213,7 +213,8 @@ class Family:
     def _keep(self, player, card):
         if card.face == "bonus":
             return self.table.box([card], player.seat)
-        (player.mash if card.face == "mash" else player.held).append(card)
+        own_pea = card.face == "badluck" and self.does("own pea")
+        (player.mash if card.face == "mash" else player.suffered if own_pea else player.held).append(card)
         if card.face != "mash" and self.does("kept in hand"):
             return self.table.pick_up([card], player.seat)
         return self.table.put(card, self.table.on_pile(card, player.seat, card.face), player.seat)

@@ -149,10 +149,13 @@ ODD_HABITS = {
     "one leaves": "One player stops playing, and leaves the row lying.",
     "always three": "Every turn has three flips.",
     "bonus forgotten": "A bonus often gives no more flips.",
+    "own pea": "Whoever flips a pea misses a turn.",
     "pea ignored": "A pea's victim often has a turn all the same.",
     # The deck, the start and the end
     "rules explained": "First a parent lays out a series and the other kinds of card, and gathers them up again.",
     "false start": "After a turn or two all cards are mixed again, and the game begins anew.",
+    "very late start": "The companion is started after a round or so.",
+    "tidied card by card": "The rows are cleared one top card at a time.",
     "cards lost": "Up to ten cards are missing from the deck, and the companion has not been told.",
     "torn stickers": "Three cards cannot be read.",
     "series reused": "The first two series are turned down and mixed into the centre again.",
@@ -174,7 +177,7 @@ _EITHER = (
     {"sorted at the end", "from the hand", "draw pile", "turned in place", "one heap"},
     {"from the hand", "laid out first"},
     {"box moved", "box in the centre", "trophies"},
-    {"late start", "rules explained", "false start", "face up among backs"},
+    {"late start", "very late start", "rules explained", "false start", "face up among backs"},
     {"mash in one heap", "mash face down", "mash in a line"},
     {"series shown off", "series stacked"},
     {"offered first", "all picked up"},
@@ -195,8 +198,8 @@ _EITHER = (
     {"slow", "hasty"},
     {"slow gathering", "series stacked"},
     {"tripod", "boom"},
-    {"mixed face up", "late start"},
-    {"last game's cards", "late start"},
+    {"mixed face up", "late start", "very late start"},
+    {"last game's cards", "late start", "very late start"},
 )
 _SLOPPY = {"askew", "any way round", "one pile", "second thoughts", "slow series", "thief boxed late"}
 _SLOPPY |= {"elbows", "bumps", "seat card moved"}

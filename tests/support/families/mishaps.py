@@ -36,7 +36,7 @@ class Mishaps:
 
     def before_the_game(self):
         family, table = self._family, self._table
-        if family.does("late start"):
+        if family.does("late start") or family.does("very late start"):
             self._go_blind("start")
         else:
             family.do("start")
@@ -282,7 +282,8 @@ class Mishaps:
 
     def after_turn(self):
         family, table = self._family, self._table
-        if self._blind:
+        too_soon = family.does("very late start") and len(family.turns) < 2 + family.seed % 4
+        if self._blind and not too_soon:
             (since, end, light), self._blind = self._blind, None
             table.change(light=light)
             family.blind_spells.append((since, table.time))
@@ -311,7 +312,7 @@ class Mishaps:
                     yield from table.put(card, table.in_front(card, player.seat), player.seat)
                     card.shown = shown or len(player.mash) <= 6  # the rest spill into the centre
             yield from table.wait(4)
-        if family.does("swept up") or family.does("stopped early"):
+        if any(map(family.does, ("swept up", "stopped early", "tidied card by card"))):
             yield from table.wait(self._rng.uniform(1, 6))
             yield from self._sweep_up()
         yield from table.wait(65)
@@ -321,7 +322,10 @@ class Mishaps:
         family.note("sweeping")
         for player in self._rng.sample(family.players, len(family.players)):
             piles = [pile for pile in (*player.row.values(), player.mash, player.held, player.suffered) if pile]
+            if family.does("tidied card by card"):
+                piles = [[pile[-n]] for n in range(1, 12) for pile in piles if n <= len(pile)]
             to_the_centre, at_once = self._rng.random() < 0.5, self._rng.choice((1, 3, 9))
+            at_once = 1 if family.does("tidied card by card") else at_once
             for first in range(0, len(piles), at_once):
                 cards = [card for pile in piles[first : first + at_once] for card in pile]
                 shown = cards[-1].shown
