@@ -16,20 +16,25 @@ DECKS = {
     # 28 cards cannot show these.
     "row not cashed": 56,
     "thief first": 40,
-    # With 28 these end wrong, since the game is over before that place or heap has been learnt.
+    # With 28 these end wrong, since the game is over before its places, heap or turns have been learnt.
+    "always three": 56,
     "one joins late": 56,
     "mash in one heap": 56,
 }
 NEEDS = {  # a move without which the habit makes no difference
-    "uneven swap": "illegal swap",
+    **dict.fromkeys(("uneven swap", "out of turn"), "illegal swap"),
     "protected card": "illegal theft",
     "pea waved": "missed",
+    "pea ignored": "pea ignored",
+    "reds on top": "red on top",
+    "card put back": "put back",
     **dict.fromkeys(("kept in hand", "one pile", "thief at once", "thief first"), "theft"),
     **dict.fromkeys(("thief boxed late", "thief handed over"), "theft"),
 }
 # With these, what lies beneath the top of a stack cannot always be known.
 HIDES_BURIED_CARDS = ("power cut", "printed twice")
 HIDES_STACKS = "tucked under"  # only its scores can be known
+CHEERED = "rules explained"  # its example is cheered, and taken back once it has been gathered up
 
 
 def family_showing(habit):
@@ -51,7 +56,8 @@ def test_a_habit_leaves_the_game_right(habit):
     outcome = played(family_showing(habit))
     assert set(outcome.faults) <= ({"rows"} if habit in HIDES_BURIED_CARDS else set()), outcome.story()
     assert outcome.tops_right, outcome.story()
-    assert not outcome.false, outcome.story()
+    first_flip = next(time for time, kind, *_ in outcome.family.moves if kind == "flip")
+    assert not [time for time, _ in outcome.false if habit != CHEERED or time > first_flip], outcome.story()
 
 
 @pytest.mark.parametrize(
@@ -63,6 +69,8 @@ def test_a_habit_leaves_the_game_right(habit):
         ("chairs changed", 6),
         ("mash in one heap", 0),
         ("pea on the row", 5),
+        ("tidied card by card", 0),
+        ("tidied card by card", 9),
         pytest.param("one leaves", 4, id="a swap of many cards is no change of chairs"),
     ],
 )
@@ -129,6 +137,10 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(167, id="a player who was passed over has turns again"),
         pytest.param(375, id="a series is kept face up between two rows"),
         pytest.param(166, id="a series is laid on a thief"),
+        pytest.param(22, id="a series is made of cards that two other rows seem to lack"),
+        pytest.param(184, id="a card is left in the centre while a turn is laid from the hand"),
+        pytest.param(318, id="a swapped flip comes back for a moment"),
+        pytest.param(494, id="a flip is swapped from the centre to a new spot of a row"),
         pytest.param(171, id="three cards lie there at the start, and are stirred with others"),
         pytest.param(333, id="mixing begins just as the last game's rows have gone"),
     ],

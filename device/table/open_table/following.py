@@ -96,8 +96,8 @@ def _compare(situation: Situation) -> None:
     played_on = situation.flipped_at if situation.now - situation.flipped_at >= STAYS_AWAY else NEVER
     situation.offered = None
     trading.play_peas(situation)
+    trading.close_gaps(situation, played_on)
     if any(gap.sure for gap in situation.gaps):
-        trading.close_gaps(situation, played_on)
         trading.try_next_players_theft(situation)
         mending.add_uncovered(situation)
     mending.correct(situation, played_on)

@@ -173,27 +173,24 @@ class Situation:
         self.locate(card, Whereabouts(seat, Sight.BENEATH, at, top_at - INSTANT if tucked else at))
 
     def count_withheld(self, regardless: bool = False) -> None:
-        """Make the withheld flips once the row is seen to be full, or once they no longer complete it."""
-        in_centre = [card for card in self.withheld if self.given.gone_at.get(card, NEVER) > self.now and self._is_unlaid(card)]
-        for card in sorted(self.withheld, key=in_centre.__contains__):
-            if regardless or not writing.completes_row(self.game, card) or self._shows_full_row():
+        """Make the withheld flips once the row is seen to be full, or once they no longer complete it.
+
+        The game may have placed a flip that still lies in the centre, so the row lacks those values too.
+        """
+        if not self.withheld:
+            return
+        seat = self.game.turn
+        lacking = {*missing(self.game.on_turn.row), *values(g for g in self.gaps if g.astray and g.giver == seat)}
+        lacking |= {card.face.points for card, seen in self._unlaid(self.now + 1) if seen.seat == seat}
+        full = lacking <= self.values_lying(seat)
+        for card in self.withheld:
+            if regardless or full or not writing.completes_row(self.game, card):
                 self.line = writing.flipped(self.line, card)
                 self.withheld = tuple(other for other in self.withheld if other != card)
 
     def note_mega_peas(self) -> None:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
-
-    def _is_unlaid(self, card: Card) -> bool:
-        return card in self.whereabouts and self.whereabouts[card].sight is Sight.COMING
-
-    def _shows_full_row(self) -> bool:
-        """The game may have placed a flip that still lies in the centre, so the row lacks those values too."""
-        seat, holders = self.game.turn, self.line[-1].holders
-        lacking = {*missing(self.game.on_turn.row), *values(g for g in self.gaps if g.astray and g.giver == seat)}
-        lacking |= {card.face.points for card, seen in self._unlaid(self.now + 1) if seen.seat == seat}
-        lying = (card for card, seen in self.whereabouts.items() if seen[:2] == (seat, Sight.LIES))
-        return lacking <= {card.face.points for card in lying if card not in holders or not holders[card].boxed}
 
     def _place_unseen(self, card: Card, seen: Whereabouts) -> None:
         """A flip lies unseen in its stack, or was turned back if there is no such stack."""

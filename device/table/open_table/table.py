@@ -11,11 +11,12 @@ Only an ok in the first round does not.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from device.table.account import news
-from device.table.account.line import Line, extend, turns
+from device.table.account.line import Line, extend, replay, turns
 from device.table.account.news import Irregularity, Noticed
 from device.table.account.timeline import Timeline, common
 from device.table.offer import Offer, Piece, SeatCard
@@ -30,6 +31,7 @@ from rules.cards import VALUES, Card, Face
 from rules.events import GameOver
 from rules.moves import End, Flip, Move, Steal, Swap
 from rules.plans import rows_of
+from rules.refusal import Refused
 from vision.layout import Layout
 
 # Seconds.
@@ -64,7 +66,7 @@ class OpenTable(Table):
     def swept(self) -> bool:
         return self.next_game is not None
 
-    def see(self, sighting: object, now: float, counting: bool) -> Table:
+    def see(self, sighting: object, now: float, counting: bool) -> "OpenTable":
         if not isinstance(sighting, Layout):
             return self
         old, at = self.layout, self.memory.time(now)
@@ -150,11 +152,12 @@ class OpenTable(Table):
         table = replace(self, timeline=timeline, kept=replace(memory, settled=settled), hindsight=None)
         return table._looked_back(memory.given.now)[0] if self.game.over and self.hindsight else table._reread()
 
-    def begun(self, timeline: Timeline, flips: frozenset[Card] = frozenset()) -> Table:
-        if flips and self.next_game and not self.next_game.memory.settled.line[1:]:
-            memory = self.next_game.memory
-            memory = replace(memory, settled=replace(memory.settled, line=timeline.line))
-            return OpenTable(timeline, layout=self.layout, kept=memory)._read(memory.given.now)
+    def begun(self, timeline: Timeline, flips: frozenset[Card] = frozenset()) -> "OpenTable":
+        if flips and self.next_game:
+            memory, settled = self.next_game.memory, self.next_game.memory.settled
+            with suppress(Refused):  # the house rule may have been changed meanwhile
+                memory = replace(memory, settled=replace(settled, line=replay(timeline.line, settled.line)))
+                return OpenTable(timeline, layout=self.layout, kept=memory)._read(memory.given.now)
         at, lying = self.memory.given.now, self.layout.stickers
         # All but the flips are dated before the start, so that they merely lay there.
         stays = tuple(Stay(sticker, at if sticker.card in flips else at - 1, first=True) for sticker in lying)
@@ -204,7 +207,7 @@ class OpenTable(Table):
         """Once two players have had a turn each, and their cards lie in rows."""
         if not (self.next_game and (seen := self.next_game.hindsight)):
             return frozenset()
-        rows = [seat for seat in self.game.seats if len(seen.situation.values_lying(seat)) > 1]
+        rows = [seat for seat in self.game.seats if seen.places.has_row(seat)]
         return frozenset(_flipped(self.next_game.line)) if rows[1:] and not seen.gaps else frozenset()
 
     @property

@@ -513,3 +513,39 @@ def test_mash_that_was_peeked_at_is_taken_back_when_another_player_flips_it():
     assert table.game.player(ANA).mash == 1
     table.put(CENTRE, "g5-08 mash-01").lift("mash-01").flip(LUIS, "g5-09 g5-10").put(LUIS, "g5-08").wait(2)
     assert ([player.mash for player in table.game.players], table.game.centre) == ([0, 1], 92)
+
+
+def test_a_series_may_take_greens_from_under_reds_that_stay():
+    table = (
+        two_rows().flip(ANA, "r1-01 r2-01 r3-01 g5-01").flip(LUIS, MASHES).flip(ANA, "mash-01 mash-02 mash-03 g6-01")
+    )
+    table.lift("g1-01 g2-01 g3-01 g4-01 g5-01 g6-01").wait(2).flip(LUIS, "mash-04 mash-05 mash-06 mash-07")
+    assert (table.scores(), table.row(ANA)) == ([1, 0], "r,r,r,,,")
+
+
+def test_a_green_is_still_there_when_the_red_beneath_it_has_been_laid_on_top():
+    table = two_rows("g1-01 r2-01 g3-01 g4-01").flip(ANA, "g2-01 mash-01 mash-02 mash-03").flip(LUIS, MASHES).wait(15)
+    table.lift("g2-01").flip(ANA, "mash-04 mash-05 mash-06 mash-07")  # to the camera, the green has gone
+    assert sorted(table.game.player(ANA).row[1]) == ["g", "r"]
+
+
+def test_a_card_that_was_taken_before_its_taker_flipped_a_thief_was_not_stolen():
+    table = two_rows().put(ANA, "g5-02").wait(2).put(CENTRE, "thief-01").lift("thief-01").put(ANA, "thief-01")
+    assert table.wait(2).trades() == []
+    assert not [line for line in table.log if line.startswith("steal")]
+
+
+def test_a_series_that_is_laid_out_to_explain_the_rules_counts_for_nothing():
+    example = "g1-01 g2-01 g3-01 g4-01 g5-01 g6-01"
+    table = OpenTable("Ana, Luis").put(ANA, example, seconds=2).wait(5).lift(example).wait(20)
+    table.flip(ANA, "g1-02 g2-02 g3-02 mash-01").flip(LUIS, "g4-02 g5-02 g6-02 g6-03")
+    assert (table.scores(), rows(table), table.game.centre) == ([0, 0], ["g,g,g,,,", ",,,g,g,gg"], 115)
+
+
+@pytest.mark.parametrize(("anas", "luis", "spare"), [(2, 5, ()), (3, 4, (1, 2)), (1, 2, (3, 4, 5))])
+def test_any_seat_cards_name_the_places_in_their_order_and_spare_ones_are_ignored(anas, luis, spare):
+    table = OpenTable("Ana, Luis")
+    (_, at_ana), (_, at_luis) = table.seat_cards
+    table.seat_cards = tuple(sorted([(anas, at_ana), (luis, at_luis), *((n, 35 + 6 * n + 20j) for n in spare)]))
+    table.flip(LUIS, "g1-01 g2-01 g3-01 g4-01").flip(ANA, "g5-01 g6-01 g6-02 mash-01")
+    assert rows(table) == [",,,,g,gg", "g,g,g,g,,"]

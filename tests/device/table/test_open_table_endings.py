@@ -1,7 +1,9 @@
 """The last turn on an open table, and what is done to the cards after it."""
 
+import pytest
+
 from device.dialogue.editing import renaming
-from tests.support.scripted_open_table import ANA, CENTRE, LUIS, MASHES, midgame, two_rows
+from tests.support.scripted_open_table import ANA, BOX, CENTRE, LUIS, MASHES, midgame, rows, two_rows
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
 
 
@@ -100,3 +102,44 @@ def test_mash_that_is_shown_card_by_card_after_the_last_turn_stays_its_players()
         table.put(CENTRE, card).lift(card, seconds=0.6)
     assert ([player.mash for player in table.wait(70).game.players], table.game.winners) == ([2, 1], (ANA,))
     assert table.moves().count("flip mash-01") == 1
+
+
+def swept_after_a_game(**options):
+    cards = "g1-01 g2-01 mash-01 g3-01", "g4-01 g5-01 g5-02 g6-01"
+    table = OpenTable("Ana, Luis", deck=8, **options).flip(ANA, cards[0]).flip(LUIS, cards[1]).wait(25)
+    assert table.game.over
+    return table.lift(" ".join(cards))
+
+
+@pytest.mark.parametrize("seat_cards", [True, False])
+def test_a_rematch_that_begins_at_once_is_followed_from_its_first_flip(seat_cards):
+    table = swept_after_a_game(seat_cards=seat_cards).wait(10)
+    table.put(CENTRE, "mash-01").lift("mash-01").flip(ANA, "g5-01 g6-01 g2-01").flip(LUIS, "g1-01 g3-01 g4-01 g5-02")
+    assert (rows(table), table.game.player(ANA).mash) == ([",g,,,g,g", "g,,g,g,g,"], 1)
+    assert table.companion.store.number == 2
+
+
+def test_cards_that_are_thrown_into_the_box_start_no_rematch():
+    table = swept_after_a_game().wait(10).put(BOX, "g1-01 g2-01 g3-01 g4-01 g5-01 g6-01 g5-02 mash-01").wait(10)
+    assert (table.game.over, table.companion.store.number) == (True, 1)
+
+
+def test_a_game_ends_although_some_cards_of_the_deck_are_lost():
+    table = OpenTable("Ana, Luis", deck=48)
+    for turn in range(11):
+        table.put(1 + turn % 2, " ".join(f"g{value}-{turn + 1:02}" for value in (1, 2, 3, 4)))
+    assert (table.game.centre, table.wait(30).game.over, table.wait(35).game.over) == (4, False, True)
+
+
+def test_a_game_that_is_swept_up_halfway_ends_after_a_minute_with_its_rows():
+    table = midgame()
+    before = rows(table)
+    table.lift(" ".join(map(str, table.lying)))
+    assert (table.wait(30).game.over, table.wait(35).game.over, rows(table)) == (False, True, before)
+
+
+def test_rows_that_are_gathered_up_halfway_may_be_laid_out_again():
+    table = midgame()
+    before, lying = rows(table), dict(table.lying)
+    table.lift(" ".join(map(str, lying))).wait(30).lying = lying
+    assert (table.show().wait(70).game.over, rows(table)) == (False, before)

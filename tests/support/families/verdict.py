@@ -72,7 +72,7 @@ class Outcome:
 
     @property
     def stale_rows(self):
-        """The times and seats at which a row had lain still and in view for a whole turn, and the game had it otherwise.
+        """The times and seats at which a row had lain still and in view for a turn, and the game had it otherwise.
 
         The last turn is left out, since play does not go on after it.
         """
