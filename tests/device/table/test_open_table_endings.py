@@ -116,12 +116,12 @@ def test_a_rematch_that_begins_at_once_is_followed_from_its_first_flip(seat_card
     table = swept_after_a_game(seat_cards=seat_cards).wait(10)
     table.put(CENTRE, "mash-01").lift("mash-01").flip(ANA, "g5-01 g6-01 g2-01").flip(LUIS, "g1-01 g3-01 g4-01 g5-02")
     assert (rows(table), table.game.player(ANA).mash) == ([",g,,,g,g", "g,,g,g,g,"], 1)
-    assert table.companion.store.number == 2
+    assert table.moves()[0] == "flip mash-01"
 
 
 def test_cards_that_are_thrown_into_the_box_start_no_rematch():
     table = swept_after_a_game().wait(10).put(BOX, "g1-01 g2-01 g3-01 g4-01 g5-01 g6-01 g5-02 mash-01").wait(10)
-    assert (table.game.over, table.companion.store.number) == (True, 1)
+    assert (table.game.over, rows(table)) == (True, ["g,g,g,,,", ",,,g,gg,g"])
 
 
 def test_a_game_ends_although_some_cards_of_the_deck_are_lost():
