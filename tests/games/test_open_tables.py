@@ -140,6 +140,7 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(22, id="a series is made of cards that two other rows seem to lack"),
         pytest.param(184, id="a card is left in the centre while a turn is laid from the hand"),
         pytest.param(318, id="a swapped flip comes back for a moment"),
+        pytest.param(404, id="a card changes rows before its taker flips a thief"),
         pytest.param(494, id="a flip is swapped from the centre to a new spot of a row"),
         pytest.param(171, id="three cards lie there at the start, and are stirred with others"),
         pytest.param(333, id="mixing begins just as the last game's rows have gone"),

@@ -33,16 +33,11 @@ def may_lack_the_rest(game: Game) -> bool:
     return game.centre <= _LOST * game.deck
 
 
-def is_late(game: Game) -> bool:
-    """Earlier, rows that are gathered up may be laid out again, so that ends the game only after a long wait."""
-    return game.centre < game.deck / 4
-
-
 def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:
-    """Late in the game, cards have gone that no swap or series could take; or nearly all have, from several rows."""
+    """Late in the game, cards have gone that no swap or series could take; or nearly all have."""
     cards = sum(len(stack) for seat in game.seats for stack in game.player(seat).row)
     if len(astray) >= _NEARLY_ALL * cards and len(astray) > len(VALUES):
-        return ending or is_late(game) or len({gap.giver for gap in astray}) > 1
+        return ending or game.centre < game.deck / 4
     return ending and sum(gap.missing for gap in astray) > len(VALUES)
 
 

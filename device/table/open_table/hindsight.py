@@ -16,7 +16,7 @@ from typing import TypeVar
 from device.table.account.line import Line, this_turn
 from device.table.comparison.gaps import Gap, Sight
 from device.table.open_table import chairs, counting_mash, following, learning
-from device.table.open_table.closing_time import finished, is_late, may_be_over
+from device.table.open_table.closing_time import finished, may_be_over
 from device.table.open_table.clues import Clue, clue
 from device.table.open_table.mixing import after_mixing
 from device.table.open_table.moments import Moment, moments
@@ -32,9 +32,7 @@ from rules.cards import VALUES, Card
 
 OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
 _GATHERED = 2  # cards that must have left a row, for its series to count as being gathered up
-# Seconds.
-_JUST_BEFORE = 4.0  # a stay that ended so lately tells what a new card is
-_GIVEN_UP = 45.0  # for which the table must stay cleared, to end a game in its middle
+_JUST_BEFORE = 4.0  # seconds; a stay that ended so lately tells what a new card is
 
 _Item = TypeVar("_Item")
 _State = TypeVar("_State")
@@ -55,8 +53,7 @@ class Hindsight:
 
     def line(self, now: float, turn_over: bool = False) -> Line:
         situation = self.situation
-        wait = STAYS_AWAY if situation.ending or is_late(situation.game) else _GIVEN_UP
-        if situation.before_tidying and now - situation.tidying_at >= wait:
+        if situation.before_tidying and now - situation.tidying_at >= STAYS_AWAY:
             undisturbed = self.situation_before(situation.tidying_from)
             line = following.with_turn_over(undisturbed, undisturbed.now, last=True)
             return finished(situation.before_tidying if line[-1].game == undisturbed.game else line)

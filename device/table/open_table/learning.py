@@ -18,7 +18,7 @@ from device.table.open_table.stays import Stay, Stays, apart
 from rules.cards import Face
 
 # Widths of a code.
-_HEAP = 2.5  # cards that lie nearer are in one stack or heap, and not side by side
+_STACK = 2.5  # cards that lie nearer are in one stack, and not side by side
 _NEXT_DOOR = 9.0
 _PLAINLY_BETTER = 1.5  # so much better a spot must fit another row than the rest of its own, to be moved there
 
@@ -117,7 +117,7 @@ def _with_stack_judged(places: Places, seat: int, spot: Spot, lying: Sequence[St
     row = places.rows.spots[seat]
     rivals = ((off, other) for other, off in places.rows.misfits(spot).items() if _may_claim(places, other, seat, spot))
     off, rival = min(rivals, default=(math.inf, NOWHERE))
-    for reach in (_HEAP, _NEXT_DOOR):  # a stack, or a column of equal cards
+    for reach in (_STACK, _NEXT_DOOR):  # a stack, or a column of equal cards
         stack = frozenset(s for s in row if s.pile == spot.pile and abs(s.at - spot.at) < reach * s.size)
         own = places.misfit(seat, row - stack, spot) if stack < row else 0
         spots = {**places.spots, seat: places.spots[seat] - stack}
@@ -134,7 +134,7 @@ def _may_claim(places: Places, rival: int, seat: int, spot: Spot) -> bool:
 
 
 def _side_by_side(one: Stay, other: Stay) -> bool:
-    return one.spot.pile != other.spot.pile and _HEAP < apart(one.sticker, other.sticker) < _NEXT_DOOR
+    return one.spot.pile != other.spot.pile and _STACK < apart(one.sticker, other.sticker) < _NEXT_DOOR
 
 
 def _without_empty_spots(places: Places, seat: int, stays: Stays) -> Places:
@@ -145,7 +145,7 @@ def _without_empty_spots(places: Places, seat: int, stays: Stays) -> Places:
 
 
 def _is_empty(spot: Spot, lying: Sequence[Stay]) -> bool:
-    return all(stay.spot.pile != spot.pile or abs(stay.spot.at - spot.at) > _HEAP * spot.size for stay in lying)
+    return all(stay.spot.pile != spot.pile or abs(stay.spot.at - spot.at) > _STACK * spot.size for stay in lying)
 
 
 def _lies_uncashed(seat: int, lying: Sequence[Stay], position: Position) -> bool:

@@ -186,9 +186,7 @@ class OpenTable(Table):
 
     @property
     def may_be_over(self) -> bool:
-        given_up = bool(self.hindsight and self.hindsight.situation.before_tidying)
-        no_cards = closing_time.may_be_over(self.line, self.memory.given) or closing_time.may_lack_the_rest(self.game)
-        return given_up or no_cards
+        return closing_time.may_be_over(self.line, self.memory.given) or closing_time.may_lack_the_rest(self.game)
 
     @property
     def next_seat(self) -> int:

@@ -529,12 +529,6 @@ def test_a_green_is_still_there_when_the_red_beneath_it_has_been_laid_on_top():
     assert sorted(table.game.player(ANA).row[1]) == ["g", "r"]
 
 
-def test_a_card_that_was_taken_before_its_taker_flipped_a_thief_was_not_stolen():
-    table = two_rows().put(ANA, "g5-02").wait(2).put(CENTRE, "thief-01").lift("thief-01").put(ANA, "thief-01")
-    assert table.wait(2).trades() == []
-    assert not [line for line in table.log if line.startswith("steal")]
-
-
 def test_a_series_that_is_laid_out_to_explain_the_rules_counts_for_nothing():
     example = "g1-01 g2-01 g3-01 g4-01 g5-01 g6-01"
     table = OpenTable("Ana, Luis").put(ANA, example, seconds=2).wait(5).lift(example).wait(20)

@@ -131,15 +131,16 @@ def test_a_game_ends_although_some_cards_of_the_deck_are_lost():
     assert (table.game.centre, table.wait(30).game.over, table.wait(35).game.over) == (4, False, True)
 
 
-def test_a_game_that_is_swept_up_halfway_ends_after_a_minute_with_its_rows():
-    table = midgame()
-    before = rows(table)
-    table.lift(" ".join(map(str, table.lying)))
-    assert (table.wait(30).game.over, table.wait(35).game.over, rows(table)) == (False, True, before)
-
-
-def test_rows_that_are_gathered_up_halfway_may_be_laid_out_again():
+def test_a_game_that_is_swept_up_halfway_is_kept_for_its_rows_to_be_laid_out_again():
     table = midgame()
     before, lying = rows(table), dict(table.lying)
-    table.lift(" ".join(map(str, lying))).wait(30).lying = lying
-    assert (table.show().wait(70).game.over, rows(table)) == (False, before)
+    table.lift(" ".join(map(str, lying))).wait(70).lying = lying
+    assert (table.show().wait(5).game.over, rows(table)) == (False, before)
+
+
+def test_late_in_a_game_rows_that_are_lifted_for_a_moment_do_not_end_it():
+    table = midgame(deck=20)
+    before, lying = rows(table), table.lying
+    table.lying = {}
+    table.show(seconds=2).lying = lying
+    assert (table.show().wait(10).game.over, rows(table)) == (False, before)

@@ -66,7 +66,8 @@ class Outcome:
 
     @property
     def faults(self):
-        checks = {"over": self.game.over, "mega-peas": self.mega_peas_right, "mash": self.mash_right}
+        over = self.game.over or "stopped early" in self.family.habits  # such a game may be kept for later
+        checks = {"over": over, "mega-peas": self.mega_peas_right, "mash": self.mash_right}
         checks |= {"winner": self.winner_right or not self.game.over, "rows": self.rows_right}
         return [name for name, right in checks.items() if not right]
 
