@@ -10,7 +10,7 @@ In the order in which to read them:
    with `trading` for the legal moves and `mending` for what they leave. `series`, `closing_time` and `counting_mash`
    advise it.
 4. `hindsight` joins these steps, from the `settled` game on. `table` joins that to the timeline, keeps its `memory`,
-   and has `telling` and the `referee` choose what to say.
+   and has `telling` and the `referee` choose what to say. `afterwards` is for what follows a game's end.
 
 `writing` has the moves that all of them add to a line, and `chart` is for the page.
 

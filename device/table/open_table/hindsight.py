@@ -109,7 +109,8 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     ending = may_be_over(last.situation.line, given)
     trading = any(gap.moved for gap in last.gaps)
     cards = new_cards(start, last.places, given.blind_ends, wary_after=given.now - AT_REST * trading)
-    counted_out = counting_mash.spread(last.situation.line, cards, start, last.places, given.now) if ending else {}
+    turns_up = ending and not start.places.has_mash  # a pile that lies face up has shown whose its cards are
+    counted_out = counting_mash.spread(last.situation.line, cards, start, last.places, given.now) if turns_up else {}
     cards = [new for new in cards if new.stays[-1] not in counted_out]
 
     clues = [clue(cards, n, start, given, last.places, last.situation.peas) for n in range(len(cards))]

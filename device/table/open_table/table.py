@@ -6,7 +6,8 @@ into the timeline, and what differs from the old line is the news. `wait` reads 
 more may be supposed, and lets the referee speak.
 
 What the buttons or the page say settles the game as it then stands, and only what comes after it is read anew.
-Only an ok in the first round does not.
+Only an ok in the first round does not. Once a game has ended and been swept up, a silent copy of this table reads
+whatever follows, so that a rematch is known from its first flip.
 `now` is on the companion's clock, and `at` on the memory's, which runs on across a restart.
 """
 
@@ -20,17 +21,16 @@ from device.table.account.line import Line, extend, replay, turns
 from device.table.account.news import Irregularity, Noticed
 from device.table.account.timeline import Timeline, common
 from device.table.offer import Offer, Piece, SeatCard
-from device.table.open_table import closing_time, counting_mash, referee, telling, writing
+from device.table.open_table import afterwards, closing_time, counting_mash, referee, telling, writing
 from device.table.open_table.hindsight import OPEN_TURNS, Hindsight, read
 from device.table.open_table.memory import Memory
 from device.table.open_table.places import seat_cards_in_use
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.stays import Stay
 from device.table.table import Saved, Table
-from rules.cards import VALUES, Card, Face
+from rules.cards import VALUES, Card
 from rules.events import GameOver
-from rules.moves import End, Flip, Move, Steal, Swap
-from rules.plans import rows_of
+from rules.moves import End, Move
 from rules.refusal import Refused
 from vision.layout import Layout
 
@@ -80,7 +80,8 @@ class OpenTable(Table):
             stirred_at=now if spots[0] != spots[1] or sighting.seat_cards != old.seat_cards else self.stirred_at,
             restless_at=at if old.arms or sighting.arms else self.restless_at,
         )
-        if self.game.over and (self.swept or not _has_rows(sighting)):
+        gone = self.game.over and (self.swept or not _has_rows(sighting))
+        if gone and not afterwards.rows_are_back(self.line, self.hindsight, sighting):
             next_game = self.next_game or table.begun(Timeline.of(self.line[0].game))
             return replace(table, next_game=replace(next_game.see(sighting, now, counting), news=()))
         table = replace(table, next_game=None) if self.swept else table
@@ -202,11 +203,7 @@ class OpenTable(Table):
 
     @property
     def next_games_flips(self) -> frozenset[Card]:
-        """Once two players have had a turn each, and their cards lie in rows."""
-        if not (self.next_game and (seen := self.next_game.hindsight)):
-            return frozenset()
-        rows = [seat for seat in self.game.seats if seen.places.has_row(seat)]
-        return frozenset(_flipped(self.next_game.line)) if rows[1:] and not seen.gaps else frozenset()
+        return afterwards.flips_of_real_play(self.next_game and self.next_game.hindsight)
 
     @property
     def saved(self) -> Saved:
@@ -286,24 +283,14 @@ class OpenTable(Table):
         return replace(table, news=(*self.news, *told))
 
     def _after_the_end(self, at: float) -> "OpenTable":
-        """While the rows lie there, a game that only silence ended may go on, and unseen mash may be shown.
-
-        The last cards may also be laid after the winner has been named.
-        """
+        """While the rows lie there, a game that only silence ended may go on, and unseen mash may be shown."""
         if not self.hindsight or not self.line[-1].assumed:
             return self._at(at)
         table, seen = self._looked_back(at)
-        if seen.situation.before_tidying or sum(gap.astray for gap in seen.gaps) > 1:
-            return table
-        if any(card not in self.line[-1].holders and card.face is not Face.MASH for card in _flipped(seen.line(at))):
-            return table._believing(seen.line(at))
-        if any(gap.astray and at - gap.since < STAYS_AWAY for gap in seen.gaps):  # a swap may be under way
-            return table
-        line = closing_time.finished(seen.line(at, turn_over=True))
-        laid_late = not any(gap.astray for gap in seen.gaps) and rows_of(line[-1].game) != rows_of(self.game)
-        if laid_late or _outcome(line) != _outcome(self.line):
-            table = table._believing(line)
-        return replace(table, winner_held_at=at) if table.game.winners != self.game.winners else table
+        table = table._believing(afterwards.revised(self.line, seen, at))
+        return (
+            replace(table, winner_held_at=at) if table.game.over and table.game.winners != self.game.winners else table
+        )
 
     def _refereed(self, at: float) -> "OpenTable":
         """Say one thing that is amiss, once."""
@@ -324,13 +311,3 @@ class OpenTable(Table):
 
 def _has_rows(layout: Layout) -> bool:
     return any(sticker.card.face.points for sticker in layout.stickers)
-
-
-def _flipped(line: Line) -> list[Card]:
-    return [position.move.card for position in line if isinstance(position.move, Flip) and position.move.card.copy]
-
-
-def _outcome(line: Line) -> list[object]:
-    """What a late trade, or mash that is shown late, would change."""
-    trades = [position.move for position in line if isinstance(position.move, Swap | Steal)]
-    return [trades, *((player.mega_peas, player.mash) for player in line[-1].game.players)]

@@ -144,3 +144,15 @@ def test_late_in_a_game_rows_that_are_lifted_for_a_moment_do_not_end_it():
     table.lying = {}
     table.show(seconds=2).lying = lying
     assert (table.show().wait(10).game.over, rows(table)) == (False, before)
+
+
+def test_a_game_that_seemed_tidied_up_goes_on_when_its_rows_are_back():
+    table = midgame(deck=21)
+    before, lying = rows(table), table.lying
+    table.lying = {}
+    assert table.show(seconds=10).game.over
+    for card, spot in lying.items():
+        table.lying[card] = spot
+        table.show()
+    table.wait(5).put(CENTRE, "mash-09 g1-09").wait(3)
+    assert (table.game.over, table.game.turn, rows(table)) == (False, LUIS, before)
