@@ -72,15 +72,21 @@ def _end_of_mixing(stays: Sequence[Stay], gone: Sequence[Stay], old: Container[C
     Only a first turn with a bonus can make one that leaves no point card. Any other was shown to explain the rules.
     """
     end, points = NEVER, [stay for stay in stays if stay.card.face.points]
-    bonuses = [stay.since for stay in stays if stay.card.face is Face.BONUS]
     for at in sorted(stay.until for stay in gone):
         went = [stay for stay in gone if end < stay.since and stay.until <= at]
-        values, lying = {stay.card.face.points for stay in went}, sum(end < s.since <= at < s.until for s in points)
-        about_one_of_each = len(values) >= len(VALUES) - 2 and len(went) <= len(values) + 2
-        possible = lying or any(end < bonus < max(stay.since for stay in went) for bonus in bonuses if went)
-        series = possible and (won or about_one_of_each) and not any(stay.card in old for stay in went)
-        end = at if len(went) >= _SEVERAL and not series and 4 * lying <= len(went) else end
+        lying = sum(end < stay.since <= at < stay.until for stay in points)
+        if len(went) < _SEVERAL or 4 * lying > len(went):
+            continue
+        bonus = any(stay.card.face is Face.BONUS and end < stay.since < max(w.since for w in went) for stay in stays)
+        if not ((lying or bonus) and _may_be_a_series(went, won)) or any(stay.card in old for stay in went):
+            end = at
     return end
+
+
+def _may_be_a_series(went: Sequence[Stay], won: bool) -> bool:
+    """Most values lay there together, which those on a pile never do. By the house rule it may take many cards."""
+    together = max(len({s.card.face.points for s in went if s.since <= stay.since < s.until}) for stay in went)
+    return together >= len(VALUES) - 2 and (won or len(went) <= together + 2)
 
 
 def _anew(stays: list[Stay]) -> Stays:

@@ -203,7 +203,7 @@ class OpenTable(Table):
 
     @property
     def next_games_flips(self) -> frozenset[Card]:
-        return afterwards.flips_of_real_play(self.next_game and self.next_game.hindsight)
+        return afterwards.flips_of_real_play(self.next_game.hindsight if self.next_game else None)
 
     @property
     def saved(self) -> Saved:
@@ -288,9 +288,8 @@ class OpenTable(Table):
             return self._at(at)
         table, seen = self._looked_back(at)
         table = table._believing(afterwards.revised(self.line, seen, at))
-        return (
-            replace(table, winner_held_at=at) if table.game.over and table.game.winners != self.game.winners else table
-        )
+        other_winner = table.game.over and table.game.winners != self.game.winners
+        return replace(table, winner_held_at=at) if other_winner else table
 
     def _refereed(self, at: float) -> "OpenTable":
         """Say one thing that is amiss, once."""

@@ -119,6 +119,7 @@ ODD_HABITS = {
     "a cup": "A cup stands on one stack for a while.",
     "card borrowed": "A toddler walks off with a row's card, and it is back some turns later.",
     "chairs changed": "Once, two players change chairs, and take all their cards with them.",
+    "stack spread out": "A stack's cards are laid side by side to be looked at, and piled up again.",
     "reds on top": "Now and then a red is drawn out of its stack and laid on top.",
     "other seat cards": "The seat cards have any of the five numbers, and the spare ones lie among the backs.",
     # Piles and hands
@@ -153,6 +154,7 @@ ODD_HABITS = {
     "pea ignored": "A pea's victim often has a turn all the same.",
     # The deck, the start and the end
     "rules explained": "First a parent lays out a series and the other kinds of card, and gathers them up again.",
+    "dealt face up": "The cards come from a pile that lies face up, and are turned down one by one.",
     "false start": "After a turn or two all cards are mixed again, and the game begins anew.",
     "very late start": "The companion is started after a round or so.",
     "tidied card by card": "The rows are cleared one top card at a time.",
@@ -177,7 +179,7 @@ _EITHER = (
     {"sorted at the end", "from the hand", "draw pile", "turned in place", "one heap"},
     {"from the hand", "laid out first"},
     {"box moved", "box in the centre", "trophies"},
-    {"late start", "very late start", "rules explained", "false start", "face up among backs"},
+    {"late start", "very late start", "rules explained", "false start", "dealt face up", "face up among backs"},
     {"mash in one heap", "mash face down", "mash in a line"},
     {"series shown off", "series stacked"},
     {"offered first", "all picked up"},

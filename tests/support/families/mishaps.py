@@ -46,6 +46,8 @@ class Mishaps:
             yield from self._explain_the_rules()
         if family.does("false start"):
             yield from self._start_falsely()
+        if family.does("dealt face up"):
+            yield from self._deal_from_a_pile()
         if family.does("mixed face up"):
             yield from self._mix_face_up()
         table.lay_out_backs(len(family.centre))
@@ -80,6 +82,18 @@ class Mishaps:
                 yield from family.place(card, player, seat)
             yield from table.wait(self._rng.uniform(2, 6))
         yield from self._mix_in(cards)
+
+    def _deal_from_a_pile(self):
+        family, table, rng = self._family, self._table, self._rng
+        at, cards = rng.choice(table.seating.centre), family.cards[:: rng.randint(1, 3)]
+        for card in cards:
+            table.lying[card] = table.drawn(card, at + complex(rng.random(), rng.random()) / 3, 0)
+        table.redraw()
+        yield from table.wait(rng.uniform(2, 10))
+        for card in reversed(cards):
+            yield from table.pick_up([card], 1)
+            yield from table.wait(rng.uniform(0.3, 1))
+        rng.shuffle(family.centre)
 
     def _mix_in(self, cards):
         for first in range(0, len(cards), 3):
@@ -218,6 +232,13 @@ class Mishaps:
                 stack.sort(key=lambda card: card.red)
                 yield from table.put(stack[-1], table.in_row(stack[-1], seat, len(stack) - 1), seat)
                 family.note("red on top", seat, stack[-1].sticker)
+        if (high := [stack for stack in stacks if stack[1:]]) and family.does("stack spread out", 0.2):
+            for card in reversed(stack := rng.choice(high)):
+                yield from table.put(card, table.in_front(card, seat), seat)
+            yield from table.wait(rng.uniform(1, 6))
+            for height, card in enumerate(stack):
+                yield from table.put(card, table.in_row(card, seat, height), seat)
+            family.note("spread out", seat)
         if player.mash and family.does("mash counted", 0.1):
             yield from self._count_mash(player)
         greens = [stack[-1] for stack in stacks if not stack[-1].red]
