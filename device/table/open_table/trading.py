@@ -44,8 +44,7 @@ def close_gaps(situation: Situation, played_on: float) -> None:
         situation.before_tidying = None
     elif not situation.before_tidying:
         situation.before_tidying, situation.tidying_at = situation.line, now
-        lifted = (situation.whereabouts.get(gap.card, gap).since for gap in recent if gap.missing)
-        situation.tidying_from = min((at for at in lifted if at >= situation.dealt_at), default=now)
+        situation.tidying_from = min((_lifted_at(situation, gap) for gap in recent if gap.missing), default=now)
 
 
 def cash(situation: Situation, sweep: series.Sweep) -> bool:
@@ -138,6 +137,12 @@ def _boxes_a_card_that_left(situation: Situation, moved: list[Gap], traded: Line
     holders = traded[-1].holders
     boxed = (gap for gap in moved if holders.get(gap.card) == Holder((gap.giver,), boxed=True))
     return any(gap.value not in situation.values_lying(gap.giver) for gap in boxed)
+
+
+def _lifted_at(situation: Situation, gap: Gap) -> float:
+    """A gap dates from when its stack was last stirred, which may be after its own card left."""
+    seen = situation.whereabouts.get(gap.card)
+    return seen.since if seen and seen.sight is Sight.AWAY and seen.since >= situation.dealt_at else gap.since
 
 
 def _may_be_loot(situation: Situation, gap: Gap, turn: Turn) -> bool:
