@@ -27,7 +27,7 @@ def correct(situation: Situation, played_on: float) -> None:
         return
     _take_back_series(situation, played_on)
     due = _due(situation, played_on)
-    for gap in [gap for gap in due if _was_tucked(situation, gap)]:
+    for gap in [gap for gap in due if _was_covered(situation, gap)]:
         situation.bury(gap.card, gap.giver, situation.now)
         due.remove(gap)
     turned_up = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
@@ -116,12 +116,17 @@ def _was_guessed(situation: Situation, boxed: Gap) -> bool:
     return won_at in given.blind_ends and given.in_rows[boxed.card][0].since <= won_at
 
 
-def _was_tucked(situation: Situation, gap: Gap) -> bool:
-    """A green lies under the red of its stack, if it goes missing all alone or soon after it came there."""
-    seen = situation.whereabouts.get(gap.card)
-    just_come = seen is not None and seen.since - seen.laid_at < PATIENCE
+def _was_covered(situation: Situation, gap: Gap) -> bool:
+    """Whether a missing green lies in its stack after all.
+
+    It does if another came there just as it went. It lies under a red if it went all alone, or soon after it came.
+    """
+    if not (gap.missing and gap.card.face.green and (seen := situation.whereabouts.get(gap.card))):
+        return False
     alone = gap.card in situation.given.in_rows and not any(other.astray for other in situation.gaps if other != gap)
-    return gap.missing and gap.card.face.green and (just_come or alone) and situation.has_red_top(gap.card, gap.giver)
+    if alone and any(abs(at - seen.since) < AT_REST for at, _ in situation.stack(gap.card, gap.giver)):
+        return True
+    return (alone or seen.since - seen.laid_at < PATIENCE) and situation.has_red_top(gap.card, gap.giver)
 
 
 def _doubted(situation: Situation, played_on: float) -> set[Gap]:

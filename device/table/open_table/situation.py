@@ -96,7 +96,7 @@ class Situation:
             on_its_way = old and old.sight is Sight.COMING and card.face.points
             if old and old.sight is not Sight.AWAY and not on_its_way:
                 # One that is half hidden in a fanned stack is read only now and then.
-                covered = any(laid_at > old.laid_at for laid_at, _ in self._stack(card, old.seat))
+                covered = any(laid_at > old.laid_at for laid_at, _ in self.stack(card, old.seat))
                 sight = Sight.BENEATH if covered else sight
                 self.locate(card, old._replace(sight=sight, since=self.now))
         elif old and old.sight is not Sight.COMING and old.seat == seat and not anew:
@@ -154,20 +154,20 @@ class Situation:
     def lose_those_above_tops(self) -> None:
         """After a blind spell. Buried cards have gone if one that lay beneath them is now the top of their stack."""
         for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.sight is Sight.BENEATH]:
-            stack = self._stack(card, seen.seat)
+            stack = self.stack(card, seen.seat)
             if stack and max(stack)[0] < seen.laid_at and self.shows(max(stack)[1]):
                 self.locate(card, seen._replace(sight=Sight.AWAY, since=self.now))
 
     def has_red_top(self, card: Card, seat: int) -> bool:
         """Whether this seat's stack of that card's value has one."""
-        return bool(stack := self._stack(card, seat)) and max(stack)[1].face.red
+        return bool(stack := self.stack(card, seat)) and max(stack)[1].face.red
 
     def bury(self, card: Card, seat: int, at: float) -> None:
         """It came to this seat's stack at that time, unseen.
 
         A green was tucked under the red that was on top then, unless a later green may have covered it instead.
         """
-        stack = ((laid_at, other) for laid_at, other in self._stack(card, seat) if laid_at < at or other.face.green)
+        stack = ((laid_at, other) for laid_at, other in self.stack(card, seat) if laid_at < at or other.face.green)
         top_at, top = max(stack, default=(at, card))
         tucked = top.face.red and card.face.green
         self.locate(card, Whereabouts(seat, Sight.BENEATH, at, top_at - INSTANT if tucked else at))
@@ -194,7 +194,7 @@ class Situation:
 
     def _place_unseen(self, card: Card, seen: Whereabouts) -> None:
         """A flip lies unseen in its stack, or was turned back if there is no such stack."""
-        if self._stack(card, seen.seat):
+        if self.stack(card, seen.seat):
             self.bury(card, seen.seat, seen.since)
         else:
             self.lose(card)
@@ -203,7 +203,7 @@ class Situation:
         coming = ((card, seen) for card, seen in self.whereabouts.items() if seen.sight is Sight.COMING)
         return [(card, seen) for card, seen in coming if seen.since < before and card.face.points]
 
-    def _stack(self, card: Card, seat: int) -> list[tuple[float, Card]]:
+    def stack(self, card: Card, seat: int) -> list[tuple[float, Card]]:
         """The cards of its value that lie with this seat, each paired with the time at which it came there."""
         row = ((seen.laid_at, other) for other, seen in self.whereabouts.items() if seen[:2] == (seat, Sight.LIES))
         return [each for each in row if each[1].face.points == card.face.points > 0]

@@ -49,9 +49,12 @@ def with_gathered_tops(stays: Stays, places: Places, certain: Places) -> Stays:
 
 def _went_with(top: Stay, later: Stay, gone: Sequence[Stay]) -> bool:
     """Whether it was carried off with its row's other tops. Then it lies in the box, however near a row that is."""
-    values = {stay.spot.pile for stay in gone if stay is not top and -_AS_ONE < later.since - stay.until < _GATHERED}
+    others = [(later.since - stay.until, stay.spot.pile) for stay in gone if stay is not top]
+    values = {value for ago, value in others if -_AS_ONE < ago < _GATHERED}
+    first = max((ago for ago, _ in others if ago < _GATHERED), default=0)
+    own_value_went = any(value == top.spot.pile and -_AS_ONE < ago < first + _GATHERED / 2 for ago, value in others)
     lifted = later.since - top.until < _GATHERED and not (top.sticker.buried or slid(top, later))
-    return lifted and len(values) >= _OTHER_TOPS and top.spot.pile not in values
+    return lifted and len(values) >= _OTHER_TOPS and not own_value_went
 
 
 def _came_in_a_sweep(new: Stay, own: Sequence[Stay], gone: Sequence[Stay]) -> bool:
