@@ -10,7 +10,7 @@ Luis has flipped and the cards have stayed, both stacks are corrected.
 from device.table.account.holders import Holder, Located, stickers, unaccounted
 from device.table.account.line import extend, this_turn
 from device.table.comparison import corrections
-from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, values
+from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts, values
 from device.table.open_table.settled import AT_REST, PATIENCE
 from device.table.open_table.situation import Situation
 from device.table.open_table.writing import mega_peas
@@ -33,6 +33,7 @@ def correct(situation: Situation, played_on: float) -> None:
     turned_up = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
     for gap in [gap for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN or gap.card.face.red]:
         due += _box_the_hidden_one(situation, gap)
+    due = [each for gap in due for each in (*_bring_back_buried(situation, gap), gap)]
     _name_typed_in(situation)
     _count_piles(situation, played_on)
     if due:
@@ -56,7 +57,7 @@ def add_uncovered(situation: Situation) -> None:
         if new.card in holders and holders[new.card].boxed:
             due += [new, gone[0]] if gone and gone[0] not in due and situation.shows(new.card) else []
         elif new.since > situation.given.undone_at:
-            due.append(new)
+            due += [*_bring_back_buried(situation, new), new]
     if due and not situation.before_tidying:
         situation.line = corrections.corrected(situation.line, due)
 
@@ -152,6 +153,24 @@ def _box_the_hidden_one(situation: Situation, new: Gap) -> list[Gap]:
         return []
     situation.lose(card)
     return [Gap(card, new.taker, NOWHERE, new.since, True)]
+
+
+def _bring_back_buried(situation: Situation, top: Gap) -> list[Gap]:
+    """A stack that was given up has only been hidden, if its top shows in that row again."""
+    line, lost = situation.line, Holder((NOWHERE,))
+    if not top.new or line[-1].holders.get(top.card) != lost:
+        return []
+    at = max(n for n, position in enumerate(line) if position.move == Located(top.card, NOWHERE))
+    before = next(position for position in reversed(line[:at]) if not isinstance(position.move, Located)).holders
+    stack = [
+        card for card, holder in before.items() if holder == Holder((top.taker,)) and card.face.points == top.value
+    ]
+    buried = (
+        [card for card in stack[: stack.index(top.card)] if line[-1].holders[card] == lost] if top.card in stack else []
+    )
+    for card in buried:
+        situation.locate(card, Whereabouts(top.taker, Sight.BENEATH, situation.now, NEVER))
+    return [top._replace(card=card) for card in buried]
 
 
 def _green_under_kept_red(situation: Situation, new: Gap) -> Card | None:

@@ -99,7 +99,9 @@ def _turned_over(sticker: Sticker, before: Stay | None, now: float) -> bool:
     """For the first time, or once more after it was peeked at."""
     if not before or before.sticker.buried:
         return not before
-    return now - before.until > (_TURNED_BACK if may_share_stack(before.sticker, sticker) else IN_THE_HAND)
+    if may_share_stack(before.sticker, sticker):  # if it had been left to lie there, it has only been hidden
+        return before.first and before.until - before.since < IN_THE_HAND and now - before.until > _TURNED_BACK
+    return now - before.until > IN_THE_HAND
 
 
 def bump_since(stays: Stays, layout: Layout) -> Bump:

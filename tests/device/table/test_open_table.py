@@ -543,3 +543,17 @@ def test_any_seat_cards_name_the_places_in_their_order_and_spare_ones_are_ignore
     table.seat_cards = tuple(sorted([(anas, at_ana), (luis, at_luis), *((n, 35 + 6 * n + 20j) for n in spare)]))
     table.flip(LUIS, "g1-01 g2-01 g3-01 g4-01").flip(ANA, "g5-01 g6-01 g6-02 mash-01")
     assert rows(table) == [",,,,g,gg", "g,g,g,g,,"]
+
+
+def test_a_stack_that_is_given_up_comes_back_whole_when_its_top_shows_again(table):
+    stack = {card: table.lying[card] for card in cards("g2-01 r2-01")}
+    table.lift("g2-01 r2-01").wait(2).flip(LUIS, MASHES)
+    assert table.row(LUIS) == ",,,g,g,"
+    table.lying |= {card: spot for card, spot in stack.items() if card.face.red}
+    assert table.show().flip(EVA, "mash-05 mash-06 mash-07 mash-08").row(LUIS) == ",gr,,g,g,"
+
+
+def test_mash_that_has_been_hidden_on_its_pile_is_not_flipped_again():
+    table = two_rows("g1-01 mash-01 g3-01 g4-01").lift("mash-01").wait(15).put(ANA, "mash-01").wait(2)
+    table.flip(ANA, "g2-01 g2-02 g2-03 g2-04")
+    assert table.moves()[:5] == ["flip g1-01", "flip mash-01", "flip g3-01", "flip g4-01", "end"]

@@ -43,7 +43,7 @@ class Family:
                     card.sticker = twins[0].sticker
         for card in self.rng.sample(self.cards, 3) if self.does("torn stickers") else ():
             card.sticker = TORN
-        self.centre = self.cards[self.rng.randint(2, 10) if self.does("cards lost") else 0 :]
+        self.centre = self.cards[self.rng.randint(1, deck // 12) if self.does("cards lost") else 0 :]
         self._stops_at = deck * self.rng.uniform(0.3, 0.7) if self.does("stopped early") else 0  # cards left
         self.moves = []  # the time at which its last card came to rest, its kind, and the seat and details
         self.turns = []  # the time at which each ended, its seat, and every player's state in words

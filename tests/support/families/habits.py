@@ -158,7 +158,7 @@ ODD_HABITS = {
     "false start": "After a turn or two all cards are mixed again, and the game begins anew.",
     "very late start": "The companion is started after a round or so.",
     "tidied card by card": "The rows are cleared one top card at a time.",
-    "cards lost": "Up to ten cards are missing from the deck, and the companion has not been told.",
+    "cards lost": "Up to a twelfth of the deck is missing, and the companion has not been told.",
     "torn stickers": "Three cards cannot be read.",
     "series reused": "The first two series are turned down and mixed into the centre again.",
     "stopped early": "The children have had enough halfway, and the table is swept up.",
