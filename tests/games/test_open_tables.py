@@ -155,6 +155,11 @@ def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
     assert (outcome.faults, outcome.false, outcome.stale_rows) == ([], [], []), outcome.story()
 
 
+@pytest.mark.parametrize("seed", [824, 829])
+def test_a_half_covered_sticker_that_is_read_now_and_then_does_not_keep_a_game_from_ending(seed):
+    assert played(Family("mixed", seed, deck=48)).game.over
+
+
 def test_the_cards_of_an_undone_swap_are_no_series_while_all_are_in_the_hand():
     outcome = played(Family("mixed", 259))
     assert not outcome.false, outcome.story()

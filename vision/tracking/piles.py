@@ -256,7 +256,8 @@ class Piles:
     def _spot_is_empty(self, rest: _Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
         """For a card that is out of sight, and that no later card of its stack may cover."""
         shown = [other for other in self._cards.values() if other.read_at >= time - _RESTS * 2 and other is not rest]
-        if not rest.covered_by and any(_is_pea_on_a_row(other, rest) for other in shown):
+        flickers = rest.faint and rest.touched_at < rest.read_at
+        if not rest.covered_by and (flickers or any(_is_pea_on_a_row(other, rest) for other in shown)):
             return surface.bare(rest.quad)
         replaced = not rest.covered_by and any(_near(rest.quad, other.quad, _SAME_SPOT) for other in shown)
         if rest.sticker.buried or replaced:

@@ -157,17 +157,13 @@ def _box_the_hidden_one(situation: Situation, new: Gap) -> list[Gap]:
 
 def _bring_back_buried(situation: Situation, top: Gap) -> list[Gap]:
     """A stack that was given up has only been hidden, if its top shows in that row again."""
-    line, lost = situation.line, Holder((NOWHERE,))
-    if not top.new or line[-1].holders.get(top.card) != lost:
+    lost, in_the_row, holders = Holder((NOWHERE,)), Holder((top.taker,)), situation.line[-1].holders
+    if not top.new or holders.get(top.card) != lost:
         return []
-    at = max(n for n, position in enumerate(line) if position.move == Located(top.card, NOWHERE))
-    before = next(position for position in reversed(line[:at]) if not isinstance(position.move, Located)).holders
-    stack = [
-        card for card, holder in before.items() if holder == Holder((top.taker,)) and card.face.points == top.value
-    ]
-    buried = (
-        [card for card in stack[: stack.index(top.card)] if line[-1].holders[card] == lost] if top.card in stack else []
-    )
+    whole = (at.holders for at in reversed(situation.line) if not isinstance(at.move, Located))
+    before = next((each for each in whole if each.get(top.card) != lost), holders)
+    stack = [card for card, holder in before.items() if holder == in_the_row and card.face.points == top.value]
+    buried = [card for card in stack[: stack.index(top.card) if top.card in stack else 0] if holders[card] == lost]
     for card in buried:
         situation.locate(card, Whereabouts(top.taker, Sight.BENEATH, situation.now, NEVER))
     return [top._replace(card=card) for card in buried]

@@ -7,6 +7,7 @@ import pytest
 
 from device.dialogue.actions import do, prefer, redo, start, undo
 from device.dialogue.inputs import Command
+from device.table.open_table.stays import with_layout
 from rules import record
 from rules.cards import PRINTED_DECK, numbered
 from rules.moves import Leave
@@ -14,6 +15,7 @@ from rules.state import new_game
 from tests.support.scripted_open_table import ANA, BOX, CENTRE, EVA, LUIS, MASHES, midgame, rows, two_rows
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
 from tests.support.table import cards
+from vision.layout import Layout, Sticker
 
 
 @pytest.fixture
@@ -553,7 +555,9 @@ def test_a_stack_that_is_given_up_comes_back_whole_when_its_top_shows_again(tabl
     assert table.show().flip(EVA, "mash-05 mash-06 mash-07 mash-08").row(LUIS) == ",gr,,g,g,"
 
 
-def test_mash_that_has_been_hidden_on_its_pile_is_not_flipped_again():
-    table = two_rows("g1-01 mash-01 g3-01 g4-01").lift("mash-01").wait(15).put(ANA, "mash-01").wait(2)
-    table.flip(ANA, "g2-01 g2-02 g2-03 g2-04")
-    assert table.moves()[:5] == ["flip g1-01", "flip mash-01", "flip g3-01", "flip g4-01", "end"]
+@pytest.mark.parametrize(("lay_for", "turned_over_again"), [(2, True), (20, False)])
+def test_a_card_that_shows_again_at_its_spot_was_peeked_at_unless_it_had_been_left_lying(lay_for, turned_over_again):
+    mash, stays = Layout((Sticker(cards("mash-01")[0], 50 + 50j, 1.8),)), ()
+    for layout, at in ((mash, 0), (Layout(), lay_for), (mash, 60)):
+        stays = with_layout(stays, layout, at, in_play=())
+    assert stays[-1].first is turned_over_again
