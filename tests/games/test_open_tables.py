@@ -160,6 +160,10 @@ def test_a_half_covered_sticker_that_is_read_now_and_then_does_not_keep_a_game_f
     assert played(Family("mixed", seed, deck=48)).game.over
 
 
+def test_a_boxed_card_that_lies_beside_a_row_after_a_blind_spell_does_no_harm():
+    assert played(Family("odd", 810, deck=48)).game.over
+
+
 def test_the_cards_of_an_undone_swap_are_no_series_while_all_are_in_the_hand():
     outcome = played(Family("mixed", 259))
     assert not outcome.false, outcome.story()

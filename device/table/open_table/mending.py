@@ -104,8 +104,8 @@ def _take_back_series(situation: Situation, played_on: float) -> None:
         won = {card for card, holder in holders.items() if holder.boxed and holder.seats[0] == seat}
         boxed = [gap for gap in new if gap.taker == seat and gap.card in won]
         still = all(seen.since < played_on for seen in own.values() if seen.sight is Sight.AWAY)
-        left = (gap for gap in boxed if not (_was_guessed(situation, gap) or _green_under_kept_red(situation, gap)))
-        shown = values(gap for gap in left if situation.shows(gap.card))
+        left = (gap for gap in boxed if situation.shows(gap.card) and not _green_under_kept_red(situation, gap))
+        shown = values(gap for gap in left if not _was_guessed(situation, gap))
         if len(shown) > _MOST_MISTAKEN and len(situation.values_lying(seat)) < len(VALUES) and still:
             line = corrections.counted(situation.line, seat, "mega_peas", -1)
             situation.line = extend(line, *(Located(gap.card, seat) for gap in boxed))
