@@ -1,4 +1,4 @@
-"""What may follow the naming of a winner, if nobody pressed to end the game: a late move, more play, or a rematch.
+"""What may follow the naming of a winner, without a press: a late move, more play, or a rematch.
 
 For example, the table has been still for a minute and Ana is named. Luis then makes one more swap, so the game's end
 is read anew. The rows are swept up, the cards are mixed, and Ana and Luis each lay a turn: that is the next game.
@@ -39,7 +39,7 @@ def rows_are_back(ended: Line, seen: Hindsight | None, layout: Layout) -> bool:
 
 
 def flips_of_real_play(seen: Hindsight | None) -> frozenset[Card]:
-    """None until two players have rows. Cards that are only mixed, or thrown into the box, make no such rows."""
+    """Empty until two players have rows. Cards that are only mixed, or thrown into the box, make no such rows."""
     if not seen or seen.gaps or sum(map(seen.places.has_row, seen.places.seats)) < 2:
         return frozenset()
     return frozenset(_flipped(seen.situation.line))

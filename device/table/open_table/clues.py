@@ -138,6 +138,7 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
     from_the_hand = not places.has_row(seat) and places.by_seat_card(trace.spots[0]) == seat
     elsewhere -= _BY_ITS_SEAT_CARD * (from_the_hand and not last and face not in (Face.BONUS, Face.BAD_LUCK))
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
+        # Of two visits to one spot, the earlier brought it home.
         came_back = any(one_heap(spot, before) for before in trace.spots[1 : max(0, visit - 1)])
         if came_back or (face is Face.MASH and places.owner(spot, FITS) == BOX):
             continue

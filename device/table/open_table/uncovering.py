@@ -20,6 +20,7 @@ from device.table.open_table.stays import Stay, Stays, View, by_card, slid
 _OTHER_TOPS = 3  # that must have left the row; a swap seldom has so many in the hand at once
 # Seconds.
 _GATHERED = 8.0  # before and after, within which those leave
+_JUST_BOXED = 12.0  # a series that took a card of some value so lately takes no second one
 _CARRIED = 6.0  # a card that lay elsewhere so lately may have been laid there, so one more top must have left
 _AS_ONE = 1.2  # between a sticker's being buried, and the next one's showing
 
@@ -51,8 +52,7 @@ def _went_with(top: Stay, later: Stay, gone: Sequence[Stay]) -> bool:
     """Whether it was carried off with its row's other tops. Then it lies in the box, however near a row that is."""
     others = [(later.since - stay.until, stay.spot.pile) for stay in gone if stay is not top]
     values = {value for ago, value in others if -_AS_ONE < ago < _GATHERED}
-    first = max((ago for ago, _ in others if ago < _GATHERED), default=0)
-    own_value_went = any(value == top.spot.pile and -_AS_ONE < ago < first + _GATHERED / 2 for ago, value in others)
+    own_value_went = any(value == top.spot.pile and -_AS_ONE < ago < _JUST_BOXED for ago, value in others)
     lifted = later.since - top.until < _GATHERED and not (top.sticker.buried or slid(top, later))
     return lifted and len(values) >= _OTHER_TOPS and not own_value_went
 
