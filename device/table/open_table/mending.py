@@ -163,7 +163,9 @@ def _bring_back_buried(situation: Situation, top: Gap) -> list[Gap]:
     whole = (at.holders for at in reversed(situation.line) if not isinstance(at.move, Located))
     before = next((each for each in whole if each.get(top.card) != lost), holders)
     stack = [card for card, holder in before.items() if holder == in_the_row and card.face.points == top.value]
-    buried = [card for card in stack[: stack.index(top.card) if top.card in stack else 0] if holders[card] == lost]
+    if top.card not in stack:  # it had been given up in another row
+        return []
+    buried = [card for card in stack[: stack.index(top.card)] if holders[card] == lost]
     for card in buried:
         situation.locate(card, Whereabouts(top.taker, Sight.BENEATH, situation.now, NEVER))
     return [top._replace(card=card) for card in buried]

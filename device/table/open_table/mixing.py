@@ -77,7 +77,8 @@ def _end_of_mixing(stays: Sequence[Stay], gone: Sequence[Stay], old: Container[C
         lying = sum(end < stay.since <= at < stay.until for stay in points)
         if len(went) < _SEVERAL or 4 * lying > len(went):
             continue
-        bonus = any(stay.card.face is Face.BONUS and end < stay.since < max(w.since for w in went) for stay in stays)
+        last_came = max(stay.since for stay in went)
+        bonus = any(stay.card.face is Face.BONUS and end < stay.since < last_came for stay in stays)
         if not ((lying or bonus) and _may_be_a_series(went, won)) or any(stay.card in old for stay in went):
             end = at
     return end

@@ -104,12 +104,13 @@ def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]
     in_centre = [new for new in cards if not places.owner(new.stays[0].spot, FITS)]
 
     def retimed(new: NewCard) -> NewCard:
-        laid = [(at, seat) for at, seat in in_rows if seat and new.at < at < new.stays[0].until]
+        first, *later = new.stays
+        laid = [(at, seat) for at, seat in in_rows if seat and new.at < at < first.until]
         if not (laid and new in in_centre and (new.card.face.points or new.card.face is Face.MASH)):
             return new
-        if not new.stays[1:] and places.owner(new.stays[0].spot):  # it may have been laid at a new spot
+        if not later and places.owner(first.spot):  # it may have been laid at a new spot
             return new
-        if laid[0][1] in (places.owner(stay.spot) for stay in (*new.stays[1:2], *new.stays[1:][-1:])):  # that turn's
+        if later and laid[0][1] in (places.owner(later[0].spot), places.owner(later[-1].spot)):  # it was that turn's
             return new
         if any(other is not new and other.at < laid[0][0] and other.stays[0].until > new.at for other in in_centre):
             return new
