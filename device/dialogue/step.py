@@ -117,7 +117,8 @@ def _see(flow: Flow, sighting: Sighting) -> Flow:
         return announcements.notice(flow, "clock", say("Paused: no card counts"))
     if arrived and flow.dialogs and flow.running and flow.watching:
         return replace(close(flow), ok_again_at=flow.now + _STILL_IN_THE_MENU)
-    if flow.started and flow.game.over and (flips := ending.rematch_flips(flow.gathering) or table.next_games_flips):
+    one_turn = ending.rematch_flips(flow.gathering) if flow.game.over else frozenset()
+    if flow.started and (flips := one_turn or table.next_games_flips):
         flow = rematch(flow)
         return _see(replace(flow, table=table.begun(flow.timeline, flips)), sighting)
     return flow

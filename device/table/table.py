@@ -162,7 +162,7 @@ class Table(ABC):
 
     @property
     def next_games_flips(self) -> frozenset[Card]:
-        """Those of a game that the family has plainly begun since this one ended."""
+        """Those of a game that the family has plainly begun since this one was swept up."""
         return frozenset()
 
     @property

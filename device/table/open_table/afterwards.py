@@ -1,18 +1,23 @@
-"""What may follow the naming of a winner, without a press: a late move, more play, or a rematch.
+"""What may follow the naming of a winner or the sweeping of the table: a late move, more play, or the next game.
 
 For example, the table has been still for a minute and Ana is named. Luis then makes one more swap, so the game's end
 is read anew. The rows are swept up, the cards are mixed, and Ana and Luis each lay a turn: that is the next game.
+So it is if the rows were swept up halfway, unless the same cards come back.
 """
 
+from device.table.account.holders import Holders
 from device.table.account.line import Line
 from device.table.open_table.closing_time import finished
 from device.table.open_table.hindsight import Hindsight
-from device.table.open_table.places import FITS, Spot
 from device.table.open_table.settled import STAYS_AWAY
 from rules.cards import VALUES, Card, Face
 from rules.moves import FixTable, Flip, Steal, Swap
 from rules.plans import rows_of
 from vision.layout import Layout
+
+_MOST = 0.7  # of the stacks, and of the cards that lie there; a turn may have gone by unseen
+_SEVERAL = 3
+_UNLIKELY = 0.005
 
 
 def revised(ended: Line, seen: Hindsight, now: float) -> Line:
@@ -29,20 +34,51 @@ def revised(ended: Line, seen: Hindsight, now: float) -> Line:
     return line if laid_late or _outcome(line) != _outcome(ended) else ended
 
 
-def rows_are_back(ended: Line, seen: Hindsight | None, layout: Layout) -> bool:
-    """Whether the rows lie there again, in a game that ended with cards still to come. Then nobody was tidying up."""
-    if not seen or ended[-2].move != FixTable("centre", 0):
-        return False
-    in_rows = [sticker.card for sticker in layout.stickers if seen.places.rows.owner(Spot.of(sticker), FITS)]
-    holders = (ended[-1].holders.get(card) for card in in_rows)
-    return len(in_rows) > len(VALUES) and all(holder and not holder.boxed for holder in holders)
+def shows_rows(layout: Layout) -> bool:
+    """A single card may have been overlooked by whoever swept up."""
+    return sum(sticker.card.face.points > 0 for sticker in layout.stickers) > 1
 
 
-def flips_of_real_play(seen: Hindsight | None) -> frozenset[Card]:
-    """Empty until two players have rows. Cards that are only mixed, or thrown into the box, make no such rows."""
+def has_rows(line: Line) -> bool:
+    """Whether the game has several more cards in them than a series that it has missed could have taken."""
+    game = line[-1].game
+    rows = [[len(stack) for stack in game.player(seat).row if stack] for seat in game.seats]
+    series = (sum(row) if game.series == "row" else len(row) for row in rows if len(row) > _SEVERAL)
+    return sum(map(sum, rows)) - max(series, default=0) >= _SEVERAL
+
+
+def goes_on(swept: Line, layout: Layout, since: Line) -> bool:
+    """Whether a game with cards still to come was not given up after all. `since` is the play after the sweeping.
+
+    It goes on if its rows lie there again, at any spots. It also does if too many cards in a row are new to it for
+    the deck to have been mixed.
+    """
+    game, held = swept[-1].game, _in_rows(swept)
+    stacks = {(holder.seats[0], card.face.points) for card, holder in held.items()}
+    lying = [sticker.card in held for sticker in layout.stickers if sticker.card.face.points]
+    back = sum(lying) >= max(min(len(VALUES) + 1, _MOST * len(stacks)), _MOST * len(lying))
+    if game.over:
+        return back and any(lying) and swept[-2].move == FixTable("centre", 0)
+    flips = _flipped(since)
+    unmixed = swept[-1].holders.keys().isdisjoint(flips) and (game.centre / game.deck) ** len(flips) < _UNLIKELY
+    return back or unmixed or not has_rows(swept)
+
+
+def flips_of_next_game(swept: Line, seen: Hindsight | None) -> frozenset[Card]:
+    """Empty until two players have rows. Cards that are only mixed, or thrown into the box, make no such rows.
+
+    After an unfinished game the deck must also be seen to have been mixed: some card is flipped a second time, and
+    they are not all from its rows, which may be being laid out again.
+    """
     if not seen or seen.gaps or sum(map(seen.places.has_row, seen.places.seats)) < 2:
         return frozenset()
-    return frozenset(_flipped(seen.situation.line))
+    flips, held = frozenset(_flipped(seen.situation.line)), _in_rows(swept)
+    mixed = not flips.isdisjoint(swept[-1].holders) and any(card.face.points and card not in held for card in flips)
+    return flips if swept[-1].game.over or mixed else frozenset()
+
+
+def _in_rows(line: Line) -> Holders:
+    return {card: at for card, at in line[-1].holders.items() if card.face.points and at.seats[0] and not at.boxed}
 
 
 def _flipped(line: Line) -> list[Card]:

@@ -9,6 +9,7 @@ from device.table.account.holders import Change, Located
 from device.table.account.line import Line, extend
 from device.table.account.timeline import common
 from device.table.comparison.gaps import Sight, Whereabouts
+from device.table.open_table.afterwards import has_rows, shows_rows
 from device.table.open_table.hindsight import Hindsight, settled_at
 from device.table.open_table.places import Places, Spot
 from device.table.open_table.settled import STAYS_AWAY, Circumstances, Settled
@@ -107,7 +108,9 @@ class Memory:
                 bump = bump_since(settled.stays, layout)
                 stays, places = after_restart(settled.stays, layout, bump), settled.places.bumped(bump)
                 settled = replace(settled, stays=stays, places=places)
-            given = replace(self.given, blind_ends=(*self.given.blind_ends, at)[-_BLIND_SPELLS:])
+            packed_away = has_rows(line) and not shows_rows(layout)  # no play that went unseen leaves that
+            ends = self.given.blind_ends if packed_away else (*self.given.blind_ends, at)[-_BLIND_SPELLS:]
+            given = replace(self.given, blind_ends=ends)
             memory = replace(self, given=given, sees_since=None, restarted=False)
         if not self.looked and layout.stickers:  # several at the very first look merely lay there
             settled = replace(settled, since=at + _FIRST_LOOK) if len(layout.stickers) > 1 else settled

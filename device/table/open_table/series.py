@@ -45,16 +45,17 @@ def sweeps(
         lying = {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.LIES)} - {0}
         lacking = len(VALUES) - len(gone | in_hand | lying if most else gone | in_hand)
         tidying = ending and len(gone & lying) < _SEVERAL  # whoever tidies up takes whole stacks
+        # Chairs are changed, or the whole table is swept.
+        two_rows = sum(gap.astray and gap.giver != seat for gap in found) >= _MOST_OF_A_ROW
         if len(gone) == len(VALUES):
             yield sweep
         elif not lacking and len(gone) >= 2 and now - sweep.at >= AT_REST:
             # Nobody begins to tidy up by taking one card of each value, the last from this row.
             one_of_each = len(missing) == len(VALUES) == len(values(missing)) and missing[-1].giver == seat
-            two_rows = sum(gap.astray and gap.giver != seat for gap in found) >= _MOST_OF_A_ROW  # chairs are changed
             doubtful = tidying or (two_rows and sweep.at >= played_on)
             yield sweep._replace(certain=most and (one_of_each or not doubtful))
         elif most and lacking == 1 and seat == game.turn and game.flips_due and now - sweep.at >= STAYS_AWAY:
-            yield sweep  # a flip that was never seen completed it
+            yield sweep._replace(certain=not two_rows)  # a flip that was never seen completed it
         elif most and sweep.at < played_on and not tidying:
             yield sweep
 

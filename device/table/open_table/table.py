@@ -6,8 +6,8 @@ into the timeline, and what differs from the old line is the news. `wait` reads 
 more may be supposed, and lets the referee speak.
 
 What the buttons or the page say settles the game as it then stands, and only what comes after it is read anew.
-Only an ok in the first round does not. Once a game has ended and been swept up, a silent copy of this table reads
-whatever follows, so that a rematch is known from its first flip.
+Only an ok in the first round does not. Once a game has been swept up, whether it had ended or not, a silent copy of
+this table reads whatever follows, so that the next game is known from its first flip.
 `now` is on the companion's clock, and `at` on the memory's, which runs on across a restart.
 """
 
@@ -56,7 +56,7 @@ class OpenTable(Table):
     withdrawn: tuple[telling.Gist, ...] = ()  # trades that are not told again, if they come back
     doubted_at: float | None = None  # since when a reading has waited to be believed
     winner_held_at: float | None = None  # since when the winner waits for mash to be shown
-    next_game: "OpenTable | None" = None  # it is read in silence, once this one has ended and been swept up
+    next_game: "OpenTable | None" = None  # it is read in silence, once this one has been swept up
 
     @property
     def memory(self) -> Memory:
@@ -80,22 +80,20 @@ class OpenTable(Table):
             stirred_at=now if spots[0] != spots[1] or sighting.seat_cards != old.seat_cards else self.stirred_at,
             restless_at=at if old.arms or sighting.arms else self.restless_at,
         )
-        gone = self.game.over and (self.swept or not _has_rows(sighting))
-        if gone and not afterwards.rows_are_back(self.line, self.hindsight, sighting):
-            next_game = self.next_game or table.begun(Timeline.of(self.line[0].game))
-            return replace(table, next_game=replace(next_game.see(sighting, now, counting), news=()))
+        if self.next_game and not afterwards.goes_on(self.line, sighting, self.next_game.line):
+            return replace(table, next_game=replace(self.next_game.see(sighting, now, counting), news=()))
         table = replace(table, next_game=None) if self.swept else table
-        return table._caught_up(at) if counting else table
+        return (table._caught_up(at) if counting else table)._watching_for_next_game()
 
     def wait(self, now: float, quiet: float) -> Table:
         at = self.memory.time(now)
-        table = self._caught_up(at)
+        table = self._caught_up(at)._watching_for_next_game()
         memory, seen = table.memory, table.hindsight
         if table.winner_held_at is not None and not table.game.over:  # play has gone on after all
             table = replace(table, winner_held_at=None)
         if table.winner_held_at is not None and at - max(table.winner_held_at, memory.changed_at) >= _SPREADING:
             return replace(table, winner_held_at=None, news=(*table.news, GameOver()))
-        if not seen or memory.sees_since is not None or table.swept:
+        if not seen or memory.sees_since is not None or (table.swept and table.game.over):
             return table
         due = any(memory.given.now < memory.changed_at + wait <= at for wait in _READ_AGAIN_AFTER)
         if table.game.over:
@@ -104,14 +102,14 @@ class OpenTable(Table):
         if due or (doubts and at - memory.given.now >= _TICK):
             table = table._read(at)
         calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.restless_at))
-        return table._refereed(at) if calm >= _SPEAKS_AFTER else table
+        return table._refereed(at) if calm >= _SPEAKS_AFTER and not table.swept else table
 
     def blinded(self) -> Table:
         return replace(self, kept=self.memory.blinded(), doubted_at=None)
 
     def told(self, moves: Sequence[Move], now: float) -> Table:
         table = self._at(self.memory.time(now))
-        if moves[0] == End() and not self.game.flips_due and not self.game.over:  # so play has gone on
+        if moves[0] == End() and not (self.game.flips_due or self.game.over or self.swept):  # so play has gone on
             if not self.game.centre:  # a last theft may yet follow a child's ok
                 return table.ended(now)
             if not moves[1:] and table._is_learning_places():
@@ -203,7 +201,7 @@ class OpenTable(Table):
 
     @property
     def next_games_flips(self) -> frozenset[Card]:
-        return afterwards.flips_of_real_play(self.next_game.hindsight if self.next_game else None)
+        return afterwards.flips_of_next_game(self.line, self.next_game.hindsight if self.next_game else None)
 
     @property
     def saved(self) -> Saved:
@@ -220,6 +218,15 @@ class OpenTable(Table):
         counted = {card: turn.seat for turn in islice(turns(self.line), OPEN_TURNS + 1) for card in turn.flips}
         given = replace(self.memory.given, now=at, seat_cards=seat_cards, asks=asks, counted=counted)
         return replace(self, kept=replace(self.memory, given=given))
+
+    def _watching_for_next_game(self) -> "OpenTable":
+        """From when the table is seen to be swept."""
+        if self.swept or afterwards.shows_rows(self.layout):
+            return self
+        seen = not self.behind and self.memory.sees_since is None
+        if self.game.over or (seen and afterwards.has_rows(self.line)):
+            return replace(self, next_game=self.begun(Timeline.of(self.line[0].game)))
+        return self
 
     def _caught_up(self, at: float) -> "OpenTable":
         if self.swept or not (self.behind or self.memory.sees_since is not None):
@@ -277,7 +284,7 @@ class OpenTable(Table):
         told, withdrawn = telling.worth_hearing(self.line, line, self.withdrawn)
         table = replace(self, timeline=timeline, withdrawn=withdrawn, robots_move=None)
         ends = line[-1].game.over and not self.game.over
-        if ends and _has_rows(self.layout) and counting_mash.may_decide(line):
+        if ends and afterwards.shows_rows(self.layout) and counting_mash.may_decide(line):
             told = [Irregularity("show mash") if item == GameOver() else item for item in told]
             table = replace(table, winner_held_at=self.memory.given.now)
         return replace(table, news=(*self.news, *told))
@@ -306,7 +313,3 @@ class OpenTable(Table):
         memory = replace(self.memory, given=given).settled_at(timeline.line, self.line, self.hindsight)
         table = replace(self, timeline=timeline, kept=memory, hindsight=None, robots_move=None, withdrawn=())
         return table._reread()
-
-
-def _has_rows(layout: Layout) -> bool:
-    return any(sticker.card.face.points for sticker in layout.stickers)

@@ -3,7 +3,7 @@
 import pytest
 
 from device.dialogue.editing import renaming
-from tests.support.scripted_open_table import ANA, BOX, CENTRE, LUIS, MASHES, midgame, rows, two_rows
+from tests.support.scripted_open_table import ANA, BOX, CENTRE, EVA, LUIS, MASHES, midgame, rows, two_rows
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
 
 
@@ -156,3 +156,40 @@ def test_a_game_that_seemed_tidied_up_goes_on_when_its_rows_are_back():
         table.show()
     table.wait(5).put(CENTRE, "mash-09 g1-09").wait(3)
     assert (table.game.over, table.game.turn, rows(table)) == (False, LUIS, before)
+
+
+def swept_halfway(**options):
+    table = midgame(**options)
+    table.rows_before = rows(table)
+    return table.lift(" ".join(map(str, table.lying))).wait(30)
+
+
+def begin_anew(table):
+    table.flip(ANA, "g5-01 g2-07 g4-08 mash-01").flip(LUIS, "g1-03 g3-07 g6-08 r4-02")
+    assert (rows(table), table.game.centre) == ([",g,,g,g,", "g,,g,r,,g", ",,,,,"], 115)
+    assert not [words for words in table.spoken if "Mega" in words]
+
+
+def test_a_game_that_is_swept_up_halfway_gives_way_to_the_next_one():
+    begin_anew(swept_halfway())
+
+
+def test_a_game_that_was_left_unfinished_gives_way_to_the_one_that_is_played_another_day(tmp_path):
+    table = midgame(folder=tmp_path).switch_off()
+    table.lying, before = {}, rows(table)
+    assert (rows(table.switch_on(tmp_path).wait(30)), table.scores()) == (before, [0, 0, 0])
+    begin_anew(table)
+
+
+def test_rows_that_are_laid_out_again_card_by_card_are_no_new_game():
+    table = swept_halfway()
+    table.put(LUIS, "g4-01 g2-01 r2-01 g5-01").put(EVA, "g6-01 g4-02 g1-02 mash-01")
+    table.put(ANA, "g1-01 g1-03 g2-02 g3-01 g3-02 g6-02 thief-01 badluck-01").wait(5)
+    table.put(CENTRE, MASHES).put(LUIS, MASHES).wait(2)
+    assert (rows(table), table.game.player(LUIS).mash, table.game.centre) == (table.rows_before, 4, 103)
+
+
+def test_children_who_sweep_their_rows_away_and_flip_on_are_still_in_the_same_game():
+    table = swept_halfway(deck=30).flip(LUIS, "g1-07 g3-07 g4-07 g6-07").flip(EVA, "g3-08 g4-08 g5-08 g6-08")
+    table.flip(ANA, "g4-09 g5-09 mash-08 mash-09")
+    assert (rows(table), table.game.player(EVA).mash) == ([",,,g,g,", "g,,g,g,,g", ",,g,g,g,g"], 1)

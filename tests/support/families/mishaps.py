@@ -229,7 +229,7 @@ class Mishaps:
             yield from self._lift_and_lay(player, tops)
         for stack in (stack for stack in stacks if not stack[-1].red and any(card.red for card in stack)):
             if family.does("reds on top", 0.7):
-                stack.sort(key=lambda card: card.red)
+                stack.append(stack.pop(max(n for n, card in enumerate(stack) if card.red)))
                 yield from table.put(stack[-1], table.in_row(stack[-1], seat, len(stack) - 1), seat)
                 family.note("red on top", seat, stack[-1].sticker)
         if (high := [stack for stack in stacks if stack[1:]]) and family.does("stack spread out", 0.2):
