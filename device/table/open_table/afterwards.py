@@ -47,18 +47,22 @@ def has_rows(line: Line) -> bool:
     return sum(map(sum, rows)) - max(series, default=0) >= _SEVERAL
 
 
+def rows_lie_there(line: Line, layout: Layout) -> bool:
+    """Whether many of the cards of the game's rows do, at any spots, and few others."""
+    held = _in_rows(line)
+    stacks = {(holder.seats[0], card.face.points) for card, holder in held.items()}
+    lying = [sticker.card in held for sticker in layout.stickers if sticker.card.face.points]
+    return sum(lying) >= max(1, min(len(VALUES) + 1, _MOST * len(stacks)), _MOST * len(lying))
+
+
 def goes_on(swept: Line, layout: Layout, since: Line) -> bool:
     """Whether a game with cards still to come was not given up after all. `since` is the play after the sweeping.
 
-    It goes on if its rows lie there again, at any spots. It also does if too many cards in a row are new to it for
-    the deck to have been mixed.
+    It goes on if its rows lie there again, or if too many flips are new to it for the deck to have been mixed.
     """
-    game, held = swept[-1].game, _in_rows(swept)
-    stacks = {(holder.seats[0], card.face.points) for card, holder in held.items()}
-    lying = [sticker.card in held for sticker in layout.stickers if sticker.card.face.points]
-    back = sum(lying) >= max(min(len(VALUES) + 1, _MOST * len(stacks)), _MOST * len(lying))
+    game, back = swept[-1].game, rows_lie_there(swept, layout)
     if game.over:
-        return back and any(lying) and swept[-2].move == FixTable("centre", 0)
+        return back and swept[-2].move == FixTable("centre", 0)
     flips = _flipped(since)
     unmixed = swept[-1].holders.keys().isdisjoint(flips) and (game.centre / game.deck) ** len(flips) < _UNLIKELY
     return back or unmixed or not has_rows(swept)

@@ -220,13 +220,14 @@ class OpenTable(Table):
         return replace(self, kept=replace(self.memory, given=given))
 
     def _watching_for_next_game(self) -> "OpenTable":
-        """From when the table is seen to be swept."""
-        if self.swept or afterwards.shows_rows(self.layout):
+        """From when the table is seen to be swept, or to have been while the companion was off."""
+        if self.swept or self.memory.sees_since is not None:
             return self
-        seen = not self.behind and self.memory.sees_since is None
-        if self.game.over or (seen and afterwards.has_rows(self.line)):
-            return replace(self, next_game=self.begun(Timeline.of(self.line[0].game)))
-        return self
+        if afterwards.shows_rows(self.layout):
+            swept = self.game.over and not self.hindsight and not afterwards.rows_lie_there(self.line, self.layout)
+        else:
+            swept = self.game.over or (not self.behind and afterwards.has_rows(self.line))
+        return replace(self, next_game=self.begun(Timeline.of(self.line[0].game))) if swept else self
 
     def _caught_up(self, at: float) -> "OpenTable":
         if self.swept or not (self.behind or self.memory.sees_since is not None):

@@ -193,3 +193,9 @@ def test_children_who_sweep_their_rows_away_and_flip_on_are_still_in_the_same_ga
     table = swept_halfway(deck=30).flip(LUIS, "g1-07 g3-07 g4-07 g6-07").flip(EVA, "g3-08 g4-08 g5-08 g6-08")
     table.flip(ANA, "g4-09 g5-09 mash-08 mash-09")
     assert (rows(table), table.game.player(EVA).mash) == ([",,,g,g,", "g,,g,g,,g", ",,g,g,g,g"], 1)
+
+
+def test_the_next_game_may_have_begun_before_the_companion_is_switched_on(tmp_path):
+    table = swept_after_a_game(folder=tmp_path).switch_off().put(ANA, "g2-07 g4-07 g6-07 mash-07").switch_on(tmp_path)
+    table.flip(LUIS, "g1-08 g3-08 g5-08 r5-02")
+    assert (rows(table), table.game.player(ANA).mash) == ([",g,,g,,g", "g,,g,,gr,"], 1)
