@@ -77,6 +77,7 @@ class Session:
     told: list = field(
         default_factory=list
     )  # the time and the gist of each swap, theft, pea and series that it counted
+    told_again: list = field(default_factory=list)  # likewise, with the gist of one that it had taken back
     said: list = field(default_factory=list)  # the time, the tune and the words of each screen that sounded
     record: list = field(default_factory=list)  # the time and the text of each line, `undo` among them
     games: list = field(default_factory=list)  # each with the time from which it held
@@ -108,6 +109,7 @@ class Session:
             self.record += [(time, line) for line in lines]
             old, new = _gists(before), _gists(moment.flow)
             self.told += [(time, gist) for gist in (new - old - self.undone).elements()]
+            self.told_again += [(time, gist) for gist in ((new - old) & self.undone).elements()]
             self.undone -= new - old
             self.undone += Counter({gist: n for gist, n in (old - new).items() if gist[0] != "series"})
             self.taken_back += lines.count("undo")

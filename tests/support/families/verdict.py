@@ -109,6 +109,9 @@ class Outcome:
             blind = any(since <= time <= until for since, until in self.family.blind_spells)
             early = 600 if "row not cashed" in self.family.habits and what == "series" else _EARLY[what]
             near = [entry for entry in told if entry[1] == gist and -early < entry[0] - time < _LATE]
+            near = near or [
+                entry for entry in self.session.told_again if entry[1] == gist and -1 < entry[0] - time < _LATE
+            ]
             found = sorted(near, key=lambda entry: abs(entry[0] - time))[:1] or _in_parts(gist, time, told)
             told = [entry for entry in told if all(entry is not other for other in found)]
             waved = what == "pea" and "pea waved" in self.family.habits  # only the missed turn shows it
