@@ -8,11 +8,12 @@ So it is if the rows were swept up halfway, unless the same cards come back.
 from device.table.account.holders import Holders
 from device.table.account.line import Line
 from device.table.open_table.closing_time import finished
-from device.table.open_table.hindsight import Hindsight
+from device.table.open_table.hindsight import OPEN_TURNS, Hindsight
 from device.table.open_table.settled import STAYS_AWAY
 from rules.cards import VALUES, Card, Face
 from rules.moves import FixTable, Flip, Steal, Swap
 from rules.plans import rows_of
+from rules.state import FLIPS
 from vision.layout import Layout
 
 _MOST = 0.7  # of the stacks, and of the cards that lie there; a turn may have gone by unseen
@@ -40,11 +41,15 @@ def shows_rows(layout: Layout) -> bool:
 
 
 def has_rows(line: Line) -> bool:
-    """Whether the game has several more cards in them than a series that it has missed could have taken."""
+    """Whether the game has several more cards in them than a series that it has missed could have taken.
+
+    Its first turns do not count, since they may be no play at all. If those are swept up, `mixing` forgets them.
+    """
     game = line[-1].game
     rows = [[len(stack) for stack in game.player(seat).row if stack] for seat in game.seats]
     series = (sum(row) if game.series == "row" else len(row) for row in rows if len(row) > _SEVERAL)
-    return sum(map(sum, rows)) - max(series, default=0) >= _SEVERAL
+    under_way = len(line[-1].holders) > OPEN_TURNS * FLIPS
+    return under_way and sum(map(sum, rows)) - max(series, default=0) >= _SEVERAL
 
 
 def rows_lie_there(line: Line, layout: Layout) -> bool:
@@ -69,12 +74,12 @@ def goes_on(swept: Line, layout: Layout, since: Line) -> bool:
 
 
 def flips_of_next_game(swept: Line, seen: Hindsight | None) -> frozenset[Card]:
-    """Empty until two players have rows. Cards that are only mixed, or thrown into the box, make no such rows.
+    """Empty until two players have rows.
 
     After an unfinished game the deck must also be seen to have been mixed: some card is flipped a second time, and
     they are not all from its rows, which may be being laid out again.
     """
-    if not seen or seen.gaps or sum(map(seen.places.has_row, seen.places.seats)) < 2:
+    if not seen or seen.gaps or not seen.places.has_two_rows:
         return frozenset()
     flips, held = frozenset(_flipped(seen.situation.line)), _in_rows(swept)
     mixed = not flips.isdisjoint(swept[-1].holders) and any(card.face.points and card not in held for card in flips)

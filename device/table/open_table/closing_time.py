@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from device.table.account.line import Line, extend, turns
 from device.table.comparison.gaps import Gap
-from device.table.open_table.settled import Circumstances
-from device.table.open_table.sharing import flips_due
+from device.table.open_table.settled import Circumstances, flips_due
 from rules.cards import VALUES
 from rules.moves import End, FixTable
 from rules.state import FLIPS, Game

@@ -32,7 +32,7 @@ _PEEKED, _NEVER_LAID = 0.5, 1.5  # it went while the turn's other cards lay ther
 _EAGER = (0, 0.8, 2.8)  # it opens while none, one or more of the last one's cards wait to be placed
 _ALL_PLACED = (0, 0.3, 2.5, 3.0, 3.5, 4.5)  # it goes on after so many cards have just been placed, swapped or boxed
 _PAST_BLINDNESS = 2.5  # it goes on after a blind spell
-_HAND_EMPTIED = 1.5  # it goes on in the centre, after a pause, when the card before was laid from the hand
+_HAND_EMPTIED = 3.0  # it goes on in the centre, after a pause, when the card before was laid from the hand
 _NO_PAUSE = 0.8  # before it opens; this only breaks ties
 # That a card is a seat's, for where it lies.
 _WRONG_PLACE = 6.0  # it was laid far from that seat's place

@@ -13,8 +13,7 @@ from itertools import pairwise
 from device.table.account.line import Line, turns
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places
-from device.table.open_table.settled import Settled
-from device.table.open_table.sharing import flips_due
+from device.table.open_table.settled import Settled, flips_due
 from device.table.open_table.stays import Stay, apart, by_card
 from rules.cards import Face
 from rules.state import Game

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE, Sight
 from device.table.open_table.places import FITS
-from device.table.open_table.settled import AT_REST, INSTANT, STAYS_AWAY, Circumstances, Settled
-from device.table.open_table.sharing import Share, flips_due
+from device.table.open_table.settled import AT_REST, INSTANT, STAYS_AWAY, Circumstances, Settled, flips_due
+from device.table.open_table.sharing import Share
 from device.table.open_table.stays import FOR_EVER, Stay, Stays, View, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS

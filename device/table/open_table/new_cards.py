@@ -17,7 +17,7 @@ from typing import NamedTuple
 from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.places import BOX, FITS, Places, bearing
 from device.table.open_table.settled import INSTANT, Settled
-from device.table.open_table.stays import Stay, Stays, by_card, may_share_stack, slid
+from device.table.open_table.stays import Stay, Stays, View, by_card, may_share_stack, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS, FLIPS
 
@@ -112,7 +112,10 @@ def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]
             return new
         if later and laid[0][1] in (places.owner(later[0].spot), places.owner(later[-1].spot)):  # it was that turn's
             return new
-        if any(other is not new and other.at < laid[0][0] and other.stays[0].until > new.at for other in in_centre):
+        elsewhere = later and places.owner(later[0].spot, FITS) > 0
+        if not elsewhere and any(
+            other is not new and other.at < laid[0][0] and other.stays[0].until > new.at for other in in_centre
+        ):
             return new
         return new._replace(at=max(at for at, seat in laid[:FLIPS] if seat == laid[0][1]) + INSTANT)
 
@@ -206,7 +209,19 @@ def _of_one_card(own: list[Stay], settled: Settled, wary_after: float) -> list[N
     alike = settled.stays_by_value[first.card.face.points]
     stack = [stay for stay in alike if stay is not first and may_share_stack(stay.sticker, first.sticker)]
     wary = first.since > wary_after and any(stay.lasts for stay in stack)
-    return [NewCard(first.card, tuple(own), first.since, uncovered=wary or _was_uncovered(first, stack, settled))]
+    uncovered = wary or _was_uncovered(first, stack, settled) or _glimpsed_under_a_red(own, stack)
+    return [NewCard(first.card, tuple(own), first.since, uncovered=uncovered)]
+
+
+def _glimpsed_under_a_red(own: list[Stay], stack: list[Stay]) -> bool:
+    """A red is lifted for a moment, to tuck a green under it, and shows the one that was tucked there before."""
+    first, *later = own
+    reds = [stay for stay in stack if stay.card.face.red]
+    before = {red.card for red in reds if red.since < first.since < red.until + _UNCOVERS}
+    at = first.since + _UNCOVERS
+    back = any(red.card in before and red.since <= at < red.until and red.view(at) != View.BURIED for red in reds)
+    hidden = first.until <= at or first.view(at) == View.BURIED
+    return first.card.face.green and back and hidden and not (later and later[0].since < first.until + _UNCOVERS)
 
 
 def _was_uncovered(first: Stay, stack: list[Stay], settled: Settled) -> bool:

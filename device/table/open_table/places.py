@@ -91,6 +91,11 @@ class Places:
         """Whether most players keep theirs face up."""
         return 2 * sum(map(self.has_pile, self.seats)) > len(self.seats)
 
+    @property
+    def has_two_rows(self) -> bool:
+        """Cards that are only mixed, or dealt from a pile, do not make those."""
+        return sum(map(self.has_row, self.seats)) > 1
+
     def has_pile(self, seat: int, besides: Spot | None = None) -> bool:
         """Of mash that lies face up, and perhaps `besides` the heap on which that card lies."""
         return any(

@@ -52,6 +52,9 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[
                 new_spot = card.face.points and not stay.first and not places.rows.owner(stay.spot, FITS / 2)
                 if new_spot and places.owner(stay.spot) not in (BOX, holder):
                     seats[stay] = _likeliest_row(stay, holder, places, shares, trades) or seats[stay]
+            if card.face is Face.THIEF and before and seats.get(before, holder) == seats.get(stay) == holder:
+                # One that leaves its pile has been played, even if it is laid with its holder's own used cards.
+                seats[stay] = holder if slid(before, stay) else NOWHERE
             if card.face is not Face.BAD_LUCK:
                 holder = seats.get(stay) or holder
             elif before and stay in seats:

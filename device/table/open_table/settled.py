@@ -1,16 +1,20 @@
 """Where a reading starts from: the game as far as it is no longer in doubt, and the circumstances of this moment."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
-from device.table.account.line import Line, this_turn
+from device.table.account.line import Line, this_turn, turns
 from device.table.comparison.gaps import NEVER, AllWhereabouts, Sight
 from device.table.open_table.order import Order, order_of
 from device.table.open_table.places import Places
 from device.table.open_table.stays import Stay, Stays
-from rules.cards import Card
+from rules.cards import Card, Face
+from rules.state import BONUS_FLIPS, FLIPS
+
+_LATELY = 16  # turns
 
 # Seconds.
 INSTANT = 0.001  # less than the clock's step
@@ -44,6 +48,11 @@ class Settled:
         return order_of(self.line)
 
     @cached_property
+    def short_turns(self) -> int:
+        """How many of the latest have lacked a flip."""
+        return sum(flips_due(turn.flips) > 0 for turn in islice(turns(self.line), 1, _LATELY) if turn.flips)
+
+    @cached_property
     def flips(self) -> tuple[Card, ...]:
         """Those that the line's last turn has already, perhaps typed in."""
         return this_turn(self.line).flips
@@ -62,3 +71,8 @@ class Circumstances:
     corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value
     blind_ends: tuple[float, ...] = ()  # each time that the camera saw again after a blind spell
     asks: frozenset[int] = frozenset()  # the seats whose swaps wait for `ok`
+
+
+def flips_due(cards: Sequence[Card]) -> int:
+    """By the book, after these flips of one turn."""
+    return FLIPS + BONUS_FLIPS * sum(card.face is Face.BONUS for card in cards) - len(cards)

@@ -15,14 +15,15 @@ from typing import NamedTuple
 from device.table.open_table.clues import Clue, Landing, Trace, landings, misnamed
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places, with_spot
-from device.table.open_table.settled import Settled
+from device.table.open_table.settled import Settled, flips_due
 from device.table.open_table.stays import Stays
-from rules.cards import Card, Face
-from rules.state import BONUS_FLIPS, FLIPS
+from rules.cards import Face
+from rules.state import FLIPS
 
 # Costs, on the scale of `clues`.
 _SHORT = 3.0  # for each flip of a turn that was never seen
 _SHORT_IF_BLIND = 0.3
+_SHORT_AGAIN, _HABIT = 0.5, 3  # less for each recent turn that was short too, up to so many
 _EXTRA, _SIXTH = 3.5, 1.0  # a fifth card; and a sixth, since six are what an unseen bonus leaves
 _LATE = 1.5  # a turn's last card is laid from the hand after the next turn has begun
 _PEA = 1.5  # a player is passed over while a bad-luck pea is about; less than a fifth card
@@ -90,7 +91,7 @@ def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
             way = way._replace(to_miss=way.to_miss + clue.peas, peas=max(0, way.peas - used))
         grown.append(way._replace(cost=way.cost + min(each.cost for _, each in lands) + clue.no_flip * (not taken)))
         if not taken:
-            grown += _going_on(way, clue, lands, open_turns=len(way.seats) - settled.flips_done)
+            grown += _going_on(way, clue, lands, _short(settled), open_turns=len(way.seats) - settled.flips_done)
             grown += _opening(way, clue, lands, most=grown[0].cost + _HOPELESS, settled=settled)
     grown.sort(key=lambda way: way.cost)
     best: dict[object, Way] = {}
@@ -110,11 +111,6 @@ def dealt(way: Way, cards: Sequence[NewCard]) -> list[Share]:
     for nth, turn, _, home in way.flips:
         shares[turn].flips.append(Dealt(cards[nth], () if home is None else cards[nth].visits[home]))
     return shares
-
-
-def flips_due(cards: Sequence[Card]) -> int:
-    """By the book, after these flips of one turn."""
-    return FLIPS + BONUS_FLIPS * sum(card.face is Face.BONUS for card in cards) - len(cards)
 
 
 @lru_cache(maxsize=512)
@@ -140,7 +136,12 @@ def _learning(way: Way, clue: Clue) -> Way:
     return way._replace(places=with_spot(way.places, seat, trace.spots[home]))
 
 
-def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterator[Way]:
+def _short(settled: Settled) -> float:
+    """In a family that keeps mash face down, or tucks cards away, an unseen flip is no surprise."""
+    return _SHORT - _SHORT_AGAIN * min(_HABIT, settled.short_turns)
+
+
+def _going_on(way: Way, clue: Clue, lands: Landings, short: float, open_turns: int) -> Iterator[Way]:
     """The card joins the turn under way; or the one before, if that lacks a card and this one has hardly begun."""
     card, turn, cost = clue.trace.card, len(way.seats) - 1, way.cost + clue.flip
     for seat, (landed, home) in lands:
@@ -151,12 +152,13 @@ def _going_on(way: Way, clue: Clue, lands: Landings, open_turns: int) -> Iterato
             yield Way(total, flips, way.places, way.seats, due, True, False, peas, way.to_miss, way.own_order)
         if way.lacking and open_turns > 1 and seat == way.seats[-2] and home == 0 and card.face.points:
             flips = (*way.flips, Choice(clue.nth, turn - 1, seat, home))
-            yield way._replace(cost=cost + landed + _LATE - _SHORT, flips=flips, lacking=False)
+            yield way._replace(cost=cost + landed + _LATE - short, flips=flips, lacking=False)
 
 
 def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settled) -> Iterator[Way]:
     """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost."""
-    unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.unwatched_before else _SHORT) * way.begun
+    short = _short(settled)
+    unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.unwatched_before else short) * way.begun
     cost, passed = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0
     if cost > most:
         return
@@ -170,7 +172,7 @@ def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settle
         for landed, home in (landing for owner, landing in lands if owner == seat):
             if (total := cost + disorder + _PEA * misses + landed) <= most:
                 flips, seats = (*way.flips, Choice(clue.nth, len(way.seats), seat, home)), (*way.seats, seat)
-                peas, lacking = way.peas + (card.face is Face.BAD_LUCK), unseen >= _SHORT
+                peas, lacking = way.peas + (card.face is Face.BAD_LUCK), unseen >= short
                 yield Way(total, flips, way.places, seats, due, True, lacking, peas, (*to_miss,), own_order)
         if any_may_start and not way.begun:
             passed = _ANOTHER_STARTS

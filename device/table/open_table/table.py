@@ -19,7 +19,7 @@ from itertools import islice
 from device.table.account import news
 from device.table.account.line import Line, extend, replay, turns
 from device.table.account.news import Irregularity, Noticed
-from device.table.account.timeline import Timeline, common
+from device.table.account.timeline import Timeline
 from device.table.offer import Offer, Piece, SeatCard
 from device.table.open_table import afterwards, closing_time, counting_mash, referee, telling, writing
 from device.table.open_table.hindsight import OPEN_TURNS, Hindsight, read
@@ -53,7 +53,7 @@ class OpenTable(Table):
     restless_at: float = 0  # when an arm was last in view, or the referee last spoke
     robots_move: Offer | None = None
     said: frozenset[Irregularity] = frozenset()
-    withdrawn: tuple[telling.Gist, ...] = ()  # trades that are not told again, if they come back
+    withdrawn: telling.Withdrawals = ()  # trades that are not told again, if they come back
     doubted_at: float | None = None  # since when a reading has waited to be believed
     winner_held_at: float | None = None  # since when the winner waits for mash to be shown
     next_game: "OpenTable | None" = None  # it is read in silence, once this one has been swept up
@@ -81,7 +81,8 @@ class OpenTable(Table):
             restless_at=at if old.arms or sighting.arms else self.restless_at,
         )
         if self.next_game and not afterwards.goes_on(self.line, sighting, self.next_game.line):
-            return replace(table, next_game=replace(self.next_game.see(sighting, now, counting), news=()))
+            silent = replace(self.next_game.see(sighting, now, counting), news=(), next_game=None)
+            return replace(table, next_game=silent)
         table = replace(table, next_game=None) if self.swept else table
         return (table._caught_up(at) if counting else table)._watching_for_next_game()
 
@@ -226,7 +227,8 @@ class OpenTable(Table):
         if afterwards.shows_rows(self.layout):
             swept = self.game.over and not self.hindsight and not afterwards.rows_lie_there(self.line, self.layout)
         else:
-            swept = self.game.over or (not self.behind and afterwards.has_rows(self.line))
+            played = not self.behind and self.hindsight is not None and self.hindsight.places.has_two_rows
+            swept = self.game.over or (played and afterwards.has_rows(self.line))
         return replace(self, next_game=self.begun(Timeline.of(self.line[0].game))) if swept else self
 
     def _caught_up(self, at: float) -> "OpenTable":
@@ -254,7 +256,7 @@ class OpenTable(Table):
 
     def _seconds_to_believe(self, line: Line, seen: Hindsight) -> float:
         """For so long a reading must hold, since the next card often refutes one that surprises."""
-        takes_back = common(self.line, line) < len(self.line)
+        takes_back = telling.takes_back(self.line, line)
         loses_mega_pea = takes_back and writing.mega_peas(line) < writing.mega_peas(self.line)
         if loses_mega_pea or not seen.bears_out_mega_peas(self.line, line):
             return _LONG_LOOK

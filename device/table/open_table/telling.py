@@ -6,9 +6,10 @@ from device.table.account.news import Belonged, News, Played, WentBack, Withdraw
 from device.table.account.timeline import Timeline, common
 from rules.moves import BadLuck, End, Flip, Move, Steal, Swap, points
 
-_REMEMBERED = 4  # moves that were withdrawn; one that is read anew comes back within a turn
+_COMES_BACK = 20  # moves, within which one that was withdrawn is read anew; a later one like it is another
 
 Gist = tuple[tuple[int, ...], ...]
+Withdrawals = tuple[tuple[Gist, int], ...]  # each with the length that the line had
 
 
 def written(timeline: Timeline, line: Line) -> Timeline:
@@ -19,18 +20,25 @@ def written(timeline: Timeline, line: Line) -> Timeline:
     return timeline.amended(line)
 
 
-def worth_hearing(old: Line, new: Line, withdrawn: tuple[Gist, ...]) -> tuple[list[News], tuple[Gist, ...]]:
+def takes_back(old: Line, new: Line) -> bool:
+    """Whether the new line lacks moves of the old, other than by slipping a late trade or pea in before them."""
+    shared = common(old, new)
+    was, now = ([position.move for position in line[shared:]] for line in (old, new))
+    return bool(was) and not (now[1:] == was and isinstance(now[0], Swap | Steal | BadLuck))
+
+
+def worth_hearing(old: Line, new: Line, withdrawn: Withdrawals) -> tuple[list[News], Withdrawals]:
     """A repair is spoken only if it changes a score or whose turn it is, and no swap or theft is told twice."""
     told: list[News] = []
-    gists = list(withdrawn)
+    recent = [(gist, length) for gist, length in withdrawn if len(old) - length < _COMES_BACK]
     for item in news.between(old, new):
         if isinstance(item, Withdrawn):
-            gists.append(_gist(item.move))
-        elif isinstance(item, Played) and isinstance(item.move, Swap | Steal) and _gist(item.move) in gists:
-            gists.remove(_gist(item.move))
+            recent.append((_gist(item.move), len(old)))
+        elif isinstance(item, Played) and isinstance(item.move, Swap | Steal) and _gist(item.move) in dict(recent):
+            recent.remove((_gist(item.move), dict(recent)[_gist(item.move)]))
         elif not isinstance(item, Belonged | WentBack) or (isinstance(item, Belonged) and _changes_hands(old, new)):
             told.append(item)
-    return told, tuple(gists[-_REMEMBERED:])
+    return told, tuple(recent)
 
 
 def _is_played(move: object) -> bool:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import islice
 
 from device.table.account.holders import Holder, stickers
-from device.table.account.line import Line, Position, Turn, extend, this_turn, turns
+from device.table.account.line import Line, Position, Turn, extend, replay, this_turn, turns
 from device.table.comparison import corrections
 from device.table.comparison.closings import Compare, Licence, closed
 from device.table.comparison.gaps import NEVER, Gap, Sight
@@ -93,14 +93,20 @@ def try_next_players_theft(situation: Situation) -> None:
 
 
 def play_peas(situation: Situation) -> None:
-    """One of the player's that lies in another place has been played on that seat."""
-    game = situation.game
-    for card in stickers(situation.line[-1].holders, game.turn, Face.BAD_LUCK) if game.on_turn.bad_luck else ():
-        seen = situation.whereabouts.get(card)
-        if seen and seen.sight is Sight.LIES and seen.seat in game.others and seen.since > situation.given.undone_at:
-            with suppress(Refused):
-                situation.line = extend(corrections.on_top(situation.line, card), BadLuck(seen.seat))
-                situation.peas += ((situation.now, seen.seat),)
+    """One of the player's that lies in another place has been played on that seat, even if ok was pressed before."""
+    latest = list(islice(turns(situation.line), 2))
+    for turn in latest if not latest[0].flips else latest[:1]:
+        position = situation.line[turn.stop - 1]
+        for card in stickers(position.holders, turn.seat, Face.BAD_LUCK) if position.game.on_turn.bad_luck else ():
+            seen, line = situation.whereabouts.get(card), situation.line
+            lies = seen and seen.sight is Sight.LIES and seen.since > situation.given.undone_at
+            if seen and lies and seen.seat in position.game.others:
+                with suppress(Refused):
+                    played = extend(corrections.on_top(line[: turn.stop], card), BadLuck(seen.seat))
+                    situation.line = replay(played, line[turn.stop :])
+                    situation.peas += ((situation.now, seen.seat),)
+                    return play_peas(situation)
+    return None
 
 
 def _trade(situation: Situation, compare: Compare, licence: Licence) -> None:

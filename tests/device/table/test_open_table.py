@@ -7,10 +7,13 @@ import pytest
 
 from device.dialogue.actions import do, prefer, redo, start, undo
 from device.dialogue.inputs import Command
+from device.table.account.line import extend
 from device.table.open_table.stays import with_layout
+from device.table.open_table.telling import worth_hearing
 from rules import record
 from rules.cards import PRINTED_DECK, numbered
-from rules.moves import Leave
+from rules.moves import FixTable, Leave
+from rules.notation import parse_moves
 from rules.state import new_game
 from tests.support.scripted_open_table import ANA, BOX, CENTRE, EVA, LUIS, MASHES, midgame, rows, two_rows
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
@@ -561,3 +564,33 @@ def test_a_card_that_shows_again_at_its_spot_was_peeked_at_unless_it_had_been_le
     for layout, at in ((mash, 0), (Layout(), lay_for), (mash, 60)):
         stays = with_layout(stays, layout, at, in_play=())
     assert stays[-1].first is turned_over_again
+
+
+def test_a_pea_is_played_although_ok_has_ended_the_turn(table):
+    assert table.press("ok").put(EVA, "badluck-01").moves()[-2:] == ["badluck p3", "end"]
+
+
+def test_a_swap_that_is_made_after_ok_counts_as_soon_as_its_last_card_lies(table):
+    table.press("ok").put(LUIS, "g1-03 g3-02").put(ANA, "g4-01", seconds=0.2)
+    assert table.trades() == ["swap p2 g1-03+g3-02 for g4-01"]
+
+
+def test_a_thief_that_is_laid_with_its_holders_used_cards_has_been_played(table):
+    thief = cards("thief-01")[0]
+    table.lying[thief] -= 25
+    assert table.show().put(ANA, "g5-01").log == ["steal p2 g5-01"]
+
+
+def test_a_green_that_shows_while_its_red_is_lifted_does_not_push_a_real_flip_out(table):
+    table.put(CENTRE, "g2-09 mash-03 mash-04 mash-05").put(LUIS, "mash-03 mash-04 mash-05").lift("g2-09")
+    table.put(LUIS, "g2-10").lift("g2-10").wait(3).flip(EVA, MASHES)
+    assert ("flip g2-09" in table.moves(), "flip g2-10" in table.moves()) == (True, False)
+
+
+def test_a_theft_is_told_although_one_like_it_was_withdrawn_long_before():
+    line = midgame().flow.timeline.line
+    stolen = extend(line, *parse_moves("steal p2 g5-01"))
+    _, withdrawn = worth_hearing(stolen, line, ())
+    later = extend(line, *(FixTable("centre", 100 - n) for n in range(30)))
+    assert not worth_hearing(line, stolen, withdrawn)[0]
+    assert worth_hearing(later, extend(later, stolen[-1].move), withdrawn)[0]

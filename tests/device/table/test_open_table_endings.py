@@ -199,3 +199,13 @@ def test_the_next_game_may_have_begun_before_the_companion_is_switched_on(tmp_pa
     table = swept_after_a_game(folder=tmp_path).switch_off().put(ANA, "g2-07 g4-07 g6-07 mash-07").switch_on(tmp_path)
     table.flip(LUIS, "g1-08 g3-08 g5-08 r5-02")
     assert (rows(table), table.game.player(ANA).mash) == ([",g,,g,,g", "g,,g,,gr,"], 1)
+
+
+def test_a_false_start_after_a_game_does_not_hide_the_real_one():
+    table, false_start = (
+        swept_after_a_game(),
+        "g1-03 g2-03 g3-03 g4-03 g5-03 g6-03 g1-04 g2-04 g3-04 g4-04 g5-04 g6-04 r1-01",
+    )
+    table.put(CENTRE, false_start).lift(false_start).wait(20)
+    table.flip(ANA, "g5-01 g6-01 g2-01 mash-01").flip(LUIS, "g1-01 g3-01 g4-01 g5-02")
+    assert rows(table) == [",g,,,g,g", "g,,g,g,g,"]
