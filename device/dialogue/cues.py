@@ -36,7 +36,7 @@ def due(flow: Flow) -> Cue | None:
     long_quiet = flow.now - flow.stirred_at >= ending.QUIET
     if long_quiet and game.centre and "centre" not in flow.declined and flow.table.may_be_over:
         return Cue("centre", 0, game.centre)
-    if flow.table.busy and still < _GIVEN_UP:
+    if flow.table.swept or (flow.table.busy and still < _GIVEN_UP):
         return None
     if game.flips_due and not flow.flips:
         return Cue("reminder", game.turn, game.centre) if still >= _REMINDER_AFTER else None

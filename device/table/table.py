@@ -156,6 +156,11 @@ class Table(ABC):
         return False
 
     @property
+    def swept(self) -> bool:
+        """Whether the rows have been seen to be swept up, so that there is nobody to call."""
+        return False
+
+    @property
     def cleared(self) -> bool:
         """Whether the last game's cards are out of the way, so that cards and seat cards may start another."""
         return True

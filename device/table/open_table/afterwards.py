@@ -2,13 +2,14 @@
 
 For example, the table has been still for a minute and Ana is named. Luis then makes one more swap, so the game's end
 is read anew. The rows are swept up, the cards are mixed, and Ana and Luis each lay a turn: that is the next game.
-So it is if the rows were swept up halfway, unless the same cards come back.
+A game that is swept up halfway also gives way to the next, unless its own cards are laid out again.
 """
 
 from device.table.account.holders import Holders
 from device.table.account.line import Line
 from device.table.open_table.closing_time import finished
 from device.table.open_table.hindsight import OPEN_TURNS, Hindsight
+from device.table.open_table.places import FITS, Places, Spot
 from device.table.open_table.settled import STAYS_AWAY
 from rules.cards import VALUES, Card, Face
 from rules.moves import FixTable, Flip, Steal, Swap
@@ -16,9 +17,9 @@ from rules.plans import rows_of
 from rules.state import FLIPS
 from vision.layout import Layout
 
-_MOST = 0.7  # of the stacks, and of the cards that lie there; a turn may have gone by unseen
-_SEVERAL = 3
-_UNLIKELY = 0.005
+_SHARE_BACK = 0.7  # of the stacks, and of the cards that lie there; a turn may have gone by unseen
+_SEVERAL = 3  # cards
+_NO_MERE_CHANCE = 0.01  # that a deck which was mixed brings up none of the old game's cards
 
 
 def revised(ended: Line, seen: Hindsight, now: float) -> Line:
@@ -40,10 +41,10 @@ def shows_rows(layout: Layout) -> bool:
     return sum(sticker.card.face.points > 0 for sticker in layout.stickers) > 1
 
 
-def has_rows(line: Line) -> bool:
-    """Whether the game has several more cards in them than a series that it has missed could have taken.
+def only_sweeping_empties(line: Line) -> bool:
+    """Whether the rows hold several more cards than one series could have taken unseen.
 
-    Its first turns do not count, since they may be no play at all. If those are swept up, `mixing` forgets them.
+    In the first turns they never do, since those may be no play at all. If they are swept up, `mixing` forgets them.
     """
     game = line[-1].game
     rows = [[len(stack) for stack in game.player(seat).row if stack] for seat in game.seats]
@@ -52,38 +53,44 @@ def has_rows(line: Line) -> bool:
     return under_way and sum(map(sum, rows)) - max(series, default=0) >= _SEVERAL
 
 
-def rows_lie_there(line: Line, layout: Layout) -> bool:
-    """Whether many of the cards of the game's rows do, at any spots, and few others."""
+def rows_lie_there(line: Line, layout: Layout, places: Places) -> bool:
+    """Whether enough of the rows' own stickers show: in their old places, or anywhere if few other point cards do."""
     held = _in_rows(line)
-    stacks = {(holder.seats[0], card.face.points) for card, holder in held.items()}
-    lying = [sticker.card in held for sticker in layout.stickers if sticker.card.face.points]
-    return sum(lying) >= max(1, min(len(VALUES) + 1, _MOST * len(stacks)), _MOST * len(lying))
+    stacks = len({(holder.seats[0], card.face.points) for card, holder in held.items()})
+    points = [sticker for sticker in layout.stickers if sticker.card.face.points]
+    own = [sticker for sticker in points if sticker.card in held]
+    in_place = sum(places.rows.owner(Spot.of(sticker), FITS) == held[sticker.card].seats[0] for sticker in own)
+    anywhere = len(own) >= max(1, min(len(VALUES) + 1, _SHARE_BACK * stacks), _SHARE_BACK * len(points))
+    return anywhere or (not line[-1].game.over and in_place >= max(_SEVERAL, stacks / 2))
 
 
-def goes_on(swept: Line, layout: Layout, since: Line) -> bool:
-    """Whether a game with cards still to come was not given up after all. `since` is the play after the sweeping.
+def old_game_resumes(old: Line, rows_are_back: bool, since: Line) -> bool:
+    """Whether a game that was swept up goes on after all. `since` is the play that has been read after the sweeping.
 
-    It goes on if its rows lie there again, or if too many flips are new to it for the deck to have been mixed.
+    It does if its rows are back, unless its last card had been flipped. An unfinished one also does if a series has
+    turned out to have emptied the table, or if too many flips are new to it for the deck to have been mixed.
     """
-    game, back = swept[-1].game, rows_lie_there(swept, layout)
+    game = old[-1].game
     if game.over:
-        return back and swept[-2].move == FixTable("centre", 0)
-    flips = _flipped(since)
-    unmixed = swept[-1].holders.keys().isdisjoint(flips) and (game.centre / game.deck) ** len(flips) < _UNLIKELY
-    return back or unmixed or not has_rows(swept)
+        ended_with_cards_left = old[-2].move == FixTable("centre", 0)
+        return rows_are_back and ended_with_cards_left
+    flips = [card for card in _flipped(since) if card.face.points]
+    unmixed = old[-1].holders.keys().isdisjoint(flips) and (game.centre / game.deck) ** len(flips) < _NO_MERE_CHANCE
+    return rows_are_back or unmixed or not only_sweeping_empties(old)
 
 
-def flips_of_next_game(swept: Line, seen: Hindsight | None) -> frozenset[Card]:
+def flips_of_next_game(old: Line, seen: Hindsight | None) -> frozenset[Card]:
     """Empty until two players have rows.
 
-    After an unfinished game the deck must also be seen to have been mixed: some card is flipped a second time, and
-    they are not all from its rows, which may be being laid out again.
+    After an unfinished game the deck must also be seen to have been mixed: one of that game's point cards has been
+    flipped again, and not all of the new ones are from its rows, which somebody may be laying out again.
     """
     if not seen or seen.gaps or not seen.places.has_two_rows:
         return frozenset()
-    flips, held = frozenset(_flipped(seen.situation.line)), _in_rows(swept)
-    mixed = not flips.isdisjoint(swept[-1].holders) and any(card.face.points and card not in held for card in flips)
-    return flips if swept[-1].game.over or mixed else frozenset()
+    flips = frozenset(_flipped(seen.situation.line))
+    points = {card for card in flips if card.face.points}
+    mixed = not points.isdisjoint(old[-1].holders) and not points <= _in_rows(old).keys()
+    return flips if old[-1].game.over or mixed else frozenset()
 
 
 def _in_rows(line: Line) -> Holders:

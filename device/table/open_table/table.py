@@ -80,7 +80,7 @@ class OpenTable(Table):
             stirred_at=now if spots[0] != spots[1] or sighting.seat_cards != old.seat_cards else self.stirred_at,
             restless_at=at if old.arms or sighting.arms else self.restless_at,
         )
-        if self.next_game and not afterwards.goes_on(self.line, sighting, self.next_game.line):
+        if self.next_game and not afterwards.old_game_resumes(self.line, table._rows_lie_there, self.next_game.line):
             silent = replace(self.next_game.see(sighting, now, counting), news=(), next_game=None)
             return replace(table, next_game=silent)
         table = replace(table, next_game=None) if self.swept else table
@@ -110,7 +110,7 @@ class OpenTable(Table):
 
     def told(self, moves: Sequence[Move], now: float) -> Table:
         table = self._at(self.memory.time(now))
-        if moves[0] == End() and not (self.game.flips_due or self.game.over or self.swept):  # so play has gone on
+        if moves[0] == End() and not (self.game.flips_due or self.game.over or self.swept):  # an ok ends the turn
             if not self.game.centre:  # a last theft may yet follow a child's ok
                 return table.ended(now)
             if not moves[1:] and table._is_learning_places():
@@ -220,15 +220,19 @@ class OpenTable(Table):
         given = replace(self.memory.given, now=at, seat_cards=seat_cards, asks=asks, counted=counted)
         return replace(self, kept=replace(self.memory, given=given))
 
+    @property
+    def _rows_lie_there(self) -> bool:
+        return afterwards.rows_lie_there(self.line, self.layout, (self.hindsight or self.memory.settled).places)
+
     def _watching_for_next_game(self) -> "OpenTable":
-        """From when the table is seen to be swept, or to have been while the companion was off."""
+        """Start the silent copy if the table has been swept, now or while the companion was off."""
         if self.swept or self.memory.sees_since is not None:
             return self
         if afterwards.shows_rows(self.layout):
-            swept = self.game.over and not self.hindsight and not afterwards.rows_lie_there(self.line, self.layout)
+            swept = self.game.over and not self.hindsight and not self._rows_lie_there
         else:
             played = not self.behind and self.hindsight is not None and self.hindsight.places.has_two_rows
-            swept = self.game.over or (played and afterwards.has_rows(self.line))
+            swept = self.game.over or (played and afterwards.only_sweeping_empties(self.line))
         return replace(self, next_game=self.begun(Timeline.of(self.line[0].game))) if swept else self
 
     def _caught_up(self, at: float) -> "OpenTable":

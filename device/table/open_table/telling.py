@@ -13,7 +13,7 @@ Withdrawals = tuple[tuple[Gist, int], ...]  # each with the length that the line
 
 
 def written(timeline: Timeline, line: Line) -> Timeline:
-    """Each move is an undo of its own, so that undo takes back the last move and not a repair that nobody heard of."""
+    """The last moves can be undone one by one, so that undo takes back a move and not a repair that nobody heard of."""
     moves = [at for at in range(common(timeline.line, line), len(line)) if _is_played(line[at].move)]
     for at in moves[1:][-3:]:
         timeline = timeline.amended(line[:at])

@@ -11,11 +11,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from device.table.account.holders import Holder, stickers
+from device.table.account.holders import Holder, Located, stickers
 from device.table.account.line import Line, Position, Turn, extend, replay, this_turn, turns
 from device.table.comparison import corrections
 from device.table.comparison.closings import Compare, Licence, closed
-from device.table.comparison.gaps import NEVER, Gap, Sight
+from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight
 from device.table.open_table import series, writing
 from device.table.open_table.closing_time import looks_tidied
 from device.table.open_table.settled import AT_REST, PATIENCE
@@ -93,7 +93,10 @@ def try_next_players_theft(situation: Situation) -> None:
 
 
 def play_peas(situation: Situation) -> None:
-    """One of the player's that lies in another place has been played on that seat, even if ok was pressed before."""
+    """A bad-luck pea that lies in another player's place has been played on that seat.
+
+    If this turn has no flip yet, the one before is tried too, since somebody may have pressed ok too soon.
+    """
     latest = list(islice(turns(situation.line), 2))
     for turn in latest if not latest[0].flips else latest[:1]:
         position = situation.line[turn.stop - 1]
@@ -103,6 +106,8 @@ def play_peas(situation: Situation) -> None:
             if seen and lies and seen.seat in position.game.others:
                 with suppress(Refused):
                     played = extend(corrections.on_top(line[: turn.stop], card), BadLuck(seen.seat))
+                    if not played[-1].holders[card].boxed:  # the game has played one without a sticker instead
+                        played = extend(played, Located(card, NOWHERE))
                     situation.line = replay(played, line[turn.stop :])
                     situation.peas += ((situation.now, seen.seat),)
                     return play_peas(situation)

@@ -594,3 +594,8 @@ def test_a_theft_is_told_although_one_like_it_was_withdrawn_long_before():
     later = extend(line, *(FixTable("centre", 100 - n) for n in range(30)))
     assert not worth_hearing(line, stolen, withdrawn)[0]
     assert worth_hearing(later, extend(later, stolen[-1].move), withdrawn)[0]
+
+
+def test_one_pea_is_played_once_although_its_holder_has_another_that_was_typed_in(table):
+    table.send(lambda flow: do(flow, parse_moves("fix p1 bad_luck 2"))).put(LUIS, "badluck-01").wait(6)
+    assert (table.game.player(LUIS).turns_to_miss, table.game.player(ANA).bad_luck) == (1, 1)

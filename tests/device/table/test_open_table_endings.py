@@ -209,3 +209,17 @@ def test_a_false_start_after_a_game_does_not_hide_the_real_one():
     table.put(CENTRE, false_start).lift(false_start).wait(20)
     table.flip(ANA, "g5-01 g6-01 g2-01 mash-01").flip(LUIS, "g1-01 g3-01 g4-01 g5-02")
     assert rows(table) == [",g,,,g,g", "g,,g,g,g,"]
+
+
+def test_rows_that_come_back_into_view_with_two_more_turns_are_the_same_game():
+    table = midgame()
+    lying, table.lying = table.lying, {}
+    table.show(seconds=30).lying, table.blind = lying, True
+    table.put(LUIS, "g1-07 g3-07 g4-07 g5-07").put(EVA, "g2-07 g3-08 g4-08 g6-08").blind = False
+    table.show().flip(ANA, MASHES).flip(LUIS, "mash-02 mash-03 mash-04 mash-05")
+    assert (table.moves()[0], table.scores()) == ("flip g1-01", [0, 0, 0])
+    assert rows(table) == ["gg,g,gg,,,g", "g,gr,g,gg,gg,", "g,g,g,gg,,gg"]
+
+
+def test_nobody_is_called_to_a_table_that_was_swept_halfway():
+    assert not swept_halfway().wait(60).spoken
