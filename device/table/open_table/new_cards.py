@@ -99,7 +99,10 @@ def _swapped_by(new: NewCard, moves: Sequence[Carried], places: Places) -> int:
 
 
 def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]:
-    """A card that lay alone in the centre, while a turn was laid from the hand, was turned over for the next player."""
+    """A card that lay in the centre, while a turn was laid from the hand, was turned over for the next player.
+
+    It was if it lay there alone, or then went to another player's place.
+    """
     in_rows = [(new.at, places.rows.owner(new.stays[0].spot, FITS)) for new in cards if new.card.face.points]
     in_centre = [new for new in cards if not places.owner(new.stays[0].spot, FITS)]
 
@@ -112,10 +115,9 @@ def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]
             return new
         if later and laid[0][1] in (places.owner(later[0].spot), places.owner(later[-1].spot)):  # it was that turn's
             return new
-        elsewhere = later and places.owner(later[0].spot, FITS) > 0
-        if not elsewhere and any(
-            other is not new and other.at < laid[0][0] and other.stays[0].until > new.at for other in in_centre
-        ):
+        beside = (other for other in in_centre if other.at < laid[0][0] and other.stays[0].until > new.at)
+        went_to_another = later and places.owner(later[0].spot, FITS) > 0
+        if not went_to_another and any(other is not new for other in beside):
             return new
         return new._replace(at=max(at for at, seat in laid[:FLIPS] if seat == laid[0][1]) + INSTANT)
 

@@ -93,7 +93,7 @@ class Places:
 
     @property
     def has_two_rows(self) -> bool:
-        """Cards that are only mixed, or dealt from a pile, do not make those."""
+        """Whether two players have rows, which cards that are only mixed or dealt from a pile never make."""
         return sum(map(self.has_row, self.seats)) > 1
 
     def has_pile(self, seat: int, besides: Spot | None = None) -> bool:
