@@ -50,7 +50,7 @@ class Settled:
     @cached_property
     def short_turns(self) -> int:
         """How many of the latest have lacked a flip."""
-        return sum(flips_due(turn.flips) > 0 for turn in islice(turns(self.line), 1, _LATELY) if turn.flips)
+        return sum(flips_due(turn.flips) > 0 for turn in islice(turns(self.line), 1, _LATELY))
 
     @cached_property
     def flips(self) -> tuple[Card, ...]:

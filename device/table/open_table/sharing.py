@@ -83,6 +83,7 @@ def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
     """The ways that are worth keeping once this card has been shared out too, the cheapest first."""
     game, grown = settled.line[-1].game, list[Way]()
     unseated = frozenset(game.seats).difference(settled.places.spots)
+    short = _SHORT - _SHORT_AGAIN * min(_HABIT, settled.short_turns)  # as when mash is kept face down
     for way in ways:
         lands = _landings(clue.trace, clue.weight, way.places, game.seats, unseated)
         taken = clue.earlier is not None and any(flip.nth == clue.earlier for flip in way.flips)
@@ -91,8 +92,8 @@ def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
             way = way._replace(to_miss=way.to_miss + clue.peas, peas=max(0, way.peas - used))
         grown.append(way._replace(cost=way.cost + min(each.cost for _, each in lands) + clue.no_flip * (not taken)))
         if not taken:
-            grown += _going_on(way, clue, lands, _short(settled), open_turns=len(way.seats) - settled.flips_done)
-            grown += _opening(way, clue, lands, most=grown[0].cost + _HOPELESS, settled=settled)
+            grown += _going_on(way, clue, lands, short, open_turns=len(way.seats) - settled.flips_done)
+            grown += _opening(way, clue, lands, short, most=grown[0].cost + _HOPELESS, settled=settled)
     grown.sort(key=lambda way: way.cost)
     best: dict[object, Way] = {}
     for way in grown:
@@ -136,11 +137,6 @@ def _learning(way: Way, clue: Clue) -> Way:
     return way._replace(places=with_spot(way.places, seat, trace.spots[home]))
 
 
-def _short(settled: Settled) -> float:
-    """In a family that keeps mash face down, or tucks cards away, an unseen flip is no surprise."""
-    return _SHORT - _SHORT_AGAIN * min(_HABIT, settled.short_turns)
-
-
 def _going_on(way: Way, clue: Clue, lands: Landings, short: float, open_turns: int) -> Iterator[Way]:
     """The card joins the turn under way; or the one before, if that lacks a card and this one has hardly begun."""
     card, turn, cost = clue.trace.card, len(way.seats) - 1, way.cost + clue.flip
@@ -155,9 +151,8 @@ def _going_on(way: Way, clue: Clue, lands: Landings, short: float, open_turns: i
             yield way._replace(cost=cost + landed + _LATE - short, flips=flips, lacking=False)
 
 
-def _opening(way: Way, clue: Clue, lands: Landings, most: float, settled: Settled) -> Iterator[Way]:
+def _opening(way: Way, clue: Clue, lands: Landings, short: float, most: float, settled: Settled) -> Iterator[Way]:
     """The card opens a turn of each seat in turn. Every player who is passed over adds to the cost."""
-    short = _short(settled)
     unseen = max(0, way.due) * (_SHORT_IF_BLIND if clue.unwatched_before else short) * way.begun
     cost, passed = way.cost + clue.flip + unseen + clue.opens * way.begun, 0.0
     if cost > most:

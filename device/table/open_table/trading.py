@@ -7,6 +7,7 @@ For example, Ana's 4 goes to Luis, and he flips his first card before his 1 and 
 older than his turn, so the swap is written into hers. `played_on` is a time: play has gone on since all earlier gaps.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -20,7 +21,7 @@ from device.table.open_table import series, writing
 from device.table.open_table.closing_time import looks_tidied
 from device.table.open_table.settled import AT_REST, PATIENCE
 from device.table.open_table.situation import Situation
-from rules.cards import Face
+from rules.cards import Card, Face
 from rules.moves import BadLuck, Swap
 from rules.refusal import Refused
 
@@ -97,21 +98,29 @@ def play_peas(situation: Situation) -> None:
 
     If this turn has no flip yet, the one before is tried too, since somebody may have pressed ok too soon.
     """
-    latest = list(islice(turns(situation.line), 2))
-    for turn in latest if not latest[0].flips else latest[:1]:
-        position = situation.line[turn.stop - 1]
+    while played := next(_played_peas(situation), None):
+        situation.line, victim = played
+        situation.peas += ((situation.now, victim),)
+
+
+def _played_peas(situation: Situation) -> Iterator[tuple[Line, int]]:
+    """For each pea that the rules allow, the line with it and its victim."""
+    line = situation.line
+    for turn in islice(turns(line), 1 if this_turn(line).flips else 2):
+        position = line[turn.stop - 1]
         for card in stickers(position.holders, turn.seat, Face.BAD_LUCK) if position.game.on_turn.bad_luck else ():
-            seen, line = situation.whereabouts.get(card), situation.line
-            lies = seen and seen.sight is Sight.LIES and seen.since > situation.given.undone_at
-            if seen and lies and seen.seat in position.game.others:
+            seen = situation.whereabouts.get(card)
+            if not seen or seen.sight is not Sight.LIES or seen.since <= situation.given.undone_at:
+                continue
+            if seen.seat in position.game.others:
                 with suppress(Refused):
-                    played = extend(corrections.on_top(line[: turn.stop], card), BadLuck(seen.seat))
-                    if not played[-1].holders[card].boxed:  # the game has played one without a sticker instead
-                        played = extend(played, Located(card, NOWHERE))
-                    situation.line = replay(played, line[turn.stop :])
-                    situation.peas += ((situation.now, seen.seat),)
-                    return play_peas(situation)
-    return None
+                    yield replay(_with_pea(line[: turn.stop], card, seen.seat), line[turn.stop :]), seen.seat
+
+
+def _with_pea(line: Line, pea: Card, victim: int) -> Line:
+    """Its sticker leaves the hand, also if the game has played one without a sticker instead."""
+    line = extend(corrections.on_top(line, pea), BadLuck(victim))
+    return line if line[-1].holders[pea].boxed else extend(line, Located(pea, NOWHERE))
 
 
 def _trade(situation: Situation, compare: Compare, licence: Licence) -> None:
