@@ -21,6 +21,7 @@ class Sticker:
     angle: int = 0  # degrees, clockwise
     buried: bool = False  # a later card of its stack lies on it, and it has not been read since
     twin: bool = False  # the same sticker lies elsewhere too, so this card was given a spare copy number
+    supposed: bool = False  # it has not been read here, and is taken to have come beneath its top
 
 
 @dataclass(frozen=True)

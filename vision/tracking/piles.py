@@ -5,7 +5,7 @@ rested until it rests somewhere else, or its spot is seen without it.
 
 For example, Ana lays a green 3 on her red 3. The red is no longer read, and stays in the layout as buried. Then Luis
 leans over both, and nothing changes. When his arm has gone and the red is read again where the green lay, the green
-has gone.
+has gone. Had two greens lain there, and the lower not shown, it would have gone wherever the upper comes to rest.
 """
 
 import cmath
@@ -74,6 +74,7 @@ class _Rest:
     touched_at: float = -math.inf
     laid_at: float = 0  # in its stack, before that was pushed along
     faint: bool = False  # it has seemed to go without having moved, as one does that another half covers
+    last_top: "_Rest | None" = None  # the last card that left its stack from above it
 
     @property
     def buried(self) -> bool:
@@ -129,7 +130,7 @@ class Piles:
 
     def update(self, time: float, codes: Sequence[Code], surface: Surface, hurried: bool = False) -> Layout:
         """While a slow computer drops frames it is `hurried`, and a card that is seen only once has rested."""
-        resting = self.resting
+        resting = {text: quad for text, quad in self.resting.items() if not self._may_be_in_hand(text, time)}
         seen = self._told_apart(
             time, [code for code in codes if code.text in resting or is_sticker(code.text)], surface
         )
@@ -150,13 +151,14 @@ class Piles:
             ):
                 rest.held = False
             if (rest.covered_by or shows) and rest.sticker.buried != rest.buried:
-                rest.sticker = replace(rest.sticker, buried=rest.buried)
+                rest.sticker = replace(rest.sticker, buried=rest.buried, supposed=False)
             if shows or rest.may_be_covered or not self._spot_is_empty(rest, time, seen, surface):
                 rest.vacant_since = math.inf
             elif time - (since := min(rest.vacant_since, time)) >= _GONE:
                 self._remove(text)
             else:
                 rest.vacant_since = since
+        self._carry_with_tops(time)
         unseen = [rest for rest in self._cards.values() if rest.read_at < time and not rest.may_be_covered]
         self._unsettled = any(rest.held for rest in self._cards.values()) or bool(unseen)
         return Layout(
@@ -194,7 +196,7 @@ class Piles:
     def _is_buried_elsewhere(self, text: str, quad: Quad, time: float) -> bool:
         """Whether it lies out of sight, under a top that shows and that nobody has touched."""
         rest = self._cards.get(text)
-        if not rest or not rest.may_be_covered or _near(rest.quad, quad, 2 * _SAME_PILE):
+        if not rest or rest.sticker.supposed or not rest.may_be_covered or _near(rest.quad, quad, 2 * _SAME_PILE):
             return False
         top = rest.covered_by[-1]
         untouched = _UNTOUCHED if top.moved else _IN_THE_HAND  # a top that is new may only have been uncovered
@@ -215,7 +217,7 @@ class Piles:
         quad, card = self._glimpses.pop(text).quad, card_of(text)
         assert card
         if old := self._cards.get(text):
-            if _near(old.quad, quad, _ON_TOP):  # only nudged
+            if _near(old.quad, quad, _ON_TOP) and not self._may_be_in_hand(text, time):  # only nudged
                 old.quad = quad
                 return
             self._remove(text)
@@ -252,6 +254,36 @@ class Piles:
         for rest in self._cards.values():
             if gone in rest.covered_by:
                 rest.covered_by.remove(gone)
+                rest.last_top = gone
+
+    def _carry_with_tops(self, time: float) -> None:
+        """A green that has gone without showing lies beneath the green that was on it, if that rests elsewhere now.
+
+        Only the card directly beneath goes with a top, since whoever lifts a whole stack mostly puts the rest back.
+        """
+        for text, lower in [(text, rest) for text, rest in self._last.items() if rest.last_top]:
+            if text in self._cards or not (lifted := lower.last_top):
+                continue
+            greens = lower.sticker.card.face.green and lifted.sticker.card.face.green
+            directly_beneath = lower.sticker.buried and not lifted.sticker.buried
+            top = self._cards.get(text_of(lifted.sticker.card))
+            if not (greens and directly_beneath) or time - lower.vacant_since > _IN_THE_HAND:
+                lower.last_top = None
+            elif top and not top.held and not _near(top.quad, lifted.quad, _ON_TOP):
+                self._cards[text] = self._last[text] = self._slipped_beneath(top, lower)
+
+    def _slipped_beneath(self, top: _Rest, lower: _Rest) -> _Rest:
+        sticker = replace(top.sticker, card=lower.sticker.card, buried=True, twin=lower.sticker.twin, supposed=True)
+        rest = _Rest(top.quad, sticker, top.since, lower.read_at, moved=True, held=False)
+        rest.covered_by, rest.laid_at = [top, *top.covered_by], min(lower.laid_at, top.laid_at)
+        for other in (other for other in self._cards.values() if top in other.covered_by):
+            other.covered_by.insert(other.covered_by.index(top), rest)
+        return rest
+
+    def _may_be_in_hand(self, text: str, time: float) -> bool:
+        """Whether it has lately been supposed beneath a top. If it shows now, it may have been laid on that instead."""
+        rest = self._cards.get(text)
+        return bool(rest and rest.sticker.supposed and time - rest.since < _IN_THE_HAND)
 
     def _spot_is_empty(self, rest: _Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
         """For a card that is out of sight, and that no later card of its stack may cover."""

@@ -4,8 +4,8 @@ In the order in which to read them:
 
 1. `stays` are what is seen, and `places` tell whose a spot is. `learning` adds to those, and reviews them.
 2. `mixing` drops what came before the game, `chairs` notices players who change them, and `uncovering` follows the tops
-   of a series. `new_cards` finds what may be flips, `clues` weighs them, and `sharing` shares them out into turns, in
-   the family's `order`.
+   of a series. `new_cards` and `leftovers` list what may be flips, `clues` weighs them, and `sharing` shares them out
+   into turns, in the family's `order`.
 3. `seats` and `moments` tell all that by seats instead of spots. `following` takes a `situation` through the moments,
    with `trading` for the legal moves and `mending` for what they leave. `series`, `closing_time` and `counting_mash`
    advise it.

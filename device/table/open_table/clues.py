@@ -26,6 +26,8 @@ _UNCOVERED, _LAID_THERE = 0.3, 1.0  # it showed where an equal card was lifted: 
 _WENT_BACK = 2.5  # a point card that never came to a row, or mash to a pile that is face up; less than an unseen flip
 _SPECIAL_WENT = 3.2  # any other card that went away, as they often do
 _ALWAYS_GOES = 0.1  # more for a bonus, and for mash that is kept face down
+_STIRRED_UP = 0.7  # it showed and went for good, together with a point card
+_LEFT_OVER = 2.4  # it was left lying in the centre, for a later turn
 _SHOWN_AGAIN = 1.0  # less, if it has been turned over once more since
 _PEEKED, _NEVER_LAID = 0.5, 1.5  # it went while the turn's other cards lay there: it was no flip; or it was one
 # That a turn opens, or goes on.
@@ -77,7 +79,7 @@ class Clue(NamedTuple):
     """Each float but the weight is the cost of supposing so."""
 
     nth: int
-    earlier: int | None  # which card was the same one, if it has been turned over before
+    again: bool  # this card has had an entry before
     trace: Trace
     no_flip: float
     flip: float
@@ -86,6 +88,7 @@ class Clue(NamedTuple):
     weight: float  # of where it lies
     peas: tuple[int, ...]  # the seats on which one has been played since the card before
     unwatched_before: bool  # as after a blind spell or a late start, so any flips may have gone unseen
+    may_recur: bool  # this card has a later entry, or will once it is taken up
 
 
 class Landing(NamedTuple):
@@ -104,21 +107,21 @@ def clue(
     """That of `cards[n]`. Each of the `peas` is when one was played, and on which seat."""
     new, face, since = cards[n], cards[n].card.face, cards[n - 1].at if n else settled.since
     in_a_row = (places if new.at in given.blind_ends else settled.places).owner(new.stays[0].spot, FITS) > 0
-    opens, goes_on = _timing(cards[max(0, n - FLIPS) : n + 1], settled, places)
-    typed_in = Card(face) in settled.flips  # so it has been counted, without its sticker
-    no_flip, flip = 0 if typed_in else _no_flip(new, in_a_row, settled, given.now), _LAID_THERE * new.uncovered
+    before = [each for each in cards[max(0, n - 2 * FLIPS) : n] if not each.taken_up][-FLIPS:]
+    around = (*before[-2:], *[each for each in cards[n + 1 : n + FLIPS + 1] if not each.taken_up][:2])
+    opens, goes_on = (_NO_PAUSE / 2, 0.0) if new.taken_up else _timing([*before, new], settled, places)
+    no_flip, flip = _costs_of_no_flip_and_flip(new, around, in_a_row, settled, given.now)
     weight = _WEIGHTS["green" if face.green else "red" if face.red else "other"]
-    if not in_a_row and _seems_peeked_at(new, cards[max(0, n - 2) : n + 3], given.now):
-        no_flip, flip = min(no_flip, _PEEKED), _NEVER_LAID
     if new.at in given.blind_ends and in_a_row:  # it may have been swapped since it was flipped
         no_flip, weight = _NO_FLIP, weight / 3 if face.green else weight
     # Cards in rows that show as a blind spell ends were flipped during it, and those in the centre after it.
     blind = any(since <= end < new.at or (end == new.at and not in_a_row) for end in given.blind_ends)
     joined_late = n > 0 and cards[n - 1].stays[0].since < settled.since and not settled.line[-1].holders
     victims = tuple(seat for at, seat in peas if since <= at < new.at)
-    earlier = next((m for m in range(n) if cards[m].card == new.card), None)
+    again = any(each.card == new.card for each in cards[:n])
+    recurs = new.left_over or any(each.card == new.card for each in cards[n + 1 :])
     goes_on += _PAST_BLINDNESS * blind
-    return Clue(n, earlier, _trace(new), no_flip, flip, opens, goes_on, weight, victims, blind or joined_late)
+    return Clue(n, again, _trace(new), no_flip, flip, opens, goes_on, weight, victims, blind or joined_late, recurs)
 
 
 def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[Landing]:
@@ -209,6 +212,23 @@ def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple
     return _EAGER[min(waiting, 2)] + _NO_PAUSE * (1 - pause), goes_on
 
 
+def _costs_of_no_flip_and_flip(
+    new: NewCard, around: Sequence[NewCard], in_a_row: bool, settled: Settled, now: float
+) -> tuple[float, float]:
+    """The two entries of a card that was left over share the cost of its being no flip at all."""
+    typed_in = Card(new.card.face) in settled.flips  # so it has been counted, without its sticker
+    no_flip, flip = 0 if typed_in else _no_flip(new, in_a_row, settled, now), _LAID_THERE * new.uncovered
+    if not in_a_row and _seems_peeked_at(new, around, now):
+        no_flip, flip = min(no_flip, _PEEKED), _NEVER_LAID
+    elif not in_a_row and _seems_stirred_up(new, around, settled.places, now):
+        no_flip = min(no_flip, _STIRRED_UP)
+    if new.left_over:
+        no_flip = min(no_flip, _LEFT_OVER)
+    elif new.taken_up:  # its earlier entry has paid that much
+        no_flip = max(0, no_flip - _LEFT_OVER)
+    return no_flip, flip
+
+
 def _seems_peeked_at(new: NewCard, around: Sequence[NewCard], now: float) -> bool:
     """It went before the next was turned over and has not been laid, while those around it lay for longer."""
     first, *later = new.stays
@@ -218,7 +238,19 @@ def _seems_peeked_at(new: NewCard, around: Sequence[NewCard], now: float) -> boo
     if not following or not 0 <= following.at - first.until < _PAUSE:
         return False
     seconds = (min(other.stays[0].until, now) - other.at for other in around if other.card.face.points)
-    return max(seconds) > first.until - first.since + 1
+    return max(seconds, default=0) > first.until - first.since + 1
+
+
+def _seems_stirred_up(new: NewCard, around: Sequence[NewCard], places: Places, now: float) -> bool:
+    """Whether it lay in the centre together with a point card, and both were soon turned back."""
+
+    def went_back(each: NewCard) -> bool:
+        first, *later = each.stays
+        soon = first.until <= min(now - _ON_ITS_WAY, first.since + 2 * _PAUSE)
+        return soon and not later and not places.owner(first.spot, FITS + 1)
+
+    others = (other.stays[0] for other in around if other.card.face.points and went_back(other))
+    return went_back(new) and any(other.since < new.stays[0].until and new.at < other.until for other in others)
 
 
 def _no_flip(new: NewCard, in_a_row: bool, settled: Settled, now: float) -> float:
@@ -229,7 +261,7 @@ def _no_flip(new: NewCard, in_a_row: bool, settled: Settled, now: float) -> floa
         return _NO_FLIP + _KEPT
     if now - first.until < _ON_ITS_WAY or (new.card.face.points and in_a_row):
         return _NO_FLIP
-    longer = min(1, (first.until - first.since) / _PAUSE) / 5  # of two that went away, the shorter look was the peek
+    longer = min(1, (first.until - first.since) / _PAUSE) / 6  # of two that went away, the shorter look was the peek
     if new.card.face.points or (new.card.face is Face.MASH and settled.places.has_mash):
         return _WENT_BACK + longer - _SHOWN_AGAIN * new.peeked
     always_goes = new.card.face in (Face.MASH, Face.BONUS)

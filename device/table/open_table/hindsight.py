@@ -18,6 +18,7 @@ from device.table.comparison.gaps import Gap, Sight
 from device.table.open_table import chairs, counting_mash, following, learning
 from device.table.open_table.closing_time import finished, may_be_over
 from device.table.open_table.clues import Clue, clue
+from device.table.open_table.leftovers import with_leftovers
 from device.table.open_table.mixing import after_mixing
 from device.table.open_table.moments import Moment, moments
 from device.table.open_table.new_cards import new_cards
@@ -112,6 +113,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     turns_up = ending and not start.places.has_mash  # a pile that lies face up has shown whose its cards are
     counted_out = counting_mash.spread(last.situation.line, cards, start, last.places, given.now) if turns_up else {}
     cards = [new for new in cards if new.stays[-1] not in counted_out]
+    cards = with_leftovers(cards, start, last.places)
 
     clues = [clue(cards, n, start, given, last.places, last.situation.peas) for n in range(len(cards))]
     share = partial(with_card, settled=start)

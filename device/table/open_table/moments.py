@@ -35,6 +35,7 @@ class Sighted(NamedTuple):
     anew: bool = False  # it has been moved for the first time, so it comes on top even of its own stack
     uncovered: bool = False  # it has not moved, which is news only if it had been given up
     since: float = FOR_EVER  # when it came there, which may be before this moment if the game was settled meanwhile
+    supposed: bool = False  # see `Sticker.supposed`
 
 
 class Moment(NamedTuple):
@@ -55,7 +56,9 @@ def moments(
     }
     for stay in settled.stays:
         if seat := seats.get(stay):
-            lies = Sighted(stay.card, Sight.LIES, seat, anew=stay in first_moves, since=stay.since)
+            lies = Sighted(
+                stay.card, Sight.LIES, seat, anew=stay in first_moves, since=stay.since, supposed=stay.sticker.supposed
+            )
             sighted[max(stay.since, settled.since)].append(lies)
         elif seat == NOWHERE and not stay.first:
             sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY))
@@ -92,7 +95,9 @@ def _flips(shares: Sequence[Share], settled: Settled) -> Iterator[tuple[float, F
     after = settled.since
     for n, (seat, flips) in enumerate(shares):
         by = shares[n + 1].flips[0].new.at if shares[n + 1 :] else FOR_EVER
-        times = (min(by, new.stays[0].since if new.stays[0].since >= after else new.at) for new, _ in flips)
+        times = (
+            min(by, new.at if new.taken_up or new.stays[0].since < after else new.stays[0].since) for new, _ in flips
+        )
         cards = sorted(zip(times, (new.card for new, _ in flips), strict=True), key=itemgetter(0))
         over = -flips_due([*(settled.flips if n == 0 else ()), *(card for _, card in cards)])
         if BONUS_FLIPS - 1 <= over < len(cards):  # two cards too many are what a bonus leaves that was never seen

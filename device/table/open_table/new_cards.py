@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.places import BOX, FITS, Places, bearing
-from device.table.open_table.settled import INSTANT, Settled
+from device.table.open_table.settled import Settled
 from device.table.open_table.stays import Stay, Stays, View, by_card, may_share_stack, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS, FLIPS
@@ -40,6 +40,8 @@ class NewCard(NamedTuple):
     long_visit: int = 0  # the first of its later visits that was to a row, and lasted for a turn's worth of flips
     swapped_by: int = NOWHERE  # the seat that took a green from the row in which this one had just been laid
     moved_before: int = 0  # how many point cards were placed, swapped or boxed since the flip before
+    left_over: bool = False  # it lay on in the centre, so it may count only when it is taken; see `leftovers`
+    taken_up: bool = False  # this is its entry for that time
 
     @property
     def visits(self) -> list[Stays]:
@@ -75,7 +77,7 @@ def new_cards(settled: Settled, places: Places, blind_ends: Sequence[float], war
     uncounted = (_uncounted(own, settled) for own in cards.values())
     found = [new for own in uncounted if own for new in _of_one_card(own, settled, wary_after)]
     old, fresh = _old_and_fresh(found, settled.since)
-    fresh = _with_leftovers_later(sorted(fresh, key=lambda new: new.at), places)
+    fresh = sorted(fresh, key=lambda new: new.at)
     for end in blind_ends:
         fresh = _with_one_blind_turn(fresh, places, end)
     ordered = old + fresh
@@ -98,30 +100,12 @@ def _swapped_by(new: NewCard, moves: Sequence[Carried], places: Places) -> int:
     return NOWHERE if paid_otherwise else taker
 
 
-def _with_leftovers_later(cards: list[NewCard], places: Places) -> list[NewCard]:
-    """A card that lay in the centre, while a turn was laid from the hand, was turned over for the next player.
+def was_taken_up(own: Sequence[Stay]) -> bool:
+    """Whether a card has left the spot where it was turned over, and may have been played.
 
-    It was if it lay there alone, or then went to another player's place.
+    Other cards often go into a hand or the box, but a point card that is laid nowhere has only been turned back.
     """
-    in_rows = [(new.at, places.rows.owner(new.stays[0].spot, FITS)) for new in cards if new.card.face.points]
-    in_centre = [new for new in cards if not places.owner(new.stays[0].spot, FITS)]
-
-    def retimed(new: NewCard) -> NewCard:
-        first, *later = new.stays
-        laid = [(at, seat) for at, seat in in_rows if seat and new.at < at < first.until]
-        if not (laid and new in in_centre and (new.card.face.points or new.card.face is Face.MASH)):
-            return new
-        if not later and places.owner(first.spot):  # it may have been laid at a new spot
-            return new
-        if later and laid[0][1] in (places.owner(later[0].spot), places.owner(later[-1].spot)):  # it was that turn's
-            return new
-        beside = (other for other in in_centre if other.at < laid[0][0] and other.stays[0].until > new.at)
-        went_to_another = later and places.owner(later[0].spot, FITS) > 0
-        if not went_to_another and any(other is not new for other in beside):
-            return new
-        return new._replace(at=max(at for at, seat in laid[:FLIPS] if seat == laid[0][1]) + INSTANT)
-
-    return sorted(map(retimed, cards), key=lambda new: new.at)
+    return not own[0].lasts and (len(own) > 1 or not own[0].card.face.points)
 
 
 def _joins_a_row(new: NewCard, places: Places) -> bool:
@@ -174,12 +158,15 @@ def _end_of_turn(cards: Sequence[NewCard], first: int) -> int:
 def _uncounted(own: list[Stay], settled: Settled) -> list[Stay]:
     """Those of one card's stays that belong to a flip which the settled game does not have.
 
+    They include where it was left over from a settled turn, unless an undo or a correction has settled that turn.
     A sticker that is turned over after it went to the box was printed twice. One that was given up for lost, and
     shows in a row, has only been hidden there.
     """
     holders = settled.line[-1].holders
     if own[0].card not in holders and not settled.in_a_row(own[0].card):
-        return [stay for stay in own if stay.since >= settled.since or not holders]
+        taken_up = settled.flips_done and own[0].first and own[0].until >= settled.since and was_taken_up(own)
+        whole = not holders or (taken_up and not settled.places.owner(own[0].spot, FITS))
+        return [stay for stay in own if whole or stay.since >= settled.since]
     if _is_mash_flipped_again(own[-1], settled):
         return own[-1:]
     lost = own[0].card in holders and not holders[own[0].card].boxed
@@ -204,10 +191,12 @@ def _is_mash_flipped_again(stay: Stay, settled: Settled) -> bool:
 
 
 def _of_one_card(own: list[Stay], settled: Settled, wary_after: float) -> list[NewCard]:
-    """One flip; or two, if it was peeked at first."""
+    """One flip; or two, if it was peeked at first. One that was left over from a settled turn counts when taken up."""
     first, *later = own
     if later and later[0].first:
         return [NewCard(first.card, (first,), first.since, peeked=True), *_of_one_card(later, settled, wary_after)]
+    if first.since < settled.since and settled.line[-1].holders:
+        return [NewCard(first.card, tuple(own), first.until, taken_up=True)]
     alike = settled.stays_by_value[first.card.face.points]
     stack = [stay for stay in alike if stay is not first and may_share_stack(stay.sticker, first.sticker)]
     wary = first.since > wary_after and any(stay.lasts for stay in stack)

@@ -17,7 +17,7 @@ from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places, with_spot
 from device.table.open_table.settled import Settled, flips_due
 from device.table.open_table.stays import Stays
-from rules.cards import Face
+from rules.cards import Card, Face
 from rules.state import FLIPS
 
 # Costs, on the scale of `clues`.
@@ -58,6 +58,7 @@ class Way(NamedTuple):
     peas: int = 0  # that the players hold, and may play unseen
     to_miss: tuple[int, ...] = ()  # a seat for each pea that is known to have been played on it
     own_order: bool = False  # the family has been seen not to go by the seats' numbers
+    postponed: frozenset[Card] = frozenset()  # cards that it has not counted, and that may have a later entry
 
 
 class Dealt(NamedTuple):
@@ -81,17 +82,21 @@ def first_way(settled: Settled) -> Way:
 
 def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
     """The ways that are worth keeping once this card has been shared out too, the cheapest first."""
-    game, grown = settled.line[-1].game, list[Way]()
+    game, card, grown = settled.line[-1].game, clue.trace.card, list[Way]()
     unseated = frozenset(game.seats).difference(settled.places.spots)
     short = _SHORT - _SHORT_AGAIN * min(_HABIT, settled.short_turns)  # as when mash is kept face down
     for way in ways:
         lands = _landings(clue.trace, clue.weight, way.places, game.seats, unseated)
-        taken = clue.earlier is not None and any(flip.nth == clue.earlier for flip in way.flips)
+        counted = clue.again and card not in way.postponed
         if clue.peas:  # a victim who has neither a place nor a seat card is only a guess, so that pea still counts
             used = len(clue.peas) if settled.places.seat_cards or not unseated else 0
             way = way._replace(to_miss=way.to_miss + clue.peas, peas=max(0, way.peas - used))
-        grown.append(way._replace(cost=way.cost + min(each.cost for _, each in lands) + clue.no_flip * (not taken)))
-        if not taken:
+        if clue.again:
+            way = way._replace(postponed=way.postponed - {card})
+        skipped = way.cost + min(each.cost for _, each in lands) + clue.no_flip * (not counted)
+        postponed = way.postponed | {card} if clue.may_recur and not counted else way.postponed
+        grown.append(way._replace(cost=skipped, postponed=postponed))
+        if not counted:
             grown += _going_on(way, clue, lands, short, open_turns=len(way.seats) - settled.flips_done)
             grown += _opening(way, clue, lands, short, most=grown[0].cost + _HOPELESS, settled=settled)
     grown.sort(key=lambda way: way.cost)
@@ -102,7 +107,8 @@ def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
         way = _learning(way, clue)
         # Of the ways that have come to the same point of a turn, only the cheapest is kept. That is a shortcut, since
         # they may differ in their peas. While somebody has no place, those with other places are kept too.
-        best.setdefault((way.seats[-1], way.due, way.begun, len(way.seats) > 1, unseated and way.places), way)
+        point = way.seats[-1], way.due, way.begun, len(way.seats) > 1, way.postponed
+        best.setdefault((point, unseated and way.places), way)
     return list(best.values())
 
 
@@ -145,7 +151,7 @@ def _going_on(way: Way, clue: Clue, lands: Landings, short: float, open_turns: i
             total = cost + landed + clue.goes_on + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
             flips, due = (*way.flips, Choice(clue.nth, turn, seat, home)), way.due + flips_due([card]) - FLIPS
             peas = way.peas + (card.face is Face.BAD_LUCK)
-            yield Way(total, flips, way.places, way.seats, due, True, False, peas, way.to_miss, way.own_order)
+            yield way._replace(cost=total, flips=flips, due=due, lacking=False, peas=peas)
         if way.lacking and open_turns > 1 and seat == way.seats[-2] and home == 0 and card.face.points:
             flips = (*way.flips, Choice(clue.nth, turn - 1, seat, home))
             yield way._replace(cost=cost + landed + _LATE - short, flips=flips, lacking=False)
@@ -168,7 +174,9 @@ def _opening(way: Way, clue: Clue, lands: Landings, short: float, most: float, s
             if (total := cost + disorder + _PEA * misses + landed) <= most:
                 flips, seats = (*way.flips, Choice(clue.nth, len(way.seats), seat, home)), (*way.seats, seat)
                 peas, lacking = way.peas + (card.face is Face.BAD_LUCK), unseen >= short
-                yield Way(total, flips, way.places, seats, due, True, lacking, peas, (*to_miss,), own_order)
+                yield Way(
+                    total, flips, way.places, seats, due, True, lacking, peas, (*to_miss,), own_order, way.postponed
+                )
         if any_may_start and not way.begun:
             passed = _ANOTHER_STARTS
         elif not misses:

@@ -87,10 +87,16 @@ class Situation:
         self.locate(card, self.whereabouts[card]._replace(sight=Sight.AWAY))
 
     def see(self, sighted: Sighted) -> None:
-        """A card leaves, shows again in its old stack, or is newly laid."""
-        card, sight, seat, anew, uncovered, since = sighted
+        """A card leaves, shows again in its old stack, or is newly laid.
+
+        One that is only supposed to have come with its top counts only if the game misses it. Otherwise it had
+        left unseen before, as with a series.
+        """
+        card, sight, seat, anew, uncovered, since, supposed = sighted
         old = self.whereabouts.get(card)
         if uncovered and old and old.sight is not Sight.AWAY:
+            return
+        if supposed and not (old and old.sight is Sight.BENEATH and any(gap.card == card for gap in self.gaps)):
             return
         if sight is not Sight.LIES:
             on_its_way = old and old.sight is Sight.COMING and card.face.points

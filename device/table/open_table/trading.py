@@ -138,15 +138,20 @@ def _trade(situation: Situation, compare: Compare, licence: Licence) -> None:
 
 
 def _with_one_trade(situation: Situation, moved: list[Gap], compare: Compare, licence: Licence) -> Line | None:
-    """The turn before is tried first if the trade began in it, this one has no flip, or its player has no part."""
+    """The turn before is tried first if the trade began in it, this one has no flip, or its player has no part.
+
+    It is also tried first if the last player's thief has just left, before any of this turn's flips was laid.
+    """
     seat, begun = situation.game.turn, this_turn(situation.line).flips or situation.withheld
     late = not begun or any(gap.since < situation.opened_at or seat not in (gap.giver, gap.taker) for gap in moved)
-    for turn in reversed(list(islice(turns(situation.line), 2 if late else 1))):
-        line, left_at = situation.line, NEVER
+    for turn in reversed(list(islice(turns(situation.line), 2))):
+        line, left_at = _with_thief_on_top(situation, situation.line[: turn.stop], turn.seat)
+        if turn.stop < len(situation.line):
+            left_at = NEVER if begun and situation.dealt_at >= situation.opened_at else left_at
+            if not late and left_at == NEVER:
+                continue
         no_loot = [gap.card for gap in moved if not _may_be_loot(situation, gap, turn)]
-        if turn.seat == seat or not begun:
-            line, left_at = _with_thief_on_top(situation, line, turn.seat)
-        turn = replace(turn, stop=turn.stop + len(line) - len(situation.line))
+        line, turn = replay(line, situation.line[turn.stop :]), replace(turn, stop=len(line))
         if after := closed(line, turn, compare, replace(licence, thief_left=left_at, no_loot=no_loot)):
             return after
     return None
@@ -166,8 +171,10 @@ def _lifted_at(situation: Situation, gap: Gap) -> float:
 
 
 def _may_be_loot(situation: Situation, gap: Gap, turn: Turn) -> bool:
-    """It was seen to change rows, and not before the turn that brought the thief."""
+    """It was seen, not supposed, in both rows, and did not change them before the turn that brought the thief."""
     seen, before = situation.whereabouts.get(gap.card), situation.line[turn.start - 1].game
+    if any(stay.sticker.supposed for stay in situation.given.in_rows.get(gap.card, ())[-2:]):
+        return False
     if turn.stop == len(situation.line) and gap.since < situation.opened_at and not before.on_turn.thieves:
         return False
     return bool(seen and seen.came_from and {situation.now, seen.laid_at}.isdisjoint(situation.given.blind_ends))
