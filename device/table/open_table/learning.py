@@ -26,7 +26,7 @@ _PLAINLY_BETTER = 1.5  # so much better a spot must fit another row than the res
 def with_unmoved(places: Places, shares: Sequence[Share], stays: Stays) -> Places:
     """A player without a row, none of whose flips has been moved, may have laid them in place from the hand.
 
-    That is supposed once the next turn has begun, or an earlier card has moved.
+    That is supposed once the next turn has begun or an earlier card has moved, or if they have gone as a series does.
     """
     own = {dealt.new.card for dealt in shares[-1].flips if dealt.new.card.face is not Face.BAD_LUCK}
     moved_at = max((stay.since for stay in stays if not stay.first and stay.card not in own), default=NEVER)
@@ -34,9 +34,10 @@ def with_unmoved(places: Places, shares: Sequence[Share], stays: Stays) -> Place
         cards = [dealt for dealt in flips if dealt.new.card.face.points or dealt.new.card.face is Face.MASH]
         placed = any(home and not home[0].first for new, home in cards if new.card.face.points)
         if not places.has_row(seat) and not placed:
-            lying = [
-                new.stays[0] for new, _ in cards if new.stays[0].lasts and (new.at < moved_at or new.card not in own)
-            ]
+            unmoved = [(new.at, new.stays[0]) for new, _ in cards if not new.stays[1:]]
+            lying = [stay for at, stay in unmoved if stay.lasts and (at < moved_at or stay.card not in own)]
+            gone = [stay for _, stay in unmoved if stay.card.face.points and not stay.lasts]
+            lying += gone if len({stay.spot.pile for stay in gone}) >= MOST_OF_A_SERIES else []
             for stay in [stay for stay in lying if places.owner(stay.spot, FITS) in (NOWHERE, seat)]:
                 places = with_spot(places, seat, stay.spot)
     return places

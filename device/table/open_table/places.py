@@ -26,6 +26,7 @@ _CENTRE = 30 + 12j  # so far from there reach the cards that nobody has taken
 FITS = 2.0  # a sticker may be in any corner of its card, and a stack may be fanned
 REACH = 5.0  # a card that fits no place better than this lies in none
 _PITCH = 4.0  # from one value to the next, in a row with gaps
+_WIDEST = 5.5  # at most, in a row that is seen to have wider ones
 _EACH_VALUE = 0.3  # a prediction is this much less sure for each value that it reaches along the row
 _SHOWS_DIRECTION = 5.0  # nearer cards may only have their stickers in different corners
 _BESIDE = 0.4  # piles lie anywhere near their row, so their distance from it counts for this share
@@ -63,6 +64,7 @@ class _Row(NamedTuple):
     in_order: bool  # of its values
     first: float  # its ends, along that direction
     last: float
+    pitch: float = _PITCH  # from one value to the next
 
 
 Place = frozenset[Spot]
@@ -227,7 +229,7 @@ def _from_known(known: Spot, spot: Spot, row: _Row) -> float:
     if steps and not row.in_order:
         return math.hypot(_SLID + _EACH_VALUE * max(1, abs(offset.real) / _PITCH), offset.imag)
     # A packed row has it next door, and one with gaps a pitch further for each value.
-    near, far = (0, steps * _PITCH) if steps > 0 else (steps * _PITCH, 0)
+    near, far = (0, steps * row.pitch) if steps > 0 else (steps * row.pitch, 0)
     beyond = max(near - offset.real, offset.real - far, 0)
     return math.hypot(min(beyond, _SLID + max(0, beyond - _PITCH)), offset.imag) + _EACH_VALUE * abs(steps)
 
@@ -238,8 +240,8 @@ def _strangeness(place: Place, row: _Row, spot: Spot) -> float:
         return 0
     at = (spot.at / row.along).real
     beyond = max(0, row.first - at, at - row.last) / spot.size
-    length = (row.last - row.first) / spot.size
-    too_long = min(beyond, beyond + length - _ROW) if length < _ROW + _PITCH / 2 else 0  # or else it has been moved
+    length, most = (row.last - row.first) / spot.size, _ROW * row.pitch / _PITCH
+    too_long = min(beyond, beyond + length - most) if length < most + _PITCH / 2 else 0  # or else it has been moved
     second = beyond > _SAME_SPOT and any(known.pile == spot.pile for known in place)
     return _TOO_LONG * max(0, too_long) + _SECOND_SPOT * second
 
@@ -276,7 +278,9 @@ def _row(place: Place, axis: complex) -> _Row:
     steps = [(step / axis).real for step in _steps(place)]
     along = axis * math.copysign(1, math.fsum(steps))
     ends = [(spot.at / along).real for spot in place if spot.pile > _KEPT]
-    return _Row(along, abs(math.fsum(steps)) >= _IN_ORDER * math.fsum(map(abs, steps)), min(ends), max(ends))
+    rise, values = abs(math.fsum(steps)), sum(b.pile - a.pile for a in place for b in place if _KEPT < a.pile < b.pile)
+    in_order = rise >= _IN_ORDER * math.fsum(map(abs, steps))
+    return _Row(along, in_order, min(ends), max(ends), min(_WIDEST, max(_PITCH, rise / values * in_order)))
 
 
 def _steps(place: Place) -> list[complex]:

@@ -96,7 +96,8 @@ def _seat_where_turned_over(new: NewCard, share: Share, places: Places) -> int:
     if new.card.face is Face.THIEF and not first.lasts and homes and all(home.first for home in homes):
         return share.seat if first.until - first.since >= STAYS_AWAY else NOWHERE
     seat, pushed = max(NOWHERE, places.owner(first.spot, FITS)), bool(later) and slid(first, later[0])
-    return seat if new.card.face is Face.BAD_LUCK or (seat == share.seat and (first.lasts or pushed)) else NOWHERE
+    laid = first.lasts or pushed or (new.card.face.points and not later)
+    return seat if new.card.face is Face.BAD_LUCK or (seat == share.seat and laid) else NOWHERE
 
 
 def _is_on_its_way(stay: Stay, flip: Dealt, places: Places) -> bool:
