@@ -164,6 +164,9 @@ def _irregularity(flow: Flow, irregularity: Irregularity) -> Screen:
         case "whose row":
             speech = say("I can't tell the rows apart. Lay your seat cards beside them")
             return Screen(None, say("Lay your seat card"), strip(Icon("eye"), Icon("stack"), "?"), speech=speech)
+        case "extra row":
+            speech = say("Is one more playing? Then choose New game in the menu, and leave the cards lying")
+            return Screen(None, say("One row too many"), strip(Icon("eye"), Icon("stack"), "+1"), speech=speech)
         case "out of picture":
             speech = say("{name}, I can't see all of your row. Move it towards the middle", name=name)
             art = strip(name, Icon("stack"), ARROW, Icon("eye"))

@@ -65,6 +65,7 @@ class Irregularity:
         "goes back",  # after an undo or a refusal, the cards belong with this seat, or in the centre for 0
         "printed twice",
         "whose row",  # only a seat card can tell
+        "extra row",  # more people play than the game has
         "out of picture",
         "show mash",  # a tie depends on mash that was never seen
     ]

@@ -1,21 +1,28 @@
 """Put the gaps that stay open into findings, for the referee to say."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from device.table.account.news import Irregularity
 from device.table.comparison.gaps import NOWHERE, Gap, values
 from device.table.open_table.hindsight import Hindsight
-from device.table.open_table.places import FITS, Spot, direction
+from device.table.open_table.places import FITS, Places, Spot, direction
 from rules.cards import VALUES, Card
 from rules.row import free
 from rules.state import Game
 from vision.layout import Layout
 
-_NEXT_CARD = 3.0  # widths of a code, from one sticker of a row to the next
+# Widths of a code.
+_NEXT_CARD = 3.0  # from one sticker of a row to the next
+_WIDEST_ROW, _LONGEST_ROW = 12.0, 32.0
 
 
-def findings(seen: Hindsight, layout: Layout, undone_at: float) -> Iterator[Irregularity]:
-    """The most pressing first."""
+def findings(seen: Hindsight, layout: Layout, undone_at: float, calm: bool) -> Iterator[Irregularity]:
+    """The most pressing first. Only what spoils the whole game does not wait until the table is `calm`."""
+    if any(_has_two_rows(seat, seen.places, layout) for seat in seen.places.seats):
+        yield Irregularity("extra row")
+    if not calm:
+        return
     position, found = seen.situation.line[-1], [gap for gap in seen.gaps if gap.sure]
     lying = [stay for stay in seen.settled.stays if stay.lasts and stay.first and stay.since <= undone_at]
     if unflipped := tuple(stay.card for stay in lying if stay.card not in position.holders):
@@ -61,3 +68,18 @@ def _of_places(seen: Hindsight, layout: Layout) -> Iterator[Irregularity]:
             beside = [sticker.spot + step * side for side in (-1, 1) if value + side in VALUES]
             if not all(0 < spot.real < 100 and 0 < spot.imag < layout.height for spot in beside):
                 yield Irregularity("out of picture", seat)
+
+
+def _has_two_rows(seat: int, places: Places, layout: Layout) -> bool:
+    """Whether two pairs of this seat's cards are further apart than a row is long, or equal and in different lines."""
+    shown = (each for each in layout.stickers if each.card.face.points and not each.buried)
+    own = [each for each in shown if places.owner(Spot.of(each), FITS / 2) == seat]
+    offsets = {(one, other): (one.spot - other.spot) / one.size for one, other in combinations(own, 2)}
+    width = min(max((abs((offset / axis).imag) for offset in offsets.values()), default=0) for axis in (1, 1j))
+    far = [
+        {one.card, other.card}
+        for (one, other), offset in offsets.items()
+        if abs(offset) > _LONGEST_ROW
+        or (one.card.face.points == other.card.face.points and min(abs(offset), width) > _WIDEST_ROW)
+    ]
+    return any(one.isdisjoint(other) for one, other in combinations(far, 2))

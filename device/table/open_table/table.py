@@ -102,8 +102,8 @@ class OpenTable(Table):
         doubts = table.doubted_at is not None and at - table.doubted_at >= _SECOND_LOOK
         if due or (doubts and at - memory.given.now >= _TICK):
             table = table._read(at)
-        calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.restless_at))
-        return table._refereed(at) if calm >= _SPEAKS_AFTER and not table.swept else table
+        calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.restless_at)) >= _SPEAKS_AFTER
+        return table._refereed(at, calm) if (calm or due) and not table.swept else table
 
     def blinded(self) -> Table:
         return replace(self, kept=self.memory.blinded(), doubted_at=None)
@@ -305,9 +305,10 @@ class OpenTable(Table):
         other_winner = table.game.over and table.game.winners != self.game.winners
         return replace(table, winner_held_at=at) if other_winner else table
 
-    def _refereed(self, at: float) -> "OpenTable":
+    def _refereed(self, at: float, calm: bool) -> "OpenTable":
         """Say one thing that is amiss, once."""
-        found = referee.findings(self.hindsight, self.layout, self.memory.given.undone_at) if self.hindsight else ()
+        seen, undone_at = self.hindsight, self.memory.given.undone_at
+        found = referee.findings(seen, self.layout, undone_at, calm) if seen else ()
         if finding := next((finding for finding in found if finding not in self.said), None):
             return replace(self, said=self.said | {finding}, restless_at=at, news=(*self.news, finding))
         return self
