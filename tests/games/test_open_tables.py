@@ -147,6 +147,7 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(123, id="a swap is half made a while after a thief has left"),
         pytest.param(494, id="a flip is swapped from the centre to a new spot of a row"),
         pytest.param(171, id="three cards lie there at the start, and are stirred with others"),
+        pytest.param(47, id="a card that the game has boxed seems to go with its top"),
         pytest.param(333, id="mixing begins just as the last game's rows have gone"),
     ],
 )
@@ -191,3 +192,11 @@ def test_a_sample_film_ends_as_it_was_played(guisantes, shared, film, end, playe
 def scores(text):
     game = json.loads(text)
     return game["winners"], [(player["row"], player["mega_peas"], player["mash"]) for player in game["players"]]
+
+
+@pytest.mark.parametrize(("habit", "seed"), [("tidy", 1), ("no seat cards", 2)])
+def test_it_says_once_and_soon_that_more_people_play_than_the_game_has(habit, seed):
+    family = Family(habit, seed, players=3, deck=60)
+    said = played(family, players=2).session.said
+    (time,) = (time for time, _, words in said if words.startswith("Is one more playing?"))
+    assert family.turns[1][0] < time < family.turns[8][0]  # the third round

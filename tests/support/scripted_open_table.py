@@ -30,7 +30,7 @@ class ScriptedOpenTable(Table):
 
     def __init__(self, players="Ana, Luis, Eva", deck=123, seat_cards=True, **options):
         super().__init__(players=players, **options)
-        self.lying, self.hidden, self.blind = {}, (), False
+        self.lying, self.hidden, self.supposed, self.blind = {}, (), (), False
         self.seat_cards = tuple((seat, _spot(seat, 0, 1)) for seat in self.game.seats if seat_cards)
         self.send(lambda flow: prefer(flow, view="table"))
         self.new_game(players, deck, options.get("robot"))
@@ -51,7 +51,7 @@ class ScriptedOpenTable(Table):
     def show(self, arms=False, seconds=1):
         spots = list(self.lying.values())
         stickers = tuple(
-            Sticker(card, spot, _CODE, buried=spot in spots[n + 1 :])
+            Sticker(card, spot, _CODE, buried=spot in spots[n + 1 :], supposed=card in self.supposed)
             for n, (card, spot) in enumerate(self.lying.items())
         )
         if not self.blind:

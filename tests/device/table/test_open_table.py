@@ -8,6 +8,7 @@ import pytest
 from device.dialogue.actions import do, prefer, redo, start, undo
 from device.dialogue.inputs import Command
 from device.table.account.line import extend
+from device.table.open_table.places import FITS, Places, Spot
 from device.table.open_table.stays import with_layout
 from device.table.open_table.telling import worth_hearing
 from rules import record
@@ -599,3 +600,84 @@ def test_a_theft_is_told_although_one_like_it_was_withdrawn_long_before():
 def test_one_pea_is_played_once_although_its_holder_has_another_that_was_typed_in(table):
     table.send(lambda flow: do(flow, parse_moves("fix p1 bad_luck 2"))).put(LUIS, "badluck-01").wait(6)
     assert (table.game.player(LUIS).turns_to_miss, table.game.player(ANA).bad_luck) == (1, 1)
+
+
+def test_a_card_that_is_left_in_the_centre_counts_for_the_player_who_takes_it(table):
+    table.put(CENTRE, "g1-07 g2-07 g1-08 g4-07 r3-01").put(LUIS, "g1-07 g2-07 g1-08 g4-07").wait(2)
+    assert (table.game.turn, table.game.centre) == (LUIS, 103)
+    table.put(CENTRE, "g1-09 g4-09 g6-09").put(EVA, "g1-09 r3-01 g4-09 g6-09")
+    assert table.log[5:] == ["end", "flip g1-09", "flip g4-09", "flip g6-09", "flip r3-01"]
+    assert rows(table)[1:] == ["gg,grg,,gg,g,", "gg,,r,gg,,gg"]
+
+
+def test_a_card_that_lies_in_the_centre_for_rounds_counts_once_it_is_taken():
+    table = two_rows().put(CENTRE, "g1-03 g2-03 g3-03 g1-04 bonus-01").put(ANA, "g1-03 g2-03 g3-03 g1-04").wait(2)
+    for seat, first in ((LUIS, 1), (ANA, 5), (LUIS, 9), (ANA, 13)):
+        table.flip(seat, " ".join(f"mash-{copy:02}" for copy in range(first, first + 4)))
+    table.put(CENTRE, "g1-05").lift("bonus-01", seconds=4)
+    assert (table.game.turn, table.game.flips_due, table.moves()[-1]) == (LUIS, 5, "flip bonus-01")
+
+
+def test_cards_that_show_while_the_centre_is_stirred_are_no_turn():
+    table = two_rows()
+    stirred = "g5-07 g6-07 g2-07 g4-07"
+    table.put(CENTRE, stirred, seconds=0.4).wait(2).lift(stirred).wait(4).flip(ANA, MASHES).wait(3)
+    assert (rows(table), table.game.turn, table.game.centre) == (["g,g,g,g,,", "g,,g,,g,g"], ANA, 111)
+
+
+def test_a_series_that_is_laid_from_the_hand_in_the_very_first_turn_counts():
+    series = "g1-01 g2-01 g3-01 g4-01 g5-01 g6-01"
+    table = OpenTable().put(CENTRE, "bonus-01").lift("bonus-01", seconds=2).put(ANA, series).wait(2).lift(series)
+    assert table.wait(5).flip(LUIS, "g1-02 g2-02 g3-02 g4-02").scores() == [1, 0, 0]
+
+
+def test_a_theft_counts_at_once_although_the_next_player_has_flipped(table):
+    table.put(CENTRE, "g6-09").lift("thief-01").put(ANA, "g4-01").wait(1)
+    assert (table.moves()[-3:], table.game.turn) == (["steal p2 g4-01", "end", "flip g6-09"], LUIS)
+
+
+@pytest.mark.parametrize("card", ["bonus-01", "mash-20", "thief-01"])
+def test_an_undone_flip_that_is_put_back_is_not_taken_for_a_leftover(card):
+    table = two_rows().put(CENTRE, f"g1-03 {card}").wait(2).send(undo).wait(6)
+    assert table.lift(card).wait(8).game.flips_due == 3
+
+
+def test_a_fifth_card_that_is_turned_back_after_the_others_are_laid_does_not_count():
+    flips = "g1-03 g2-03 g3-03 g1-04"
+    table = two_rows().put(CENTRE, f"{flips} mash-20").put(ANA, flips).wait(2).lift("mash-20").wait(3)
+    assert (table.flip(LUIS, MASHES).game.player(ANA).mash, table.game.centre) == (0, 107)
+
+
+def test_equal_cards_that_lie_at_the_end_of_a_row_are_no_further_player():
+    table = two_rows().put(CENTRE, "g1-03 g2-03 mash-01 mash-02").put(ANA, "mash-01 mash-02")
+    for card, slot in zip(cards("g1-03 g2-03"), cards("g5-01 g6-01"), strict=True):
+        table.lying[card] = table.spot_for(ANA, slot.face)
+        table.show()
+    table.flip(LUIS, MASHES).wait(8)
+    assert table.row(ANA) == "gg,gg,g,g,,"
+    assert not [words for words in table.spoken if words.startswith("Is one more playing?")]
+
+
+def test_a_row_with_wide_gaps_is_expected_to_go_on_as_widely():
+    row = Places({ANA: frozenset(Spot(complex(5.4 * value, 40), value, 1) for value in (1, 2, 3))})
+    assert row.owner(Spot(complex(5.4 * 6, 40), 6, 1), within=FITS) == ANA
+
+
+def carry_as_one(table, seat, lower, top):
+    """The tracker sees only the top arrive, and supposes that the other lies beneath it."""
+    table.lying.pop(cards(lower)[0])
+    table.supposed = cards(lower)
+    table.lying[cards(lower)[0]] = table.spot_for(seat, cards(top)[0].face)
+    return table.put(seat, top)
+
+
+def test_two_equal_cards_that_are_carried_as_one_make_a_swap_at_once(table):
+    carry_as_one(table, EVA, "g3-01", "g3-02").put(ANA, "g6-01", seconds=0.4)
+    assert table.trades() == ["swap p3 g3-01+g3-02 for g6-01"]
+
+
+def test_a_card_that_was_only_supposed_in_another_row_is_not_stolen_back(table):
+    carry_as_one(table, LUIS, "g3-01", "g3-02").flip(LUIS, MASHES).flip(EVA, "mash-02 mash-03 mash-04 mash-05")
+    table.put(CENTRE, "mash-06 mash-07 mash-08 mash-09").supposed = ()
+    table.put(ANA, "g3-01 mash-06 mash-07 mash-08 mash-09").flip(LUIS, "g4-07 g4-08 g5-07 g5-08")
+    assert (table.trades(), table.row(ANA)) == ([], "gg,g,g,,,g")

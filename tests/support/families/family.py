@@ -52,7 +52,7 @@ class Family:
         self.blind_spells = []  # from when until when the companion could see nothing
         self.overlooked = []  # players whose full rows nobody has noticed
         self.absent = None  # the player who has stopped playing, or has not begun
-        self._late_cards, self._late_thieves, self._late_series = [], [], []
+        self._late_cards, self._late_thieves, self._late_series, self._late_traders = [], [], [], []
 
     def does(self, habit, chance=1):
         does = habit in self.habits and self.rng.random() < chance * self._keen
@@ -94,6 +94,8 @@ class Family:
                 yield from self._swaps(player, self._others(player))
             mega_peas = player.mega_peas
             yield from self._flips(player, may_linger=trouble.calm)
+            if not self._unfinished and self._can_wait(player, [], trouble.calm) and self.does("swapped late", 0.5):
+                self._late_traders.append(player)
             if not self._unfinished:
                 if self.table.scene.light and self.does("ok after turns", 0.15):
                     self.do("ok")
@@ -115,7 +117,7 @@ class Family:
     @property
     def _unfinished(self):
         """Whether the last player will finish only once the next has flipped."""
-        return bool(self._late_cards or self._late_series)
+        return bool(self._late_cards or self._late_series or self._late_traders)
 
     def _others(self, player):
         others = self.players[player.seat :] + self.players[: player.seat - 1]
@@ -146,7 +148,7 @@ class Family:
         due = 3 if self.does("three flips", 0.08) or self.does("always three") else 4
         heap = self.does("one heap") and table.in_centre(self.centre[-1]).at
         due += self.does("five flips", 0.1)
-        at_once = self.does("turned in place") or self.does("draw pile")
+        at_once = self.does("cashed at once") or self.does("turned in place") or self.does("draw pile")
         all_lie = self.does("laid out first") or self.does("sorted at the end")
         in_hand = not (at_once or heap or all_lie or self._unfinished) and self.rng.random() < 0.4
         in_hand |= self.does("from the hand") and not self._unfinished
@@ -165,7 +167,7 @@ class Family:
                 else:  # the hand is still on it, so it shows only if it stays face up
                     card.shown = False
             self.moves.append((table.time, "flip", seat, card.sticker))
-            if self._unfinished and (not due or not self.does("sorted late", 0.7)):
+            if self._unfinished and (not due or not (self.does("sorted late", 0.7) or self.does("swapped late", 0.6))):
                 yield from self._catch_up()
             due += 3 * (card.face == "bonus" and not self.does("bonus forgotten", 0.6))
             if self.does("sorted at the end"):
@@ -175,6 +177,8 @@ class Family:
                 yield from self._keep(player, card)
             elif at_once and due and self.centre and (not card.red or self.does("green on red")):
                 yield from self.place(card, player, seat)
+                if player.full and not waiting and self.does("cashed at once"):
+                    yield from self.cash(player)
             else:
                 waiting.append(card)
                 continue
@@ -211,10 +215,14 @@ class Family:
         yield from self.pause()
 
     def _keep(self, player, card):
+        if card.face == "bonus" and self.does("bonuses kept"):
+            return self.table.put(card, self.table.on_pile(card, player.seat, "thief"), player.seat)
         if card.face == "bonus":
             return self.table.box([card], player.seat)
         own_pea = card.face == "badluck" and self.does("own pea")
         (player.mash if card.face == "mash" else player.suffered if own_pea else player.held).append(card)
+        if card.face == "mash" and self.does("mash boxed"):
+            return self.table.box([card], player.seat)
         if card.face != "mash" and self.does("kept in hand"):
             return self.table.pick_up([card], player.seat)
         return self.table.put(card, self.table.on_pile(card, player.seat, card.face), player.seat)
@@ -231,6 +239,8 @@ class Family:
                 yield from self.table.put(card, self.table.in_front(card, player.seat), player.seat)
             self._late_cards += [(card, player, player.seat) for card in cards[::-1]]
             return
+        if cards and may_linger and self.turns and not self._unfinished and self.does("jumped the queue", 0.12):
+            yield from self._lay_with_the_next_player(player, cards)
         if not in_hand and self.does("swapped unlaid") and (swap := self._swap_for_a_flip(player, cards, may_linger)):
             yield from self._sort_into_row(player, [card for card in cards if card is not swap[0]], True, False)
             yield from self._swap_unlaid(player, *swap)
@@ -261,6 +271,17 @@ class Family:
         completes = all(player.row[value] or any(card.value == value for card in cards) for value in VALUES)
         following = self._following(player)
         return calm and self.centre and not (completes or following.suffered or following in self.overlooked)
+
+    def _lay_with_the_next_player(self, player, cards):
+        wrong = self._following(player)
+        for card in cards:
+            yield from self.place(card, wrong, wrong.seat)
+            yield from self.pause()
+        yield from self.table.wait(self.rng.uniform(2, 8))
+        for card in cards[::-1]:
+            wrong.row[card.value].remove(card)
+            yield from self.table.pick_up([card], player.seat)
+        self.note("handed over", wrong.seat, player.seat)
 
     def _lay_and_put_back(self, player):
         card = self.rng.choice(self.centre)
@@ -311,6 +332,10 @@ class Family:
             yield from self.place(*self._late_cards.pop())
         while self._late_series:
             yield from self.cash(*self._late_series.pop())
+        while self._late_traders:
+            if (player := self._late_traders.pop()).holds("thief"):
+                yield from self._steal(player, self._others(player))
+            yield from self._swaps(player, self._others(player))
         while self._late_thieves:
             yield from self.table.box(*self._late_thieves.pop())
 
@@ -329,8 +354,15 @@ class Family:
         stack += [*beneath, card]
 
     def carry(self, card, giver, taker, by, last=False):
-        giver.row[card.value].remove(card)
-        return self.place(card, taker, by, last)
+        (stack := giver.row[card.value]).remove(card)
+        in_hand = bool(stack) and giver is not taker and card in self.table.lying and self.does("stack in hand", 0.6)
+        yield from self.table.pick_up([*stack, card] if in_hand else [], by)
+        yield from self.place(card, taker, by, last)
+        if in_hand:
+            yield from self.pause()
+            yield from self.table.put(
+                stack[-1], self.table.in_row(stack[-1], giver.seat, len(stack) - 1), by, stack[:-1]
+            )
 
     def cash(self, player, completed_at=None):
         table, completed_at = self.table, completed_at or self.table.moved_at
@@ -435,7 +467,13 @@ class Family:
             yield from self.table.wait(self.rng.uniform(1, 8))
         while going or coming:
             card, giver, taker = self.rng.choice([side for side in (going, coming) if side]).pop(0)
-            yield from self.carry(card, giver, taker, player.seat, last=not (going or coming))
+            side = going if giver is player else coming
+            if side and side[0][0].face == card.face and self.does("carried as one"):
+                giver.row[card.value].remove(lower := side.pop(0)[0])
+                giver.row[card.value].remove(card)
+                yield from self.place(card, taker, player.seat, beneath=[lower])
+            else:
+                yield from self.carry(card, giver, taker, player.seat, last=not (going or coming))
             if going or coming:
                 if self.does("rename", 0.15):
                     self.do("rename")

@@ -10,7 +10,7 @@ _BLIND_SPELLS = {
     "power cut": ("switch off", "switch on"),
 }
 _ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun", "row moved in", "one leaves", "chairs changed")
-_ONCE += ("box moved",)
+_ONCE += ("box moved", "sorted in the end")
 
 
 class Mishaps:
@@ -168,6 +168,8 @@ class Mishaps:
                 yield from self.uncover(player)
             yield from table.change_chairs(*pair)
             family.note("chairs changed", *(player.seat for player in pair))
+        for player in family.players if self.calm and self._now("sorted in the end") else ():
+            yield from table.sort_row(player)
         if self._now("box moved"):
             yield from table.move_box(somebody.seat)
         if self._now("sun"):
@@ -198,6 +200,10 @@ class Mishaps:
             table.elbows = ()
         if self._now("row moved in"):
             yield from table.move_row_in(player)
+        for each in family.players if family.does("closed up") else ():
+            yield from table.pack(each, each.seat) if self.in_reach(each) else ()
+        if family.turns and family.does("backs stirred", 0.12):
+            yield from self._stir_the_backs(seat)
         if family.does("straightening", 0.2):
             yield from table.push_row(player)
         greens = [stack[-1] for stack in player.row.values() if stack and not stack[-1].red]
@@ -220,11 +226,30 @@ class Mishaps:
         if player not in family.overlooked and not self._blind:
             yield from self._upset_row(player, [other for other in others if other not in family.overlooked])
 
+    def _stir_the_backs(self, seat):
+        family, table, rng = self._family, self._table, self._rng
+        backs = [card for card in family.centre if card not in table.lying]
+        for _ in range(3):
+            yield from table.reach(seat, rng.choice(table.seating.centre))
+        for card in (shown := rng.sample(backs, min(len(backs), rng.randint(1, 4)))):
+            table.lying[card] = table.in_centre(card)
+            table.redraw()
+            yield from table.reach(seat, rng.choice(table.seating.centre))
+        yield from table.wait(rng.uniform(1, 4))
+        for card in rng.sample(shown, len(shown)):
+            yield from table.turn_back(card, seat, len(family.centre))
+            family.note("peek", seat, card.sticker)
+        yield from family.pause()
+
     def _upset_row(self, player, others):
         family, table, rng, seat = self._family, self._table, self._rng, player.seat
         stacks = [stack for stack in player.row.values() if stack]
         if stacks and family.does("row picked up", 0.1):
             yield from self._lift_and_lay(player, stacks)
+        if len(stacks) == 5 and family.does("series fetched back", 0.5):
+            yield from self._lift_and_lay(player, [stack[-1:] for stack in stacks], most_seconds=25)
+        if stacks and family.does("row scattered", 0.08):
+            yield from self._scatter(player)
         if (tops := [stack[-1:] for stack in stacks if stack[1:]]) and family.does("tops picked up", 0.2):
             yield from self._lift_and_lay(player, tops)
         for stack in (stack for stack in stacks if not stack[-1].red and any(card.red for card in stack)):
@@ -263,6 +288,18 @@ class Mishaps:
             family.note("dropped", seat, card.sticker)
             yield from family.pause()
 
+    def _scatter(self, player):
+        table, seat = self._table, player.seat
+        cards = [(card, height) for stack in player.row.values() for height, card in enumerate(stack)]
+        yield from table.pick_up([card for card, _ in cards], seat)
+        for card, _ in cards:
+            table.lying[card] = table.in_centre(card)
+        table.redraw()
+        yield from table.wait(self._rng.uniform(2, 8))
+        for card, height in cards:
+            yield from table.put(card, table.in_row(card, seat, height), seat)
+        self._family.note("laid again", seat)
+
     def _count_mash(self, player):
         table, (*lower, top) = self._table, player.mash
         for card in player.mash[::-1]:
@@ -276,12 +313,12 @@ class Mishaps:
         top.shown = shown
         self._family.note("mash counted", player.seat)
 
-    def _lift_and_lay(self, player, handfuls):
+    def _lift_and_lay(self, player, handfuls, most_seconds=6):
         """Each handful is the upper part of one stack."""
         table, seat = self._table, player.seat
         for cards in handfuls:
             yield from table.pick_up(cards, seat)
-        yield from table.wait(self._rng.uniform(1, 6))
+        yield from table.wait(self._rng.uniform(1, most_seconds))
         for *lower, top in handfuls:
             yield from table.put(top, table.in_row(top, seat, len(player.row[top.value]) - 1), seat, lower)
         self._family.note("laid again", seat)

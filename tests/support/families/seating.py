@@ -59,6 +59,7 @@ class Seating:
     def __init__(self, players, habits, rng):
         self.card = 5.5 if "small cards" in habits else 7.5 if "large cards" in habits else 6.2
         self.pitch = self.card + (1.3 if "askew" in habits else rng.uniform(0.5, 1.2))
+        self.pitch = 1.5 * self.card if "wide gaps" in habits else self.pitch
         narrowest = rng.choice((110, 110, 120, 130))
         for attempt in range(4000):
             self.view = min(140 if attempt < 2000 else 160, narrowest + attempt // 10 * 2) * (1 + 9j / 16)
@@ -88,7 +89,7 @@ class Seating:
         raise ValueError(f"{players} players with {sorted(habits)} do not fit")
 
     def _chairs(self, sides, habits, room, rng):
-        half = 3 * self.pitch + _PLAY
+        half = (4 if "piles at the ends" in habits else 3) * self.pitch + _PLAY
         for count, right in zip(sides, _RIGHT_HANDS, strict=True):
             length, across = (self.view.real, self.view.imag)[:: 1 if right.real else -1]
             play = length / 2 - count * half - 1

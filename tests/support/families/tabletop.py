@@ -11,6 +11,7 @@ from vision.simulated.scene import DrawnCard
 from vision.tag import SEAT_MARKS
 
 _BESIDE = {"suffered": -2, "mash": -1, "seat": 0, "badluck": 1, "thief": 2}  # pitches from the middle of a place
+_AT_THE_ENDS = {"mash": -3.6, "badluck": 3.6, "thief": 3.6}
 _BACKS = 40  # more look the same
 _PASSING = 0.16  # seconds; no two frames catch a moving card at one spot
 
@@ -26,9 +27,10 @@ class Tabletop:
         self._drawn = ()
         self._boxed = []
         seats = range(1, len(seating.chairs) + 1)
-        self._slots = {seat: {} if "packed rows" in habits else {v: v - 3.5 for v in VALUES} for seat in seats}
+        self._packed = not habits.isdisjoint(("packed rows", "closed up"))
+        self._slots = {seat: {} if self._packed else {v: v - 3.5 for v in VALUES} for seat in seats}
         self._ways = {seat: rng.choice((1, -1, -1)) if "mirrored rows" in habits else 1 for seat in seats}
-        for slots in self._slots.values() if "unsorted rows" in habits else ():
+        for slots in self._slots.values() if not habits.isdisjoint(("unsorted rows", "sorted in the end")) else ():
             slots.update(zip(VALUES, rng.sample(list(slots.values()), 6), strict=True))
         self._pushed, self._moved_in = dict.fromkeys(seats, 0), dict.fromkeys(seats, 0)
         self._fan_step = math.copysign(rng.uniform(1.4, 3), seating.fan)
@@ -71,6 +73,8 @@ class Tabletop:
         if pile == "mash" and "mash in one heap" in self._habits:
             return self.in_centre(card, self.seating.centre[-1])
         drawn = self.before(card, seat, self._piles[seat][pile] * self.seating.pitch, self.chair(seat).piles)
+        if pile in _AT_THE_ENDS and "piles at the ends" in self._habits:
+            drawn = self.before(card, seat, _AT_THE_ENDS[pile] * self.seating.pitch, self.chair(seat).row)
         if pile == "mash" and "mash in a line" in self._habits:
             pile_so_far = sum(other.face == "mash" and abs(at.at - drawn.at) < 14 for other, at in self.lying.items())
             return replace(drawn, at=drawn.at - self.chair(seat).right * min(12, 2.5 * pile_so_far))
@@ -147,6 +151,8 @@ class Tabletop:
             yield from self.hold(card, by, came_from.at + (drawn.at - came_from.at) * self._rng.uniform(0.3, 0.7))
             if "pushed halfway" in self._habits and not beneath and self._rng.random() < 0.5:
                 yield from self._rest_on_the_way(card, by, (came_from.at + drawn.at) / 2)
+        if "slow hands" in self._habits:
+            yield from self.wait(self._rng.uniform(0.5, 4), self.arm(by, self.chair(by).spot(8, 2)))
         yield from self.reach(by, drawn.at)
         self.lying |= {other: replace(drawn, text=other.sticker, corner=other.corner) for other in beneath}
         self.lying[card] = drawn
@@ -217,11 +223,21 @@ class Tabletop:
         self.redraw()
 
     def make_room(self, player, value, by):
-        """In a packed row, slide stacks aside or together so that a new value has its place among them."""
-        slots = self._slots[player.seat]
-        if "packed rows" not in self._habits or any(card in self.lying for card in player.row[value]):
+        """Find a spot for a value that is new to the row, unless each has its own."""
+        slots, there = self._slots[player.seat], self._values_lying(player)
+        if value not in there and "first free spot" in self._habits:
+            slots[value] = min({v - 3.5 for v in VALUES} - {slots[v] for v in there})
+        elif value not in there and self._packed:
+            yield from self.pack(player, by, value)
+
+    def _values_lying(self, player):
+        return [value for value, stack in player.row.items() if any(card in self.lying for card in stack)]
+
+    def pack(self, player, by, value=None):
+        """Slide the stacks side by side, with room for this value."""
+        slots, values = self._slots[player.seat], sorted({value, *self._values_lying(player)} - {None})
+        if not values:
             return
-        values = [v for v in VALUES if v == value or any(card in self.lying for card in player.row[v])]
         first = min(max(-2.5, slots.get(values[0], min(slots.values(), default=-1.5))), 3.5 - len(values))
         wanted = {v: first + n for n, v in enumerate(values)}
         step = self.seating.pitch * self._ways[player.seat]
@@ -254,8 +270,17 @@ class Tabletop:
         piles = {"mash": player.mash, "suffered": player.suffered, **held, "seat": [self.seat_cards.get(player.seat)]}
         return {name: [card for card in cards if card in self.lying] for name, cards in piles.items()}
 
+    def sort_row(self, player):
+        self._slots[player.seat] = {value: value - 3.5 for value in VALUES}
+        for stack in player.row.values():
+            yield from self.pick_up(stack, player.seat)
+        yield from self._lay_row_again(player)
+
     def move_row_in(self, player):
         self._moved_in[player.seat] = MOVED_IN
+        return self._lay_row_again(player)
+
+    def _lay_row_again(self, player):
         for stack in filter(None, player.row.values()):
             shown = stack[-1].shown
             yield from self.put(stack[-1], self.in_row(stack[-1], player.seat, 0), player.seat, stack[:-1])

@@ -15,7 +15,10 @@ _LATE = 180  # a theft by a thief in the hand shows only when play goes on, whic
 class Outcome:
     def __init__(self, family, session):
         self.family, self.session, self.game = family, session, session.companion.flow.game
-        self._pairs = list(zip(family.players, self.game.players, strict=True))
+
+    @cached_property
+    def _pairs(self):
+        return list(zip(self.family.players, self.game.players, strict=True))
 
     @property
     def mega_peas_right(self):

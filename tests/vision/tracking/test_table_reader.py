@@ -133,3 +133,32 @@ def test_a_top_is_seen_to_go_although_the_card_beneath_it_was_read_later():
     film.show(top)
     assert film.show(LOWER, top, seconds=4) == "g3-01 r3-01"
     assert film.show(LOWER, seconds=3) == "g3-01"
+
+
+def carried(film, lower):
+    """Both cards of a stack are lifted, and the upper one is laid elsewhere."""
+    film.show(lower)
+    film.show(lower, UPPER, seconds=2.4)
+    film.show()
+    return film.show(replace(UPPER, at=20 + 14j), seconds=2)
+
+
+def test_a_buried_green_goes_where_its_top_goes_unless_it_shows():
+    film = Filming()
+    assert carried(film, LOWER) == "(g3-01) g3-02"
+    assert film.spots["g3-01"] == film.spots["g3-02"] == pytest.approx(21.7, abs=1)
+    assert film.show(replace(UPPER, at=20 + 14j), seconds=6) == "(g3-01) g3-02"
+    assert film.show(LOWER, replace(UPPER, at=20 + 14j), seconds=2) == "g3-01 g3-02"
+    assert film.spots == pytest.approx({"g3-01": 49.3, "g3-02": 21.7}, abs=1)
+
+
+def test_a_buried_red_is_not_taken_to_go_with_a_green():
+    assert carried(Filming(), drawn("r3-01", LOWER.at)) == "g3-02"
+
+
+def test_a_card_that_was_supposed_beneath_its_top_may_be_laid_on_it_after_all():
+    film, upper, lower = Filming(), replace(UPPER, at=20 + 14j), replace(LOWER, at=20 + 14j)
+    carried(film, LOWER)
+    film.show(lower, seconds=0.2)
+    assert film.show(upper, seconds=2) == "(g3-01) g3-02"
+    assert film.show(upper, lower, seconds=3) == "(g3-02) g3-01"
