@@ -19,7 +19,7 @@ _WIDEST_ROW, _LONGEST_ROW = 12.0, 32.0
 
 def findings(seen: Hindsight, layout: Layout, undone_at: float, calm: bool) -> Iterator[Irregularity]:
     """The most pressing first. Only what spoils the whole game does not wait until the table is `calm`."""
-    if any(_has_two_rows(seat, seen.places, layout) for seat in seen.places.seats):
+    if any(_has_an_extra_row(seat, seen.places, layout) for seat in seen.places.seats):
         yield Irregularity("extra row")
     if not calm:
         return
@@ -70,7 +70,7 @@ def _of_places(seen: Hindsight, layout: Layout) -> Iterator[Irregularity]:
                 yield Irregularity("out of picture", seat)
 
 
-def _has_two_rows(seat: int, places: Places, layout: Layout) -> bool:
+def _has_an_extra_row(seat: int, places: Places, layout: Layout) -> bool:
     """Whether two pairs of this seat's cards are further apart than a row is long, or equal and in different lines."""
     shown = (each for each in layout.stickers if each.card.face.points and not each.buried)
     own = [each for each in shown if places.owner(Spot.of(each), FITS / 2) == seat]
