@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.cards import Card, Face
 from rules.events import Event, GameOver, LastTurn, Missed, Series, TurnBegan
-from rules.moves import BadLuck, End, FixPlayer, FixStack, FixTable, Flip, Leave, Move, Steal, Swap, points
+from rules.moves import BadLuck, End, FixPlayer, FixSeries, FixStack, FixTable, Flip, Leave, Move, Steal, Swap, points
 from rules.refusal import Reason, Refused
 from rules.row import exchange, free, with_stack, without_series
 from rules.state import BONUS_FLIPS, FLIPS, MOST_CARDS, TOKENS, Game
@@ -77,6 +77,8 @@ def _make(game: Game, move: Move, events: list[Event]) -> Game:
             return game.with_player(seat, **{count: number})
         case FixTable():
             return _fix_table(game, move)
+        case FixSeries(rule):
+            return replace(game, series=rule)
 
 
 def _flip(game: Game, face: Face) -> Game:

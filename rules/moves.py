@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.cards import Card
+from rules.state import SeriesRule
 
 PlayerCount = Literal["mega_peas", "mash", "thieves", "bad_luck", "turns_to_miss"]
 TableCount = Literal["centre", "flips_due", "turn"]
@@ -95,4 +96,12 @@ class FixTable:
         return f"fix {self.count} {self.number}"
 
 
-Move = Flip | Steal | Swap | BadLuck | End | Leave | FixStack | FixPlayer | FixTable
+@dataclass(frozen=True)
+class FixSeries:
+    rule: SeriesRule  # for the series from now on
+
+    def __str__(self) -> str:
+        return f"fix series {self.rule}"
+
+
+Move = Flip | Steal | Swap | BadLuck | End | Leave | FixStack | FixPlayer | FixTable | FixSeries

@@ -10,6 +10,7 @@ from rules.moves import (
     BadLuck,
     End,
     FixPlayer,
+    FixSeries,
     FixStack,
     FixTable,
     Flip,
@@ -20,6 +21,7 @@ from rules.moves import (
     Swap,
     TableCount,
 )
+from rules.state import SeriesRule
 
 _EXAMPLES = {
     "flip": "flip g1 r3 mash bonus",
@@ -64,6 +66,12 @@ def parse_card(word: str) -> Card:
     return Card(Face(face), int(copy or 0))
 
 
+def parse_series(word: str) -> SeriesRule:
+    if word not in get_args(SeriesRule):
+        raise Unreadable(f"`series` is `top` or `row`, not {quote(word)}")
+    return cast(SeriesRule, word)
+
+
 def split_words(line: str) -> list[str]:
     return re.sub("[,;:=]", " ", line.partition("#")[0].lower().translate(_DASHES)).split()
 
@@ -91,8 +99,10 @@ def parse_moves(line: str) -> list[Move]:
         case ["fix", seat, count, number] if count != "stack":
             _check_word(count, get_args(PlayerCount))
             return [FixPlayer(_seat(seat), cast(PlayerCount, count), parse_number(number))]
+        case ["fix", "series", rule]:
+            return [FixSeries(parse_series(rule))]
         case ["fix", count, number] if not re.fullmatch("p[0-9]+", count):
-            _check_word(count, get_args(TableCount))
+            _check_word(count, (*get_args(TableCount), "series"))
             number = number.removeprefix("p") if count == "turn" else number
             return [FixTable(cast(TableCount, count), parse_number(number))]
     _check_word(words[0], [*_EXAMPLES, "players", "deck", "series", "format"])

@@ -1,20 +1,19 @@
 """A whole game as text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from rules.engine import play
-from rules.moves import Move
+from rules.moves import FixSeries, Move
 from rules.names import parse_names, write_names
-from rules.notation import Unreadable, parse_moves, parse_number, quote, split_words
+from rules.notation import Unreadable, parse_moves, parse_number, parse_series, split_words
 from rules.refusal import Refused
-from rules.state import FULL_DECK, Game, SeriesRule, new_game, unnamed
+from rules.state import FULL_DECK, Game, new_game, unnamed
 
-FORMAT = 1
 MOST_MOVES = 20_000  # a game has about 200
-_WRITTEN_HEAD = re.compile(r"format 1\nplayers (?![=:] ).*\ndeck [0-9]+\nseries (top|row)(\n|$)")
+_WRITTEN_HEAD = re.compile(r"format [12]\nplayers (?![=:] ).*\ndeck [0-9]+\nseries (top|row)(\n|$)")
 
 
 class BadRecord(Exception):
@@ -31,9 +30,11 @@ class Record:
     end: Game
 
 
-def write(start: Game, moves: Iterable[Move]) -> str:
+def write(start: Game, moves: Sequence[Move]) -> str:
+    """Format 2 adds only `fix series`. A record without that line stays at 1, so that earlier releases read it."""
+    version = 2 if any(isinstance(move, FixSeries) for move in moves) else 1
     names = write_names([player.name for player in start.players])
-    head = [f"format {FORMAT}", f"players {names}", f"deck {start.deck}", f"series {start.series}"]
+    head = [f"format {version}", f"players {names}", f"deck {start.deck}", f"series {start.series}"]
     return "".join(f"{line}\n" for line in (*head, *moves))
 
 
@@ -88,10 +89,8 @@ def _read(lines: list[str], as_written: bool) -> Record:
 
 def _start(head: dict[str, str], as_written: bool) -> Game:
     """The game that the heading lines so far describe, so that a bad one is named at once."""
-    if parse_number(head.get("format", "1")) != FORMAT:
-        raise Unreadable(f"this version reads format {FORMAT}, not format {head['format']}")
-    if head.get("series", "top") not in ("top", "row"):
-        raise Unreadable(f"`series` is `top` or `row`, not {quote(head['series'])}")
-    series: SeriesRule = "row" if head.get("series") == "row" else "top"
+    if parse_number(head.get("format", "1")) not in (1, 2):
+        raise Unreadable(f"this version reads formats 1 and 2, not format {head['format']}")
+    series = parse_series(head.get("series", "top"))
     names = parse_names(head["players"], as_written=as_written) if "players" in head else unnamed(2)
     return new_game(names, parse_number(head.get("deck", str(FULL_DECK))), series, stored=as_written)

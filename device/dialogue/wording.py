@@ -20,7 +20,7 @@ from device.dialogue.screen import (
 from device.dialogue.state import Flow, seat_in
 from device.table.account.holders import Change
 from rules.cards import Card, Face
-from rules.moves import BadLuck, End, FixPlayer, FixStack, FixTable, Flip, Leave, PlayerCount, Steal, Swap, points
+from rules.moves import BadLuck, End, FixPlayer, FixSeries, FixStack, FixTable, Flip, Leave, PlayerCount, Steal, Swap, points
 from rules.refusal import Reason, Refused
 from rules.state import Game
 
@@ -117,6 +117,9 @@ def move_name(move: Change | None, before: Game, seat_of: Callable[[int], Seat])
             return say("Stack {n} corrected", n=value)
         case FixPlayer(_, count, number):
             return say("{name}: {text}", name=COUNTS[count][1], text=number)
+        case FixSeries(rule):
+            taken = say("The whole row") if rule == "row" else say("The top cards")
+            return say("{name}: {text}", name=say("A series takes"), text=taken)
         case FixTable("turn", seat):
             return say("{name}'s turn", name=seat_of(seat))
         case FixTable("centre", number):

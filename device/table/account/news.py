@@ -14,7 +14,7 @@ from device.table.account.holders import Located
 from device.table.account.line import Line, turns
 from device.table.account.timeline import common
 from rules.cards import Card
-from rules.events import Event, Missed, Series
+from rules.events import Event, LastTurn, Missed, Series
 from rules.moves import BadLuck, Flip, Move, Steal, Swap
 
 
@@ -106,6 +106,8 @@ def between(old: Line, new: Line) -> Iterator[News]:
                 if gained[event.seat] > 0:
                     gained[event.seat] -= 1
                     yield event
+            elif isinstance(event, LastTurn) and not old[-1].game.centre:  # there are more cards than it knew of
+                continue
             elif not told[event] and (isinstance(event, Missed) or shared == len(old) or at == len(new) - 1):
                 yield event
 

@@ -55,7 +55,9 @@ def sweeps(
             doubtful = tidying or (two_rows and sweep.at >= played_on)
             yield sweep._replace(certain=most and (one_of_each or not doubtful))
         elif most and lacking == 1 and seat == game.turn and game.flips_due and now - sweep.at >= STAYS_AWAY:
-            yield sweep._replace(certain=not two_rows)  # a flip that was never seen completed it
+            # A flip that was never seen completed it, unless whole stacks have been picked up.
+            stacks = game.series == "top" and sum(gap.giver == seat for gap in missing) > len(VALUES)
+            yield sweep._replace(certain=not (two_rows or stacks))
         elif most and sweep.at < played_on and not tidying:
             yield sweep
 

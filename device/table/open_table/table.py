@@ -11,6 +11,7 @@ this table reads whatever follows, so that the next game is known from its first
 `now` is on the companion's clock, and `at` on the memory's, which runs on across a restart.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -260,9 +261,10 @@ class OpenTable(Table):
 
     def _seconds_to_believe(self, line: Line, seen: Hindsight) -> float:
         """For so long a reading must hold, since the next card often refutes one that surprises."""
-        takes_back = telling.takes_back(self.line, line)
-        loses_mega_pea = takes_back and writing.mega_peas(line) < writing.mega_peas(self.line)
-        if loses_mega_pea or not seen.bears_out_mega_peas(self.line, line):
+        takes_back, gain = telling.takes_back(self.line, line), writing.mega_peas(line) - writing.mega_peas(self.line)
+        if gain > 0 and not (seen.settled.line[-1].holders or seen.places.has_two_rows):
+            return math.inf  # so soon, a series is far more likely laid out to explain the rules
+        if (takes_back and gain < 0) or not seen.bears_out_mega_peas(self.line, line):
             return _LONG_LOOK
         return _SECOND_LOOK if takes_back else 0
 

@@ -17,7 +17,7 @@ from device.table.account.line import Line, Position, Turn, extend, replay, this
 from device.table.comparison import corrections
 from device.table.comparison.closings import Compare, Licence, closed
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight
-from device.table.open_table import series, writing
+from device.table.open_table import house_rule, series, writing
 from device.table.open_table.closing_time import looks_tidied
 from device.table.open_table.settled import AT_REST, PATIENCE
 from device.table.open_table.situation import Situation
@@ -28,6 +28,7 @@ from rules.refusal import Refused
 
 def close_gaps(situation: Situation, played_on: float) -> None:
     """By trades and series. If cards are left astray that neither could take, the players may be tidying up."""
+    house_rule.learn(situation, played_on)
     if not any(gap.astray for gap in situation.gaps):
         situation.before_tidying = None
         return

@@ -30,7 +30,8 @@ class Family:
             sway=0.2 * self.does("boom"),
             cloth=self.does("checked cloth"),
         )
-        self.series = "row" if self.does("whole row") else "top"
+        self.series = "row" if self.does("whole row") or self.does("row set in vain") else "top"  # as it is set
+        self._takes_row = not self.habits.isdisjoint(("whole row", "whole row untold"))
         self.cards = [Card(str(card.face), text_of(card)) for card in self.rng.sample(numbered(PRINTED_DECK), deck)]
         for card in self.cards:
             card.corner = self.rng.randrange(4) * self.does("any way round")
@@ -44,6 +45,9 @@ class Family:
         for card in self.rng.sample(self.cards, 3) if self.does("torn stickers") else ():
             card.sticker = TORN
         self.centre = self.cards[self.rng.randint(1, deck // 12) if self.does("cards lost") else 0 :]
+        if self.does("mean cards left out"):
+            self.centre = [card for card in self.centre if card.face not in ("thief", "badluck")]
+        self.deck = deck - (self.rng.randint(1, deck // 6) if self.does("deck set too small") else 0)  # as it is set
         self._stops_at = deck * self.rng.uniform(0.3, 0.7) if self.does("stopped early") else 0  # cards left
         self.moves = []  # the time at which its last card came to rest, its kind, and the seat and details
         self.turns = []  # the time at which each ended, its seat, and every player's state in words
@@ -52,6 +56,7 @@ class Family:
         self.blind_spells = []  # from when until when the companion could see nothing
         self.overlooked = []  # players whose full rows nobody has noticed
         self.absent = None  # the player who has stopped playing, or has not begun
+        self._late_fiddlers = []
         self._late_cards, self._late_thieves, self._late_series, self._late_traders = [], [], [], []
 
     def does(self, habit, chance=1):
@@ -148,13 +153,19 @@ class Family:
         due = 3 if self.does("three flips", 0.08) or self.does("always three") else 4
         heap = self.does("one heap") and table.in_centre(self.centre[-1]).at
         due += self.does("five flips", 0.1)
+        if (bonus := player.holds("bonus")) and not self._unfinished:
+            player.held.remove(bonus)
+            yield from table.box([bonus], seat)
+            due += 3
         at_once = self.does("cashed at once") or self.does("turned in place") or self.does("draw pile")
-        all_lie = self.does("laid out first") or self.does("sorted at the end")
+        all_lie = self.does("laid out first") or self.does("sorted at the end") or self.does("all at once")
         in_hand = not (at_once or heap or all_lie or self._unfinished) and self.rng.random() < 0.4
         in_hand |= self.does("from the hand") and not self._unfinished
         while due and self.centre:
             if self.does("peeking", 0.04):
                 yield from self._peek(seat)
+            if may_linger and not self._unfinished and self._others(player) and self.does("restless", 0.15):
+                yield from self._fiddle(self.rng.choice(self._others(player)))
             card, due = self.centre.pop(), due - 1
             at = None if card in table.lying else (yield from table.draw(seat, len(self.centre)))
             if self.does("held up", 0.4) and card not in table.lying:
@@ -162,18 +173,22 @@ class Family:
             if card not in table.lying and (not in_hand or self._shown_anyway(card)):
                 at, laid_out = heap or at, self.does("laid out first")
                 yield from table.put(card, table.in_front(card, seat) if laid_out else table.in_centre(card, at), seat)
-                if due % 2 == 0 or not self.does("both hands"):
+                if not (due % 2 and self.does("both hands")) and not (due and self.does("all at once")):
                     yield from self.pause()
                 else:  # the hand is still on it, so it shows only if it stays face up
                     card.shown = False
             self.moves.append((table.time, "flip", seat, card.sticker))
+            if self._late_fiddlers and (not (due and self.centre) or not card.value or self.rng.random() < 0.4):
+                yield from self._put_fiddled_back()
             if self._unfinished and (not due or not (self.does("sorted late", 0.7) or self.does("swapped late", 0.6))):
                 yield from self._catch_up()
-            due += 3 * (card.face == "bonus" and not self.does("bonus forgotten", 0.6))
-            if self.does("sorted at the end"):
+            due += 3 * (card.face == "bonus" and not (self.does("bonus forgotten", 0.6) or self.does("bonus saved")))
+            if self.does("sorted at the end") or self.does("all at once"):
                 waiting.append(card)
                 continue
-            if not card.value:
+            if not card.value and may_linger and card in table.lying and self.does("played unkept"):
+                yield from self._play_unkept(player, card)
+            elif not card.value:
                 yield from self._keep(player, card)
             elif at_once and due and self.centre and (not card.red or self.does("green on red")):
                 yield from self.place(card, player, seat)
@@ -203,6 +218,21 @@ class Family:
         hidden = self.does("mash face down") if card.face == "mash" else not card.value and self.does("kept in hand")
         return hidden and self.rng.random() < 0.6
 
+    def _fiddle(self, player):
+        """While somebody else flips."""
+        tops = [stack[-1] for stack in player.row.values() if stack]
+        if tops and self.rng.random() < 0.7:
+            yield from self.table.pick_up([card := self.rng.choice(tops)], player.seat)
+            self._late_fiddlers.append((card, player))
+        else:
+            yield from self.table.push_row(player)
+
+    def _put_fiddled_back(self):
+        while self._late_fiddlers:
+            card, player = self._late_fiddlers.pop()
+            yield from self.table.put(card, self.table.in_row(card, player.seat, len(player.row[card.value]) - 1), player.seat)
+            self.note("fiddled", player.seat, card.sticker)
+
     def _peek(self, seat):
         if (card := self.rng.choice(self.centre)) in self.table.lying:
             return
@@ -214,7 +244,21 @@ class Family:
         self.note("peek", seat, card.sticker)
         yield from self.pause()
 
+    def _play_unkept(self, player, card):
+        others = self._others(player)
+        if not others or card.face not in ("thief", "badluck") or self._unfinished:
+            yield from self._keep(player, card)
+            return
+        player.held.append(card)
+        yield from self._steal(player, others) if card.face == "thief" else self._play_pea(player, others[0])
+        if card in player.held:  # there was nothing to steal
+            player.held.remove(card)
+            yield from self._keep(player, card)
+
     def _keep(self, player, card):
+        if card.face == "bonus" and self.does("bonus saved"):
+            player.held.append(card)
+            return self.table.put(card, self.table.on_pile(card, player.seat, "thief"), player.seat)
         if card.face == "bonus" and self.does("bonuses kept"):
             return self.table.put(card, self.table.on_pile(card, player.seat, "thief"), player.seat)
         if card.face == "bonus":
@@ -232,6 +276,9 @@ class Family:
             yield from self._catch_up()
         if not (self.does("green on red") or self.does("one heap")):
             cards.sort(key=lambda card: card.red)
+        yield from self._leave_doubles_unplaced(player, cards)
+        if not in_hand and self.does("series from the centre"):
+            yield from self._cash_unlaid(player, cards)
         if cards and self.does("slow"):
             yield from self.pause(thinking=True)
         if cards and self._can_wait(player, cards, may_linger) and self.does("sorted late", 0.4):
@@ -265,6 +312,31 @@ class Family:
             self._late_series.append((player, self.table.moved_at))
         else:
             yield from self.cash(player)
+
+    def _cash_unlaid(self, player, cards):
+        """Those that complete the row are gathered up with it, from where they were turned over."""
+        needed = {card.value: card for card in cards if not player.row[card.value]}
+        if len(needed) == sum(not stack for stack in player.row.values()):
+            for card in needed.values():
+                cards.remove(card)
+                player.row[card.value].append(card)
+            yield from self.cash(player, self.table.time)
+
+    def _leave_doubles_unplaced(self, player, cards):
+        """By the Spanish leaflet, a point card may be placed and need not be."""
+        table, seat = self.table, player.seat
+        for card in [card for card in cards if player.row[card.value]]:
+            if self.does("doubles boxed", 0.5):
+                yield from table.box([card], seat)
+            elif card in table.lying and len(self.centre) > 20 and self.does("doubles turned back", 0.3):
+                yield from table.turn_back(card, seat, len(self.centre))
+                self.centre.insert(self.rng.randrange(len(self.centre)), card)
+                card.shown = False
+            else:
+                continue
+            cards.remove(card)
+            self.note("unplaced", seat, card.sticker)
+            yield from self.pause()
 
     def _can_wait(self, player, cards, calm):
         """Whether these may be placed after the next player has flipped."""
@@ -375,7 +447,7 @@ class Family:
                 return
             self.moves.append((completed_at, "series", player.seat))
             yield from table.wait(self.rng.uniform(3, 9) if self.does("slow series", 0.4) else 0.5)
-            stacks = [stack[0 if self.series == "row" else -1 :] for stack in player.row.values()]
+            stacks = [stack[0 if self._takes_row else -1 :] for stack in player.row.values()]
             if self.does("reds kept"):
                 stacks = [[card for card in stack if not card.red][-1:] or stack[-1:] for stack in player.row.values()]
             player.mega_peas += 1
@@ -424,6 +496,12 @@ class Family:
             others = [other for other in others if other not in self.overlooked and player not in self.overlooked]
             miscount = self.rng.choice((1, -1)) * self.does("uneven swap", 0.08)
             choices = swaps(player, others, miscount)
+            if len(others) > 1 and self.does("swap across rows", 0.3):
+                yield from self._swap_across_rows(player, *self.rng.sample(others, 2))
+                break
+            if self.does("from under a red", 0.3):
+                yield from self._swap_from_under_a_red(player, others)
+                break
             if self.does("protected card", 0.08) and (reds := self._swaps_for_a_red(player, others)):
                 choices, miscount = reds, "red"
             elif self.rng.random() > 0.08:  # otherwise on a whim
@@ -435,6 +513,35 @@ class Family:
             yield from self.pause(thinking=True)
             kind = "swap" if on_turn and not miscount else "illegal swap"
             yield from self._swap(player, *self.rng.choice(choices), kind)
+
+    def _swap_across_rows(self, player, one, other):
+        """One card goes to `one`, and its worth is taken partly from that row and partly from the `other`."""
+        free = [[value for value in VALUES if each.unprotected(value)] for each in (player, one, other)]
+        if sums := [(a, b) for a in free[1] for b in free[2] if a + b in free[0] and player.gain((a + b,), (a, b)) > 0]:
+            a, b = self.rng.choice(sums)
+            for giver, taker, value in ((player, one, a + b), (one, player, a), (other, player, b)):
+                yield from self.carry(giver.row[value][-1], giver, taker, player.seat)
+                yield from self.pause()
+            self.note("illegal swap", player.seat, one.seat, (a + b,), (a,))
+            self.note("illegal theft", player.seat, other.seat, b)
+            yield from self.cash(player)
+            yield from self.cash(one)
+
+    def _swap_from_under_a_red(self, player, others):
+        """They think that only the red itself is protected."""
+        stacks = [(other, stack) for other in others for stack in other.row.values() if stack[1:] and stack[-1].red]
+        greens = [(other, stack[-2]) for other, stack in stacks if not (stack[-2].red or player.row[stack[-2].value])]
+        offers = [(*pair, give) for pair in greens for give in player.handfuls().get(pair[1].value, ())]
+        if offers:
+            other, green, give = self.rng.choice(offers)
+            for card in player.tops(give):
+                yield from self.carry(card, player, other, player.seat)
+                yield from self.pause()
+            yield from self.carry(green, other, player, player.seat)
+            self.note("illegal swap", player.seat, other.seat, give, (green.value,))
+            yield from self.pause()
+            yield from self.cash(player)
+            yield from self.cash(other)
 
     def _swaps_for_a_red(self, player, others):
         wanted = [(other, v) for other in others for v in VALUES if other.row[v] and other.row[v][-1].red]
@@ -461,6 +568,18 @@ class Family:
             for card, _, _ in going + coming:
                 yield from self.table.pick_up([card], player.seat)
             yield from self.pause()
+        if player.gain(give, take) == sum(not stack for stack in player.row.values()) and self.does("swapped into the box"):
+            for card, _, _ in going:
+                yield from self.carry(card, player, other, player.seat)
+                yield from self.pause()
+            for card, _, _ in coming:
+                other.row[card.value].remove(card)
+                if player.row[card.value] or take.count(card.value) > 1:
+                    yield from self.place(card, player, player.seat)
+                else:
+                    yield from self.table.pick_up([card], player.seat)
+                    player.row[card.value].append(card)
+            return
         if self.does("offered first", 0.7):
             for card, _, _ in going + coming:
                 yield from self.table.put(card, self.table.in_centre(card), player.seat)

@@ -158,7 +158,7 @@ DOINGS = {
 
 def played(family, filmed=False, happenings=None, players=None):
     """`happenings` may be a list kept from `watched(family)`. The companion may be told a wrong number of `players`."""
-    session = Session(new_game(unnamed(players or len(family.players)), len(family.cards), family.series))
+    session = Session(new_game(unnamed(players or len(family.players)), family.deck, family.series))
     for time, happening in watched(family, filmed) if happenings is None else happenings:
         if isinstance(happening, str):
             DOINGS[happening](session, time)

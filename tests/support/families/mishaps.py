@@ -10,7 +10,7 @@ _BLIND_SPELLS = {
     "power cut": ("switch off", "switch on"),
 }
 _ONCE = (*_BLIND_SPELLS, "restart", "a break", "a drawing", "sun", "row moved in", "one leaves", "chairs changed")
-_ONCE += ("box moved", "sorted in the end")
+_ONCE += ("box moved", "sorted in the end", "camera turned")
 
 
 class Mishaps:
@@ -21,6 +21,7 @@ class Mishaps:
         self._blind = None  # since when, and what ends it
         self._rows_before = []  # it began
         self._hidden = {}  # for a player whose row is covered: by what, and until when
+        self._cut_off = ()  # what hides a stack for the whole game
         self._borrowed = {}  # a card of each of these players
 
     @property
@@ -50,6 +51,10 @@ class Mishaps:
             yield from self._deal_from_a_pile()
         if family.does("mixed face up"):
             yield from self._mix_face_up()
+        if family.does("end cut off"):
+            chair, along = table.chair(self._anybody().seat), self._rng.choice((2.5, -2.5)) * table.seating.pitch
+            self._cut_off = (Cover(chair.spot(along, chair.row), 3.3 + 3.3j),)
+            table.change(covers=self._cut_off)
         table.lay_out_backs(len(family.centre))
         for card in family.cards:
             card.shown = False
@@ -141,6 +146,12 @@ class Mishaps:
             yield from self.uncover(player)
         if family.does("bumps", 0.08):
             table.change(bump=(complex(rng.uniform(-1.5, 1.5), rng.uniform(-0.6, 0.6)), rng.uniform(-0.7, 0.7)))
+        if not self._blind and self._now("camera turned"):
+            light = table.scene.light
+            table.change(light=0)
+            yield from table.wait(rng.uniform(1, 4))
+            table.change(light=light, bump=(complex(rng.uniform(-1.5, 1.5), rng.uniform(-0.6, 0.6)), 180))
+            yield from table.wait(rng.uniform(1, 6))
         if family.does("lamps", 0.15) and not self._blind:
             table.change(light=1.55 - table.scene.light)
         if family.does("idle undo", 0.1) and family.turns and not self._blind:
@@ -326,11 +337,11 @@ class Mishaps:
 
     def _cover(self, player, cover, seconds):
         self._hidden[player] = cover, self._table.time + seconds
-        self._table.change(covers=tuple(cover for cover, _ in self._hidden.values()))
+        self._table.change(covers=(*self._cut_off, *(cover for cover, _ in self._hidden.values())))
 
     def uncover(self, player):
         if self._hidden.pop(player, None):
-            self._table.change(covers=tuple(cover for cover, _ in self._hidden.values()))
+            self._table.change(covers=(*self._cut_off, *(cover for cover, _ in self._hidden.values())))
             yield from self._family.pause()
 
     def _go_blind(self, end):

@@ -18,6 +18,7 @@ _WITH_ENDS = {
     4: [(1, 1, 1, 1), (2, 1, 1, 0)],
     5: [(2, 1, 1, 1), (1, 1, 2, 1), (2, 1, 2, 0)],
 }
+_SIDE_BY_SIDE = {2: [(2, 0, 0, 0)], 3: [(2, 1, 0, 0), (2, 0, 0, 1)], 4: [(2, 1, 0, 1)]}
 _RIGHT_HANDS = (1, 1j, -1, -1j)
 BOW = 6  # how much further in the middle of a curved row lies than its ends
 MOVED_IN = 5  # how far a row is moved in
@@ -67,6 +68,7 @@ class Seating:
             self.fan = (3 + 5 * room) * (("fanned away" in habits) - ("fanned towards" in habits))
             self.fan = self.card + 1 if "in columns" in habits else self.fan
             sides = rng.choice((_WITH_ENDS if "table ends" in habits else _ALONG_THE_SIDES)[players])
+            sides = rng.choice(_SIDE_BY_SIDE.get(players, [sides])) if "side by side" in habits else sides
             self.chairs = list(self._chairs(sides, habits, room, rng))
             taken = [chair.area for chair in self.chairs]
             if not all(one.clear_of(other, 1) for one, other in combinations(taken, 2)):
@@ -77,7 +79,8 @@ class Seating:
                 continue
             self.next_box = self._box([*taken, self.box], False, rng) if "box moved" in habits else None
             boxes = filter(None, (self.box, self.next_box))
-            self.centre = self._centre([*taken, *boxes], "wide centre" in habits, rng)
+            middle = self._anywhere(self.view.imag / 5, rng) if "centre aside" in habits else self.view / 2
+            self.centre = self._centre(middle, [*taken, *boxes], "wide centre" in habits, rng)
             if len(self.centre) >= 60:
                 first = rng.randrange(players)
                 self.chairs = (self.chairs[first:] + self.chairs[:first])[:: -1 if "anticlockwise" in habits else 1]
@@ -125,14 +128,15 @@ class Seating:
         free = sorted(free if central else free[:4], key=lambda box: abs(box.middle - self.view / 2))
         return free[0 if central else -1] if free else None
 
-    def _centre(self, taken, wide, rng):
+    def _centre(self, middle, taken, wide, rng):
         """Spots at which a back may lie."""
         reach, across = self.card * 0.6 * (1 + 1j), 0.4 if wide else 0.25
         spots = (
-            self.view / 2
+            middle
             + complex(rng.uniform(-1, 1) * self.view.real * across, rng.uniform(-1, 1) * self.view.imag * across * 0.7)
             for _ in range(500)
         )
+        spots = (at for at in spots if min(at.real, at.imag, (self.view - at).real, (self.view - at).imag) > self.card)
         return [at for at in spots if all(Area(at, reach).clear_of(area, -0.5 if wide else 1.5) for area in taken)]
 
     def _anywhere(self, margin, rng):
