@@ -25,7 +25,7 @@ from tests.support.families.family import Family
 from tests.support.families.habits import HABITS, ODD_HABITS, habits_of
 from tests.support.families.harness import played
 
-FIRST_SEED = 1000  # the tests and the tuning use seeds below it
+FIRST_SEED = 1000  # the tests and the tuning use none of the thousand seeds from here on
 # For one game, by whether it is filmed. They are on the wall's clock, since a CPU timer would coarsen the steps' times.
 MOST_SECONDS = {False: 60, True: 900}
 

@@ -20,7 +20,20 @@ from device.dialogue.screen import (
 from device.dialogue.state import Flow, seat_in
 from device.table.account.holders import Change
 from rules.cards import Card, Face
-from rules.moves import BadLuck, End, FixPlayer, FixSeries, FixStack, FixTable, Flip, Leave, PlayerCount, Steal, Swap, points
+from rules.moves import (
+    BadLuck,
+    End,
+    FixPlayer,
+    FixSeries,
+    FixStack,
+    FixTable,
+    Flip,
+    Leave,
+    PlayerCount,
+    Steal,
+    Swap,
+    points,
+)
 from rules.refusal import Reason, Refused
 from rules.state import Game
 

@@ -11,7 +11,7 @@ from device.table.account.line import extend
 from device.table.account.timeline import Timeline
 from device.table.table import Saved
 from rules.cards import VALUES, Card
-from rules.moves import End, FixPlayer, FixStack, FixTable, Flip, Leave, Move, PlayerCount
+from rules.moves import End, FixPlayer, FixSeries, FixStack, FixTable, Flip, Leave, Move, PlayerCount
 from rules.state import Game, new_game
 
 
@@ -44,6 +44,7 @@ def _bridged(whole: list[Entry], last: Entry) -> Timeline:
 def _corrections(game: Game, goal: Game) -> Iterator[Move]:
     yield FixTable("centre", max(1, goal.centre + len(goal.unplaced)))
     yield FixTable("flips_due", 0)
+    yield from [FixSeries(goal.series)] * (goal.series != game.series)
     yield from (Leave(seat) for seat in game.seats if seat not in goal.seats)
     for seat, player in enumerate(goal.players, 1):
         # Gaps first, so that no row is complete on the way.

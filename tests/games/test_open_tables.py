@@ -20,6 +20,9 @@ DECKS = {
     "always three": 56,
     "one joins late": 56,
     "mash in one heap": 56,
+    # With 28 the only series is in the last turn, when it says nothing about the house rule.
+    "whole row untold": 56,
+    "row set in vain": 56,
 }
 NEEDS = {  # a move without which the habit makes no difference
     **dict.fromkeys(("uneven swap", "out of turn"), "illegal swap"),
@@ -33,8 +36,8 @@ NEEDS = {  # a move without which the habit makes no difference
 }
 # With these, what lies beneath the top of a stack cannot always be known.
 HIDES_BURIED_CARDS = ("power cut", "printed twice")
-HIDES_STACKS = "tucked under"  # only its scores can be known
-CHEERED = "rules explained"  # its example is cheered, and taken back once it has been gathered up
+# With these only the scores can be known.
+HIDES_STACKS = ("tucked under", "slid under", "spare pile", "end cut off", "doubles boxed")
 
 
 def family_showing(habit):
@@ -50,14 +53,13 @@ def family_showing(habit):
 
 
 @pytest.mark.parametrize(
-    "habit", [habit for habit in HABITS | ODD_HABITS if habit not in (*ONLY_ON_FILM, HIDES_STACKS)]
+    "habit", [habit for habit in HABITS | ODD_HABITS if habit not in (*ONLY_ON_FILM, *HIDES_STACKS)]
 )
 def test_a_habit_leaves_the_game_right(habit):
     outcome = played(family_showing(habit))
     assert set(outcome.faults) <= ({"rows"} if habit in HIDES_BURIED_CARDS else set()), outcome.story()
     assert outcome.tops_right, outcome.story()
-    first_flip = next(time for time, kind, *_ in outcome.family.moves if kind == "flip")
-    assert not [time for time, _ in outcome.false if habit != CHEERED or time > first_flip], outcome.story()
+    assert not outcome.false, outcome.story()
 
 
 @pytest.mark.parametrize(
@@ -71,6 +73,9 @@ def test_a_habit_leaves_the_game_right(habit):
         ("pea on the row", 5),
         ("dealt face up", 6),
         ("mash counted", 10),
+        ("whole row untold", 0),
+        ("row set in vain", 3),
+        ("loose box", 6),
         ("tidied card by card", 0),
         ("tidied card by card", 9),
         pytest.param("one leaves", 4, id="a swap of many cards is no change of chairs"),
@@ -97,8 +102,15 @@ def test_ok_hands_the_turn_on_in_the_family_s_own_order():
     assert {line for line in at_a_press if line.startswith("fix turn")} == {f"fix turn {seat}" for seat in (4, 3, 1)}
 
 
-def test_greens_that_are_tucked_under_reds_leave_the_scores_right():
-    outcome = played(family_showing(HIDES_STACKS))
+def test_the_last_turn_is_called_once_although_the_centre_has_more_cards_than_was_set():
+    outcome = played(family := Family("deck set too small", 0, deck=60))
+    assert family.deck == 57
+    assert [words for *_, words in outcome.session.said].count("Last turn!") == 1, outcome.story()
+
+
+@pytest.mark.parametrize("habit", HIDES_STACKS)
+def test_a_habit_that_hides_cards_leaves_the_scores_right(habit):
+    outcome = played(family_showing(habit))
     assert outcome.scores_right, outcome.story()
 
 

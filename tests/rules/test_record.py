@@ -48,11 +48,19 @@ def test_a_record_round_trips(played):
         "fix p1 stack 3 -",
         "fix p1 mash 2",
         "fix turn 2",
+        "fix series row",
         "leave p3",
     ],
 )
 def test_a_move_is_written_as_it_was_read(line):
     assert [str(move) for move in parse_moves(line)] == [line]
+
+
+def test_format_2_changes_what_a_series_takes_from_that_line_on(samples):
+    text = (samples / "record-2.txt").read_text()
+    read = record.read(text)
+    assert [(player.mega_peas, player.row) for player in read.end.players] == [(1, ("",) * 6), (1, ("g", *[""] * 5))]
+    assert record.write(read.start, read.moves) == text
 
 
 def test_a_turn_may_be_given_as_a_seat():
@@ -93,6 +101,8 @@ def test_how_it_is_typed_changes_nothing(tidy, typed):
         ("fix p1 peas 3", "mega_peas"),
         ("fix centre " + "9" * 5000, "not a whole number"),
         ("fix centre ²", "not a whole number"),
+        ("fix series all", "`series` is `top` or `row`, not 'all'"),
+        ("fix seires row", "did you mean `series`"),
         ("deck 100", "`deck` may stand only once, before the first move"),
         ("end now", "cannot read this `end`: write it like `end`"),
     ],
@@ -106,7 +116,7 @@ def test_what_cannot_be_read_is_named_with_its_line(line, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("format 2\n" + GAME, "not format 2"),
+        ("format 3\n" + GAME, "not format 3"),
         ("flip g1", "must come before the moves"),
         ("# nothing", "line 1: the record is empty of players"),
         ("players Ana", "2 to 5 players, not 1"),

@@ -134,13 +134,15 @@ def _doubted(situation: Situation, played_on: float) -> set[Gap]:
     """Boxed cards that lie in rows. Their series may not have been gathered yet, or one may only seem to lie there.
 
     A series that nobody cashed is no longer doubted once it is broken up, by one of its cards going to another row.
+    If none is left in its own row, they lie in a box that has been taken for a row.
     """
     position = situation.line[-1]
     boxed = {gap for gap in situation.gaps if gap.new and (holder := position.holders.get(gap.card)) and holder.boxed}
     doubted = {gap for gap in boxed if situation.won_at >= played_on or not situation.shows(gap.card)}
     for seat in position.game.seats if boxed else ():
         series = corrections.unboxed(position, situation.gaps, seat)
-        broken = any(gap.taker != seat for gap in series) and all(gap.since < played_on for gap in series)
+        taken = sum(gap.taker != seat for gap in series)
+        broken = 0 < taken < len(series) and all(gap.since < played_on for gap in series)
         doubted = doubted - set(series) if broken else doubted | set(series)
     return doubted
 

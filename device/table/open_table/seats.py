@@ -47,6 +47,8 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[
             elif not (flip or known or card in holders):
                 seat = _seat_of_uncounted(stay, settled, places)
                 seats[stay] = seat if seat in {*settled.places.seats, *_had_turns(shares[:-1])} else NOWHERE
+            elif card.face.points and not flip and card in holders and holders[card].boxed and stay.lasts:
+                seats[stay] = places.rows.owner(stay.spot, FITS)  # anywhere else is more likely the box
             elif stay.since >= settled.since or stay.lasts:
                 seats[stay] = _seat_of(stay, before, holder, places)
                 new_spot = card.face.points and not stay.first and not places.rows.owner(stay.spot, FITS / 2)

@@ -199,9 +199,8 @@ class Situation:
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
 
     def _place_unseen(self, card: Card, seen: Whereabouts) -> None:
-        """A flip lies unseen in its stack, if anything there may hide it. Otherwise it was turned back or boxed."""
-        laid_at, top = max(self.stack(card, seen.seat), default=(NEVER, None))
-        if top and (top.face.red or laid_at >= seen.since or not self.shows(top)):
+        """A flip lies unseen in its stack, or was turned back if there is no such stack."""
+        if self.stack(card, seen.seat):
             self.bury(card, seen.seat, seen.since)
         else:
             self.lose(card)

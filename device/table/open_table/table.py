@@ -262,8 +262,8 @@ class OpenTable(Table):
     def _seconds_to_believe(self, line: Line, seen: Hindsight) -> float:
         """For so long a reading must hold, since the next card often refutes one that surprises."""
         takes_back, gain = telling.takes_back(self.line, line), writing.mega_peas(line) - writing.mega_peas(self.line)
-        if gain > 0 and not (seen.settled.line[-1].holders or seen.places.has_two_rows):
-            return math.inf  # so soon, a series is far more likely laid out to explain the rules
+        if gain > 0 and not seen.settled.line[-1].holders and len(seen.places.seats) < 2:
+            return math.inf  # until a second player has cards, a series may be laid out to explain the rules
         if (takes_back and gain < 0) or not seen.bears_out_mega_peas(self.line, line):
             return _LONG_LOOK
         return _SECOND_LOOK if takes_back else 0

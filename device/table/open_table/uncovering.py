@@ -40,12 +40,28 @@ def with_gathered_tops(stays: Stays, places: Places, certain: Places) -> Stays:
                 left[seat].append(stay)
     ends = {}
     for seat, gone in left.items():
-        for new in rows[seat] if len(gone) >= _OTHER_TOPS else ():
-            if _came_in_a_sweep(new, cards[new.card], gone) and (top := _buried_by(new, rows[seat])):
-                ends[top] = replace(top, sticker=replace(top.sticker, buried=False), until=new.since)
+        seen_last = {new: top for new in rows[seat] if (top := _buried_by(new, rows[seat]))}
+        lifted = {top: _ended(top, new) for new, top in seen_last.items() if _was_hidden(new, cards[new.card])}
+        for new, top in seen_last.items():
+            others = [*gone, *(ended for other, ended in lifted.items() if other is not top)]
+            if _came_in_a_sweep(new, cards[new.card], others):
+                ends[top] = _ended(top, new)
     moves = (move for own in cards.values() for move in pairwise(own) if not certain.rows.owner(move[1].spot, FITS / 2))
     boxed = {stay for top, stay in moves if _went_with(top, stay, left.get(places.rows.owner(top.spot, FITS), ()))}
     return tuple(ends.get(stay, stay) for stay in stays if stay not in boxed)
+
+
+def _ended(top: Stay, new: Stay) -> Stay:
+    return replace(top, sticker=replace(top.sticker, buried=False), until=new.since)
+
+
+def _was_carried(new: Stay, own: Sequence[Stay]) -> bool:
+    return any(0 <= new.since - stay.until < _CARRIED for stay in own)
+
+
+def _was_hidden(new: Stay, own: Sequence[Stay]) -> bool:
+    """Whether it was flipped a while ago and has not been seen since, so that it may have gone beneath a top."""
+    return not new.first and not _was_carried(new, own)
 
 
 def _went_with(top: Stay, later: Stay, gone: Sequence[Stay]) -> bool:
@@ -62,8 +78,10 @@ def _came_in_a_sweep(new: Stay, own: Sequence[Stay], gone: Sequence[Stay]) -> bo
     lately = [stay for stay in gone if abs(stay.until - new.since) < _GATHERED]
     sweep = [stay for stay in gone if any(abs(stay.until - other.until) < _GATHERED / 2 for other in lately)]
     values, begun = {stay.spot.pile for stay in sweep}, any(stay.until < new.since + _AS_ONE for stay in lately)
-    carried = any(0 <= new.since - stay.until < _CARRIED for stay in own)
-    return begun and new.spot.pile not in values and len(values) >= _OTHER_TOPS + carried
+    tops = {
+        stay.spot.pile for stay in sweep if stay.until - stay.since > _AS_ONE or abs(stay.until - new.since) < _AS_ONE
+    }
+    return begun and new.spot.pile not in tops and len(values - {new.spot.pile}) >= _OTHER_TOPS + _was_carried(new, own)
 
 
 def _buried_by(new: Stay, row: Sequence[Stay]) -> Stay | None:

@@ -180,6 +180,11 @@ def test_five_tops_that_stay_away_are_a_series_with_a_card_never_seen(last):
     assert (table.flip(LUIS, MASHES).scores(), table.row(ANA)) == ([1, 0], ",,,,,")
 
 
+def test_whole_stacks_that_are_picked_up_after_a_short_turn_are_no_series():
+    table = two_rows().flip(ANA, "g5-01 g1-03 g2-03").lift("g1-03 g1-01 g2-03 g2-01 g3-01 g4-01 g5-01").wait(10)
+    assert table.scores() == [0, 0]
+
+
 def test_a_row_that_is_picked_up_and_laid_again_is_no_series(table):
     tops = "g1-03 g2-02 g3-02 g4-01 g6-02"
     table.put(ANA, "g4-01").put(LUIS, "g1-01 g3-01").lift(tops).wait(8).put(ANA, tops)
@@ -540,6 +545,7 @@ def test_a_series_that_is_laid_out_to_explain_the_rules_counts_for_nothing():
     table = OpenTable("Ana, Luis").put(ANA, example, seconds=2).wait(5).lift(example).wait(20)
     table.flip(ANA, "g1-02 g2-02 g3-02 mash-01").flip(LUIS, "g4-02 g5-02 g6-02 g6-03")
     assert (table.scores(), rows(table), table.game.centre) == ([0, 0], ["g,g,g,,,", ",,,g,g,gg"], 115)
+    assert not [words for words in table.spoken if "ega-pea" in words]
 
 
 @pytest.mark.parametrize(("anas", "luis", "spare"), [(2, 5, ()), (3, 4, (1, 2)), (1, 2, (3, 4, 5))])

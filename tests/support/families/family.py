@@ -56,7 +56,7 @@ class Family:
         self.blind_spells = []  # from when until when the companion could see nothing
         self.overlooked = []  # players whose full rows nobody has noticed
         self.absent = None  # the player who has stopped playing, or has not begun
-        self._late_fiddlers = []
+        self._late_fiddlers, self._spares = [], set()
         self._late_cards, self._late_thieves, self._late_series, self._late_traders = [], [], [], []
 
     def does(self, habit, chance=1):
@@ -230,7 +230,9 @@ class Family:
     def _put_fiddled_back(self):
         while self._late_fiddlers:
             card, player = self._late_fiddlers.pop()
-            yield from self.table.put(card, self.table.in_row(card, player.seat, len(player.row[card.value]) - 1), player.seat)
+            yield from self.table.put(
+                card, self.table.in_row(card, player.seat, len(player.row[card.value]) - 1), player.seat
+            )
             self.note("fiddled", player.seat, card.sticker)
 
     def _peek(self, seat):
@@ -262,6 +264,8 @@ class Family:
         if card.face == "bonus" and self.does("bonuses kept"):
             return self.table.put(card, self.table.on_pile(card, player.seat, "thief"), player.seat)
         if card.face == "bonus":
+            return self.table.box([card], player.seat)
+        if card.face in ("thief", "badluck") and self.does("mean cards boxed"):
             return self.table.box([card], player.seat)
         own_pea = card.face == "badluck" and self.does("own pea")
         (player.mash if card.face == "mash" else player.suffered if own_pea else player.held).append(card)
@@ -420,7 +424,17 @@ class Family:
             yield from self.table.put(stack[-1], self.table.in_row(stack[-1], player.seat, len(stack)), by, [card])
             stack.insert(-1, card)
             return
+        elif stack and not (card.red or beneath) and by == player.seat and self.does("slid under"):
+            yield from self.table.slide_under(card, stack, by)
+            stack.insert(0, card)
+            return
+        elif stack and not beneath and self.does("spare pile"):
+            yield from self.table.put(card, self.table.on_pile(card, player.seat, "spare"), by)
+            self._spares.add(card)
+            stack.insert(0, card)
+            return
         else:
+            self._spares.discard(card)
             yield from self.table.make_room(player, card.value, by)
             yield from self.table.put(card, self.table.in_row(card, player.seat, len(stack)), by, beneath)
         stack += [*beneath, card]
@@ -436,7 +450,16 @@ class Family:
                 stack[-1], self.table.in_row(stack[-1], giver.seat, len(stack) - 1), by, stack[:-1]
             )
 
+    def _lay_spares(self, player):
+        """In the row's gaps."""
+        for stack in (stack for stack in player.row.values() if stack and stack[-1] in self._spares):
+            self._spares.remove(card := stack[-1])
+            yield from self.table.make_room(player, card.value, player.seat)
+            yield from self.table.put(card, self.table.in_row(card, player.seat, 0), player.seat)
+            yield from self.pause()
+
     def cash(self, player, completed_at=None):
+        yield from self._lay_spares(player)
         table, completed_at = self.table, completed_at or self.table.moved_at
         while player.full or (sum(map(bool, player.row.values())) == 5 and self.does("series too soon", 0.05)):
             all_laid = all(stack and stack[-1] in table.lying for stack in player.row.values())
@@ -477,6 +500,7 @@ class Family:
                 yield from table.box([card for stack in stacks for card in stack], player.seat)
             self.note("boxed", player.seat)
             yield from self.pause()
+            yield from self._lay_spares(player)
             completed_at = table.moved_at
 
     # Thieves, peas and swaps
@@ -568,7 +592,9 @@ class Family:
             for card, _, _ in going + coming:
                 yield from self.table.pick_up([card], player.seat)
             yield from self.pause()
-        if player.gain(give, take) == sum(not stack for stack in player.row.values()) and self.does("swapped into the box"):
+        if player.gain(give, take) == sum(not stack for stack in player.row.values()) and self.does(
+            "swapped into the box"
+        ):
             for card, _, _ in going:
                 yield from self.carry(card, player, other, player.seat)
                 yield from self.pause()

@@ -73,7 +73,8 @@ class Seating:
             taken = [chair.area for chair in self.chairs]
             if not all(one.clear_of(other, 1) for one, other in combinations(taken, 2)):
                 continue
-            has_box = not habits.isdisjoint(("box in view", "box in the centre", "box moved"))
+            has_box = not habits.isdisjoint(("box in view", "box in the centre", "box moved", "loose box"))
+            self._box_reach = self.card * (1.8 if "loose box" in habits else 1.1)
             self.box = self._box(taken, "box in the centre" in habits, rng) if has_box else None
             if has_box and not self.box:
                 continue
@@ -122,7 +123,7 @@ class Seating:
         return Chair(edge, right, chair.row, chair.piles, Area(middle, turned.reach, right))
 
     def _box(self, taken, central, rng):
-        reach = self.card * 1.1
+        reach = self._box_reach
         spots = (Area(self._anywhere(reach + 1, rng), reach * (1 + 1j)) for _ in range(60))
         free = [box for box in spots if all(box.clear_of(area, 1) for area in taken)]
         free = sorted(free if central else free[:4], key=lambda box: abs(box.middle - self.view / 2))

@@ -72,6 +72,8 @@ class Tabletop:
         pile = "badluck" if pile == "thief" and "one pile" in self._habits else pile
         if pile == "mash" and "mash in one heap" in self._habits:
             return self.in_centre(card, self.seating.centre[-1])
+        if pile == "spare":
+            return self.before(card, seat, 3 * self.seating.pitch, self.chair(seat).piles)
         drawn = self.before(card, seat, self._piles[seat][pile] * self.seating.pitch, self.chair(seat).piles)
         if pile in _AT_THE_ENDS and "piles at the ends" in self._habits:
             drawn = self.before(card, seat, _AT_THE_ENDS[pile] * self.seating.pitch, self.chair(seat).row)
@@ -161,6 +163,18 @@ class Tabletop:
         self.moved_at = self.time
         yield from self.wait(_PASSING, self.arm(by, drawn.at))
 
+    def slide_under(self, card, stack, by):
+        """The stack is only nudged."""
+        yield from self.pick_up([card], by)
+        if drawn := self.lying.get(stack[0]):
+            yield from self.reach(by, drawn.at)
+            self.lying[card] = replace(drawn, text=card.sticker, corner=card.corner)
+            for upper in (upper for upper in stack if upper in self.lying):
+                old = self.lying.pop(upper)
+                self.lying[upper] = replace(old, at=old.at + self._rng.uniform(-0.1, 0.1))
+            self.redraw()
+            self.moved_at = self.time
+
     def _rest_on_the_way(self, card, by, at):
         if self._room_at(at) > 1.2 * self.seating.card:
             self.lying[card] = self.in_centre(card, at)
@@ -201,6 +215,9 @@ class Tabletop:
             yield from self.pick_up(cards, by)
             yield from self.wait(0.3, self.arm(by, self.chair(by).spot(8, 2)))
             return
+        if "loose box" in self._habits:
+            yield from self._throw_into(box, cards, by)
+            return
         off = self.seating.card * (0.1 if "trophies" in self._habits else 0.4)
         at = box.middle + complex(self._rng.uniform(-off, off), self._rng.uniform(-off, off))
         yield from self.pick_up(cards, by)
@@ -209,6 +226,17 @@ class Tabletop:
         self.moved_at, cards[-1].shown = moved_at, shown  # the box does not show whose it was
         self._boxed += cards
         for deep in self._boxed[:-24] if self.seating.box else ():  # nothing of them shows any more
+            self.lying.pop(deep, None)
+        self.redraw()
+
+    def _throw_into(self, box, cards, by):
+        yield from self.pick_up(cards, by)
+        yield from self.reach(by, box.middle)
+        off = box.reach.real - self.seating.card * 0.7
+        for card in cards:
+            self.lying[card] = self.in_centre(card, box.middle + complex(*(self._rng.uniform(-off, off) for _ in "xy")))
+        self._boxed += cards
+        for deep in self._boxed[:-40]:
             self.lying.pop(deep, None)
         self.redraw()
 
