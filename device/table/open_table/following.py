@@ -46,7 +46,7 @@ def with_turn_over(before: Situation, now: float, last: bool = False) -> Line:
     """
     situation, played_on = before.copy(), now + 1
     situation.now = now
-    if now - situation.won_at < PATIENCE:  # that series may still be being gathered up
+    if situation.series_may_lie_there:
         situation.won_at = played_on
     tidying = sum(gap.missing for gap in situation.gaps) > 1 and may_be_over(before.line, before.given)
     trading.close_gaps(situation, played_on)

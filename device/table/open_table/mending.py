@@ -38,7 +38,7 @@ def correct(situation: Situation, played_on: float) -> None:
     _count_piles(situation, played_on)
     if due:
         line = corrections.corrected(situation.line, due)
-        if mega_peas(line) > situation.mega_peas and situation.now - situation.won_at < PATIENCE:
+        if mega_peas(line) > situation.mega_peas and situation.series_may_lie_there:
             # The cards of a series that has not been gathered yet must not win a second one.
             line = corrections.corrected(situation.line, [gap for gap in due if gap not in turned_up])
         situation.line = line

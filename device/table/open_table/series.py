@@ -83,14 +83,18 @@ def after_blindness(
     came = {(seen.seat, card.face.points) for card, seen in lying if seen.laid_at == now}
     stacks = Counter((gap.giver, gap.value) for gap in found if gap.missing and (gap.giver, gap.value) not in shown)
     covered = {seat for (seat, _), cards in stacks.items() if cards > 1 and game.series == "top"}
+    # A row that was paid nothing has given one card at most, to a thief.
+    gone = Counter(gap.giver for gap in found if gap.missing and gap.giver not in active)
+    covered |= {seat for seat, cards in gone.items() if 1 < cards <= _MOST_HIDDEN}
     covered -= {seat for gap in found if gap.taker for seat in (gap.giver, gap.taker)}
+    covered -= {gap.giver for gap in found if gap.missing and (gap.giver, gap.value) in shown}
     missing = [gap for gap in found if gap.missing and (gap.giver not in covered or (played and gap.giver in active))]
 
     def may_be_buried(gap: Gap) -> bool:
         return any((seat, gap.value) in came for seat in (game.seats if gap.card.face.green else (gap.giver,)))
 
     played = played or len(values(missing)) > _MOST_HIDDEN
-    if (not played or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
+    if (not played or all(map(may_be_buried, missing))) and len(values(missing)) < _MOST_OF_A_ROW:
         return None
     if not first and all(may_be_buried(gap) or gap.since != now for gap in missing):
         return None

@@ -14,7 +14,7 @@ from device.table.account.line import Line, Position
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts, gaps, values
 from device.table.open_table import writing
 from device.table.open_table.moments import Sighted
-from device.table.open_table.settled import INSTANT, Circumstances
+from device.table.open_table.settled import INSTANT, PATIENCE, STAYS_AWAY, Circumstances
 from device.table.open_table.stays import View
 from rules.cards import Card
 from rules.moves import Swap
@@ -53,6 +53,18 @@ class Situation:
     @property
     def flips_lie_in_centre(self) -> bool:
         return any(self.given.gone_at.get(card, NEVER) > self.now for card, _ in self._unlaid(self.now))
+
+    @property
+    def gathered_at(self) -> float:
+        """When a card of a series last left its row."""
+        holders, cards = self.line[-1].holders, self.whereabouts.items()
+        boxed = (seen for card, seen in cards if card.face.points and (holder := holders.get(card)) and holder.boxed)
+        return max((seen.since for seen in boxed if seen.sight is Sight.AWAY), default=NEVER)
+
+    @property
+    def series_may_lie_there(self) -> bool:
+        """Whether the last one has only just been won, or is still being gathered up."""
+        return self.now - self.won_at < PATIENCE or self.now - self.gathered_at < STAYS_AWAY
 
     def gaps_of(self, position: Position) -> list[Gap]:
         """Between that position and this table, without those that a correction by hand has made."""

@@ -7,6 +7,7 @@ from device.table.account.timeline import Timeline, common
 from rules.moves import BadLuck, End, Flip, Move, Steal, Swap, points
 
 _COMES_BACK = 20  # moves, within which one that was withdrawn is read anew; a later one like it is another
+_FLIPPED_ON = 3  # cards; with fewer, an eager player may have flipped while the trade was being made
 
 Gist = tuple[tuple[int, ...], ...]
 Withdrawals = tuple[tuple[Gist, int], ...]  # each with the length that the line had
@@ -30,15 +31,25 @@ def takes_back(old: Line, new: Line) -> bool:
 def worth_hearing(old: Line, new: Line, withdrawn: Withdrawals) -> tuple[list[News], Withdrawals]:
     """A repair is spoken only if it changes a score or whose turn it is, and no swap or theft is told twice."""
     told: list[News] = []
+    repairs = _trades_found_late(old, new)
     recent = [(gist, length) for gist, length in withdrawn if len(old) - length < _COMES_BACK]
     for item in news.between(old, new):
         if isinstance(item, Withdrawn):
             recent.append((_gist(item.move), len(old)))
         elif isinstance(item, Played) and isinstance(item.move, Swap | Steal) and _gist(item.move) in dict(recent):
             recent.remove((_gist(item.move), dict(recent)[_gist(item.move)]))
+        elif isinstance(item, Played) and item.move in repairs:
+            continue
         elif not isinstance(item, Belonged | WentBack) or (isinstance(item, Belonged) and _changes_hands(old, new)):
             told.append(item)
     return told, tuple(recent)
+
+
+def _trades_found_late(old: Line, new: Line) -> list[Move]:
+    """Those that a new reading finds in the past. They are repairs, since the players have flipped on meanwhile."""
+    flips = [at for at in range(common(old, new), len(new)) if isinstance(new[at].move, Flip)]
+    past = new[common(old, new) : flips[-_FLIPPED_ON]] if len(flips) >= _FLIPPED_ON and takes_back(old, new) else ()
+    return [position.move for position in past if isinstance(position.move, Swap | Steal)]
 
 
 def _is_played(move: object) -> bool:

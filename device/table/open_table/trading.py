@@ -189,21 +189,14 @@ def _bury_unseen(situation: Situation, traded: Line) -> None:
             situation.bury(gap.card, holder.seats[0], seen.since)
 
 
-def _gathered_at(situation: Situation) -> float:
-    """When a series last left its row. It may have been laid on a thief, or have been boxed with one."""
-    holders, away = situation.line[-1].holders, situation.whereabouts.items()
-    boxed = (seen for card, seen in away if card.face.points and (holder := holders.get(card)) and holder.boxed)
-    return max((seen.since for seen in boxed if seen.sight is Sight.AWAY), default=NEVER)
-
-
 def _with_thief_on_top(situation: Situation, line: Line, seat: int) -> tuple[Line, float]:
     """If a thief of this seat's has just left its place, that one is the next to be played; and when it left."""
     thieves = {card: seen for card, seen in situation.whereabouts.items() if card.face is Face.THIEF}
     lying = sum(seen.seat == seat and seen.sight is Sight.LIES for seen in thieves.values())
     own = ((card, thieves[card]) for card in stickers(line[-1].holders, seat, Face.THIEF) if card in thieves)
     gone = [(seen.since, card) for card, seen in own if seen.sight is Sight.AWAY or seen.seat != seat]
-    # If play has gone on since it left, it is in the hand or used up.
-    since = max(situation.flipped_at, situation.dealt_at, situation.won_at - AT_REST, _gathered_at(situation) + AT_REST)
+    # If play has gone on since it left, it is in the hand or used up. A series may have been laid on it, or boxed with it.
+    since = max(situation.flipped_at, situation.dealt_at, situation.won_at - AT_REST, situation.gathered_at + AT_REST)
     if lying >= line[-1].game.player(seat).thieves or not gone or max(gone)[0] < since:
         return line, NEVER
     left_at, thief = max(gone)
