@@ -74,7 +74,7 @@ def after_blindness(
     """A card that has gone, and cannot lie beneath an equal one, went with a series.
 
     The `active` seats may have had a turn meanwhile. Unless other cards show that somebody has `played`, a few that
-    do not show are merely hidden. So are those of a row that has lost a stack of several cards without any play there.
+    do not show are merely hidden. So are those of a row without any play, if it has lost two cards or a whole stack.
     Any but the `first` series of the spell needs a card that has gone in it and cannot be buried, and most of its
     values must have been seen.
     """
@@ -87,14 +87,13 @@ def after_blindness(
     gone = Counter(gap.giver for gap in found if gap.missing and gap.giver not in active)
     covered |= {seat for seat, cards in gone.items() if 1 < cards <= _MOST_HIDDEN}
     covered -= {seat for gap in found if gap.taker for seat in (gap.giver, gap.taker)}
-    covered -= {gap.giver for gap in found if gap.missing and (gap.giver, gap.value) in shown}
     missing = [gap for gap in found if gap.missing and (gap.giver not in covered or (played and gap.giver in active))]
 
     def may_be_buried(gap: Gap) -> bool:
         return any((seat, gap.value) in came for seat in (game.seats if gap.card.face.green else (gap.giver,)))
 
     played = played or len(values(missing)) > _MOST_HIDDEN
-    if (not played or all(map(may_be_buried, missing))) and len(values(missing)) < _MOST_OF_A_ROW:
+    if (not played or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
         return None
     if not first and all(may_be_buried(gap) or gap.since != now for gap in missing):
         return None

@@ -195,7 +195,8 @@ def _with_thief_on_top(situation: Situation, line: Line, seat: int) -> tuple[Lin
     lying = sum(seen.seat == seat and seen.sight is Sight.LIES for seen in thieves.values())
     own = ((card, thieves[card]) for card in stickers(line[-1].holders, seat, Face.THIEF) if card in thieves)
     gone = [(seen.since, card) for card, seen in own if seen.sight is Sight.AWAY or seen.seat != seat]
-    # If play has gone on since it left, it is in the hand or used up. A series may have been laid on it, or boxed with it.
+    # If play has gone on since it left, it is in the hand or used up. One that left with a series was only covered by
+    # that, or boxed with it.
     since = max(situation.flipped_at, situation.dealt_at, situation.won_at - AT_REST, situation.gathered_at + AT_REST)
     if lying >= line[-1].game.player(seat).thieves or not gone or max(gone)[0] < since:
         return line, NEVER

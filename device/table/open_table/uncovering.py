@@ -4,7 +4,8 @@ Either way a new sticker shows where another did, and the other is taken to be b
 lifted it soon shows elsewhere, unless a series has taken it to a box that is out of view.
 
 For example, Ana's 1, 2, 4, 5 and 6 leave her row, and just then a green 3 shows where her red 3 was. A series takes one
-card of each value, so the red has gone too.
+card of each value, so the red has gone too. A card that shows again long after it was last seen has most likely been
+uncovered, so the top that it replaces counts among those that leave.
 
 If the box is in view, the tops show again there. Those stays are dropped, or a box beside a row would seem part of it.
 """
@@ -40,10 +41,10 @@ def with_gathered_tops(stays: Stays, places: Places, certain: Places) -> Stays:
                 left[seat].append(stay)
     ends = {}
     for seat, gone in left.items():
-        seen_last = {new: top for new in rows[seat] if (top := _buried_by(new, rows[seat]))}
-        lifted = {top: _ended(top, new) for new, top in seen_last.items() if _was_hidden(new, cards[new.card])}
-        for new, top in seen_last.items():
-            others = [*gone, *(ended for other, ended in lifted.items() if other is not top)]
+        replaced = [(top, new) for new in rows[seat] if (top := _buried_by(new, rows[seat]))]
+        likely_gone = {top: _ended(top, new) for top, new in replaced if _was_hidden(new, cards[new.card])}
+        for top, new in replaced:
+            others = [*gone, *(ended for other, ended in likely_gone.items() if other is not top)]
             if _came_in_a_sweep(new, cards[new.card], others):
                 ends[top] = _ended(top, new)
     moves = (move for own in cards.values() for move in pairwise(own) if not certain.rows.owner(move[1].spot, FITS / 2))
@@ -74,14 +75,16 @@ def _went_with(top: Stay, later: Stay, gone: Sequence[Stay]) -> bool:
 
 
 def _came_in_a_sweep(new: Stay, own: Sequence[Stay], gone: Sequence[Stay]) -> bool:
-    """Whether it showed while other tops of its row were leaving for good, and none of its own value did."""
+    """Whether it showed while other tops of its row were leaving for good, and none of its own value did.
+
+    A card that showed only for an instant, well apart from this one, was on its way beneath a top and is none itself.
+    """
     lately = [stay for stay in gone if abs(stay.until - new.since) < _GATHERED]
     sweep = [stay for stay in gone if any(abs(stay.until - other.until) < _GATHERED / 2 for other in lately)]
     values, begun = {stay.spot.pile for stay in sweep}, any(stay.until < new.since + _AS_ONE for stay in lately)
-    tops = {
-        stay.spot.pile for stay in sweep if stay.until - stay.since > _AS_ONE or abs(stay.until - new.since) < _AS_ONE
-    }
-    return begun and new.spot.pile not in tops and len(values - {new.spot.pile}) >= _OTHER_TOPS + _was_carried(new, own)
+    tops = (stay for stay in sweep if stay.until - stay.since > _AS_ONE or abs(stay.until - new.since) < _AS_ONE)
+    own_value_went = any(stay.spot.pile == new.spot.pile for stay in tops)
+    return begun and not own_value_went and len(values - {new.spot.pile}) >= _OTHER_TOPS + _was_carried(new, own)
 
 
 def _buried_by(new: Stay, row: Sequence[Stay]) -> Stay | None:
