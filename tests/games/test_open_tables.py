@@ -103,7 +103,7 @@ def test_ok_hands_the_turn_on_in_the_family_s_own_order():
 
 
 def test_the_last_turn_is_called_once_although_the_centre_has_more_cards_than_was_set():
-    outcome = played(family := Family("deck set too small", 0, deck=60))
+    outcome = played(family := Family("deck set too small", 1, deck=60))
     assert family.deck == 57
     assert [words for *_, words in outcome.session.said].count("Last turn!") == 1, outcome.story()
 
@@ -161,6 +161,10 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(171, id="three cards lie there at the start, and are stirred with others"),
         pytest.param(47, id="a card that the game has boxed seems to go with its top"),
         pytest.param(333, id="mixing begins just as the last game's rows have gone"),
+        pytest.param(189, id="a series uncovers cards that went unseen beneath its tops"),
+        pytest.param(978, id="several tops of a series seem to be buried at once"),
+        pytest.param(3032, id="a series is gathered up slowly"),
+        pytest.param(3163, id="two cards of an idle row are hidden as a blind spell ends"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
@@ -180,6 +184,13 @@ def test_a_boxed_card_that_lies_beside_a_row_after_a_blind_spell_does_no_harm():
 def test_the_cards_of_an_undone_swap_are_no_series_while_all_are_in_the_hand():
     outcome = played(Family("mixed", 259))
     assert not outcome.false, outcome.story()
+
+
+@pytest.mark.parametrize("seed", [3107, 3216])
+def test_a_theft_that_is_supposed_long_afterwards_is_not_announced(seed):
+    outcome = played(Family("mixed", seed))
+    ((supposed_at, _),) = outcome.false
+    assert not [words for time, _, words in outcome.session.said if time == supposed_at and "steals" in words]
 
 
 def test_a_filmed_game_ends_right():

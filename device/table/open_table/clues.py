@@ -2,7 +2,7 @@
 
 A cost of 3 is that of a flip that went unseen. A card's misfit with a player's place, which is how many widths of a
 code it lies from where it belongs there, counts on the same scale. The sizes were tuned on the simulated families'
-seeds below 1,000.
+games, but not on those that the benchmark plays.
 
 For example, a red 2 is turned over in the centre six seconds after Ana's cards were placed, and is then laid in Luis's
 row. It costs about 8 that it is Ana's, for the wrong place, and 2.5 more that her turn goes on after such a pause.
