@@ -216,8 +216,9 @@ class Piles:
     def _lay(self, text: str, time: float, seen: dict[str, Quad]) -> None:
         quad, card = self._glimpses.pop(text).quad, card_of(text)
         assert card
+        from_the_hand = self._may_be_in_hand(text, time)
         if old := self._cards.get(text):
-            if _near(old.quad, quad, _ON_TOP) and not self._may_be_in_hand(text, time):  # only nudged
+            if _near(old.quad, quad, _ON_TOP) and not from_the_hand:  # only nudged
                 old.quad = quad
                 return
             self._remove(text)
@@ -231,7 +232,7 @@ class Piles:
         last = self._last.get(text)
         # A flip is reported at once, also in the hand.
         new = _Rest(quad, sticker, time, time, moved=bool(last), held=bool(last), laid_at=time)
-        if last and _near(last.quad, quad, _SLID):
+        if last and _near(last.quad, quad, _SLID) and not from_the_hand:
             new.faint = _near(last.quad, quad, _SHIFTED)
             new.laid_at = last.laid_at if new.faint or self._went_with(last, new) else time
         for rest in self._cards.values():

@@ -29,6 +29,8 @@ def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
     situation = before.copy()
     situation.given, situation.now, situation.ending = given, moment.at, moment.ending
     for sighted in moment.sighted:
+        if sighted.sight is Sight.LIES:
+            trading.steal_what_is_passed_on(situation, sighted.card, sighted.seat)
         situation.see(sighted)
     for flipped in moment.flipped:
         _flip(situation, flipped)

@@ -115,8 +115,9 @@ def _imagined(
     before = {gap.card: whereabouts.get(gap.card, Whereabouts(seat)) for gap in tops}
     flips = (card for card, seen in whereabouts.items() if seen.sight is Sight.COMING and seen.seat == seat)
     in_hand = {card.face.points for card in flips} - {0}
-    for gap in reversed(missing):
-        trading = game.turn in (seat, gap.giver) and abs(gap.since - at) < _ONE_SWEEP
+    began = min((gap.since for gap in tops if gap.since > at - 2 * _ONE_SWEEP), default=at)
+    for gap in sorted(reversed(missing), key=lambda gap: gap.since > at):  # a card is mostly taken before the sweep
+        trading = game.turn in (seat, gap.giver) and began - _ONE_SWEEP < gap.since < at + _ONE_SWEEP
         if trading and gap.value not in in_hand | values(tops):
             before[gap.card] = Whereabouts(seat, laid_at=min(at, gap.since), came_from=gap.giver)
             in_hand.add(gap.value)

@@ -94,6 +94,21 @@ def try_next_players_theft(situation: Situation) -> None:
             situation.line = closed(begun, next(turns(begun)), situation.gaps_of, licence) or situation.line
 
 
+def steal_what_is_passed_on(situation: Situation, card: Card, taker: int) -> None:
+    """A card is about to be laid in a third player's row. If it was loot, that theft need not wait for a flip."""
+    seen, seat = situation.whereabouts.get(card), situation.game.turn
+    if seen and seen.seat == seat and seen.came_from and taker not in (seat, seen.came_from):
+        before = seen._replace(sight=Sight.LIES, since=seen.laid_at)
+        trial = replace(situation, whereabouts=situation.whereabouts | {card: before})
+
+        def compare(position: Position) -> list[Gap]:
+            return [gap for gap in trial.gaps_of(position) if gap.since <= seen.laid_at]
+
+        if seen.since - seen.laid_at > AT_REST:
+            _trade(trial, compare, Licence(played_on=seen.since, undone=situation.given.undone_at))
+            situation.line = trial.line
+
+
 def play_peas(situation: Situation) -> None:
     """A bad-luck pea that lies in another player's place has been played on that seat.
 
