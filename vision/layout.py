@@ -10,6 +10,8 @@ from statistics import median
 
 from rules.cards import Card
 
+SAME_STACK = 3.7  # widths of a code between opposite corners of a sloppy stack of the largest cards
+
 
 @dataclass(frozen=True)
 class Sticker:

@@ -16,14 +16,14 @@ from typing import Protocol
 
 from rules.cards import LAST_COPY, Card, Face
 from vision.geometry import Code, Quad
-from vision.layout import Bump, Layout, Sticker
+from vision.layout import SAME_STACK, Bump, Layout, Sticker
 from vision.tag import card_of, is_sticker, seat_of, text_of
 
 # Distances are in widths of a code. A card is about three wide.
 _STILL, _RESTS = 0.25, 0.15  # this near for this many seconds: two frames running, at five a second
 _SAME_SPOT = 0.9  # two stickers this near overlap
 _ON_TOP = 1.1  # nearer than the stickers of neighbours in a row can be
-_SAME_PILE = 3.0  # opposite corners of a sloppy stack
+_SAME_PILE = 3.0  # opposite corners of a pile; the next pile may be of the same kind
 _SLID = 10.0  # a stack that has moved less was pushed along its row, with all its cards
 _SHIFTED = 0.1  # further than reading errs
 # Seconds.
@@ -311,7 +311,8 @@ def _is_pea_on_a_row(upper: _Rest, lower: _Rest) -> bool:
 def _one_stack(one: _Rest, other: _Rest) -> bool:
     """Neighbours in a row may have their stickers as near as the corners of one stack, so faces decide."""
     a, b = one.sticker.card.face, other.sticker.card.face
-    return a.points == b.points and (a is Face.MASH) == (b is Face.MASH) and _near(one.quad, other.quad, _SAME_PILE)
+    alike = a.points == b.points and (a is Face.MASH) == (b is Face.MASH)
+    return alike and _near(one.quad, other.quad, SAME_STACK if a.points else _SAME_PILE)
 
 
 def _near(one: Quad | None, other: Quad, widths: float) -> bool:

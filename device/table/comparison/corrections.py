@@ -34,7 +34,8 @@ def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
             line = counted(line, taker, PILES[card.face], 1) if taker else line
         elif taker and card.face.points:
             stacks[taker, card.face.points] += card.face[0]
-    return with_stacks(taken_from_centre(line, sum(gap.new and gap.card not in holders for gap in found)), stacks)
+    # The centre comes last, since emptying it places the turn's flips, which changes stacks too.
+    return taken_from_centre(with_stacks(line, stacks), sum(gap.new and gap.card not in holders for gap in found))
 
 
 def unboxed(position: Position, found: Sequence[Gap], seat: int) -> list[Gap]:

@@ -11,7 +11,7 @@ from device.table.account.holders import Holder, Located, stickers, unaccounted
 from device.table.account.line import extend, this_turn
 from device.table.comparison import corrections
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts, values
-from device.table.open_table.settled import AT_REST, PATIENCE
+from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY
 from device.table.open_table.situation import Situation
 from device.table.open_table.writing import mega_peas
 from rules.cards import VALUES, Card, Face
@@ -55,11 +55,18 @@ def add_uncovered(situation: Situation) -> None:
     for new in (gap for gap in rested if gap.new and gap.card not in situation.withheld):
         gone = [gap for gap in rested if gap.missing and (gap.giver, gap.value) == (new.taker, new.value)]
         if new.card in holders and holders[new.card].boxed:
-            due += [new, gone[0]] if gone and gone[0] not in due and situation.shows(new.card) else []
+            stayed = gone and (situation.shows(new.card) or _went_with_the_series(situation, gone[0], new))
+            due += [new, gone[0]] if stayed and gone[0] not in due else []
         elif new.since > situation.given.undone_at:
             due += [*_bring_back_buried(situation, new), new]
     if due and not situation.before_tidying:
         situation.line = corrections.corrected(situation.line, due)
+
+
+def _went_with_the_series(situation: Situation, gone: Gap, boxed: Gap) -> bool:
+    """Whether it lay above the card that the game has boxed, and left while the other tops did."""
+    top, lower = situation.whereabouts.get(gone.card), situation.whereabouts[boxed.card]
+    return bool(top and top.laid_at > lower.laid_at and abs(top.since - situation.gathered_at) < STAYS_AWAY)
 
 
 def take_back_peeked_mash(situation: Situation, flip: Card) -> None:

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from device.table.open_table.places import Spot
 from rules.cards import Card
-from vision.layout import Bump, Layout, Sticker
+from vision.layout import SAME_STACK, Bump, Layout, Sticker
 
 FOR_EVER = 1e9  # seconds; JSON has no infinity
 IN_THE_HAND = 12.0  # seconds; a card that stays away for longer was put back, or away
@@ -147,4 +147,4 @@ def slid(before: Stay, stay: Stay) -> bool:
 
 
 def may_share_stack(top: Sticker, other: Sticker) -> bool:
-    return top.card.face.points == other.card.face.points and apart(top, other) < 2 * _SAME_SPOT
+    return top.card.face.points == other.card.face.points and apart(top, other) < SAME_STACK
