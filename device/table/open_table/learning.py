@@ -67,11 +67,17 @@ def with_strays(places: Places, stays: Stays, position: Position, ending: bool) 
 def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhereabouts, position: Position) -> Places:
     """With the spots at which the game and the table agree, and those of the box or of everybody's mash.
 
-    A spot of the box is forgotten once no boxed card or mash lies near it, since it may have been a row's after all.
+    A spot of the box is forgotten once nothing of the kind lies near it, since it may have been a row's after all.
     """
     known = ((stay, position.holders.get(stay.card)) for stay in lying)
-    heaped = [stay.spot for stay, holder in known if holder and (holder.boxed or stay.card.face is Face.MASH)]
-    box = frozenset(s for s in places.spots.get(BOX, ()) if any(abs(s.at - b.at) < _NEXT_DOOR * s.size for b in heaped))
+    boxed = [stay.spot for stay, holder in known if holder and holder.boxed and stay.card.face is not Face.BAD_LUCK]
+    mash = [stay.spot for stay in lying if stay.card.face is Face.MASH]
+    box = frozenset(
+        spot
+        for spot in places.spots.get(BOX, ())
+        if any(abs(spot.at - other.at) < _NEXT_DOOR * spot.size for other in boxed)
+        or any(one_heap(spot, other) for other in mash)
+    )
     places = replace(places, spots={seat: place for seat, place in {**places.spots, BOX: box}.items() if place})
     for stay in lying:
         holder, seen, face = position.holders.get(stay.card), whereabouts.get(stay.card), stay.card.face

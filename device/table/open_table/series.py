@@ -116,7 +116,7 @@ def _imagined(
     flips = (card for card, seen in whereabouts.items() if seen.sight is Sight.COMING and seen.seat == seat)
     in_hand = {card.face.points for card in flips} - {0}
     began = min((gap.since for gap in tops if gap.since > at - 2 * _ONE_SWEEP), default=at)
-    for gap in sorted(reversed(missing), key=lambda gap: gap.since > at):  # a card is mostly taken before the sweep
+    for gap in sorted(missing, key=lambda gap: (gap.since > at, abs(gap.since - at))):  # later ones may begin a swap
         trading = game.turn in (seat, gap.giver) and began - _ONE_SWEEP < gap.since < at + _ONE_SWEEP
         if trading and gap.value not in in_hand | values(tops):
             before[gap.card] = Whereabouts(seat, laid_at=min(at, gap.since), came_from=gap.giver)

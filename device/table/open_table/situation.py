@@ -11,7 +11,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from device.table.account.line import Line, Position
-from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts, gaps, values
+from device.table.comparison.corrections import unboxed
+from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Gap, Sight, Whereabouts, gaps, values
 from device.table.open_table import writing
 from device.table.open_table.moments import Sighted
 from device.table.open_table.settled import INSTANT, PATIENCE, STAYS_AWAY, Circumstances
@@ -55,11 +56,15 @@ class Situation:
         return any(self.given.gone_at.get(card, NEVER) > self.now for card, _ in self._unlaid(self.now))
 
     @property
+    def of_series(self) -> AllWhereabouts:
+        """The point cards that the game has in the box, as long as they are remembered."""
+        holders, cards = self.line[-1].holders, self.whereabouts.items()
+        return {card: seen for card, seen in cards if card.face.points and card in holders and holders[card].boxed}
+
+    @property
     def gathered_at(self) -> float:
         """When a card of a series last left its row."""
-        holders, cards = self.line[-1].holders, self.whereabouts.items()
-        boxed = (seen for card, seen in cards if card.face.points and (holder := holders.get(card)) and holder.boxed)
-        return max((seen.since for seen in boxed if seen.sight is Sight.AWAY), default=NEVER)
+        return max((seen.since for seen in self.of_series.values() if seen.sight is Sight.AWAY), default=NEVER)
 
     @property
     def series_may_lie_there(self) -> bool:
@@ -128,14 +133,17 @@ class Situation:
     def forget(self, before: float) -> None:
         """Boxed cards that had gone by then are of no more interest, nor are those that do not show in a row.
 
-        A flip from then that was never seen to land is not waited for, wherever it lies.
+        A series that nobody has cashed is kept whole. A flip from then that was never seen to land is not waited for,
+        wherever it lies.
         """
+        uncashed = [gap for seat in self.game.seats for gap in unboxed(self.line[-1], self.gaps, seat)]
+        doubtful = {gap.card for gap in self.gaps if gap not in uncashed}
         for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.since < before]:
             holder = self.line[-1].holders.get(card)
             if seen.sight is not Sight.LIES and (not holder or holder.boxed or not holder.seats[0]):
                 del self.whereabouts[card]
                 self._compared = None
-            elif holder and holder.boxed and not self.shows(card) and any(gap.card == card for gap in self.gaps):
+            elif holder and holder.boxed and not self.shows(card) and card in doubtful:
                 self.lose(card)
         for card, seen in self._unlaid(before):
             self._place_unseen(card, seen)

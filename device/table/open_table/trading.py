@@ -19,7 +19,7 @@ from device.table.comparison.closings import Compare, Licence, closed
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight
 from device.table.open_table import house_rule, series, writing
 from device.table.open_table.closing_time import looks_tidied
-from device.table.open_table.settled import AT_REST, PATIENCE
+from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY
 from device.table.open_table.situation import Situation
 from rules.cards import Card, Face
 from rules.moves import BadLuck, Swap
@@ -37,7 +37,8 @@ def close_gaps(situation: Situation, played_on: float) -> None:
     sweeps = series.sweeps(situation.game, situation.whereabouts, situation.gaps, now, played_on, ending)
     for sweep in sweeps if now not in situation.given.blind_ends else ():  # those are for `series.after_blindness`
         going_back = played_on <= sweep.at < undone_at + PATIENCE  # the cards of a move that was undone
-        sweep = sweep._replace(certain=False) if situation.before_tidying or going_back else sweep
+        if situation.before_tidying or going_back or _gathers_an_old_series(situation, sweep):
+            sweep = sweep._replace(certain=False)
         if (sweep.at > undone_at or sweep.at < played_on) and cash(situation, sweep):
             close_gaps(situation, played_on)
             return
@@ -80,6 +81,13 @@ def cash(situation: Situation, sweep: series.Sweep) -> bool:
             situation.lose(card)
     situation.line, situation.withheld = trial.line, trial.withheld
     return True
+
+
+def _gathers_an_old_series(situation: Situation, sweep: series.Sweep) -> bool:
+    """One that was overlooked is cashed at last, together with cards that have been laid on it since."""
+    gone = ((card, seen) for card, seen in situation.of_series.items() if seen.sight is not Sight.LIES)
+    gathered = {card.face.points for card, seen in gone if abs(seen.since - sweep.at) < STAYS_AWAY}
+    return len(gathered) >= corrections.MOST_OF_A_SERIES and situation.won_at + PATIENCE < sweep.at
 
 
 def try_next_players_theft(situation: Situation) -> None:

@@ -71,7 +71,9 @@ def _went_with(top: Stay, later: Stay, gone: Sequence[Stay]) -> bool:
     values = {value for ago, value in others if -_AS_ONE < ago < _GATHERED}
     own_value_went = any(value == top.spot.pile and -_AS_ONE < ago < _JUST_BOXED for ago, value in others)
     lifted = later.since - top.until < _GATHERED and not (top.sticker.buried or slid(top, later))
-    return lifted and len(values) >= _OTHER_TOPS and not own_value_went
+    began = later.since - max((ago for ago, _ in others if ago < _GATHERED), default=0)
+    was_a_top = top.since < began - _AS_ONE and top.view(began - _AS_ONE) != View.BURIED
+    return lifted and was_a_top and len(values) >= _OTHER_TOPS and not own_value_went
 
 
 def _came_in_a_sweep(new: Stay, own: Sequence[Stay], gone: Sequence[Stay]) -> bool:
