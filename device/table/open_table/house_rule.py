@@ -17,7 +17,7 @@ from rules.events import Series
 from rules.moves import FixSeries
 from rules.refusal import Refused
 
-_PLAINLY = 2  # cards; one is more likely a mistake of ours, and is merely corrected
+_PLAINLY = 2  # stacks; one may only be hidden, and is merely corrected
 
 
 def learn(situation: Situation, played_on: float) -> None:
@@ -25,9 +25,11 @@ def learn(situation: Situation, played_on: float) -> None:
     line, rule = situation.line, situation.game.series
     if rule == "top":
         rested = (gap for gap in situation.gaps if gap.since <= max(played_on, situation.now - AT_REST))
-        against = [gap.giver for gap in rested if gap.missing and _went_with_its_top(situation, gap)]
+        stacks = {(gap.giver, gap.value) for gap in rested if gap.missing and _went_with_its_top(situation, gap)}
     else:
-        against = [gap.taker for gap in situation.gaps if _is_boxed(line[-1], gap) and situation.shows(gap.card)]
+        boxed = (gap for gap in situation.gaps if _is_boxed(line[-1], gap))
+        stacks = {(gap.taker, gap.value) for gap in boxed if situation.shows(gap.card)}
+    against = [seat for seat, _ in stacks]
     if len(against) < _PLAINLY or situation.ending:
         return
     for at in reversed(range(len(line))):

@@ -11,17 +11,18 @@ If the box is in view, the tops show again there. Those stays are dropped, or a 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.places import FITS, Places
 from device.table.open_table.stays import Stay, Stays, View, by_card, slid
 
 _OTHER_TOPS = 3  # that must have left the row; a swap seldom has so many in the hand at once
 # Seconds.
 _GATHERED = 8.0  # before and after, within which those leave
-_JUST_BOXED = 12.0  # a series that took a card of some value so lately takes no second one
+_CARD_BY_CARD = 14.0  # instead, before the last one shows in the box
 _CARRIED = 6.0  # a card that lay elsewhere so lately may have been laid there, so one more top must have left
 _AS_ONE = 1.2  # between a sticker's being buried, and the next one's showing
 
@@ -47,8 +48,7 @@ def with_gathered_tops(stays: Stays, places: Places, certain: Places) -> Stays:
             others = [*gone, *(ended for other, ended in likely_gone.items() if other is not top)]
             if _came_in_a_sweep(new, cards[new.card], others):
                 ends[top] = _ended(top, new)
-    moves = (move for own in cards.values() for move in pairwise(own) if not certain.rows.owner(move[1].spot, FITS / 2))
-    boxed = {stay for top, stay in moves if _went_with(top, stay, left.get(places.rows.owner(top.spot, FITS), ()))}
+    boxed = {stay for own in cards.values() for stay in _after_its_series(own, left, places.rows, certain.rows)}
     return tuple(ends.get(stay, stay) for stay in stays if stay not in boxed)
 
 
@@ -65,15 +65,31 @@ def _was_hidden(new: Stay, own: Sequence[Stay]) -> bool:
     return not new.first and not _was_carried(new, own)
 
 
+def _after_its_series(
+    own: Sequence[Stay], left: Mapping[int, Sequence[Stay]], rows: Places, certain: Places
+) -> Iterator[Stay]:
+    """A card's stays since it was carried off with its row's other tops, which may have been by way of a pile on it."""
+    gathered_from = NOWHERE
+    for top, later in pairwise(own):
+        seat, row = rows.owner(top.spot, FITS + 1), certain.owner(later.spot, FITS / 2)
+        off_its_row = max(each.misfits(later.spot).get(seat, 0) for each in (rows, certain))
+        pushed_along = slid(top, later) and off_its_row <= FITS + 1
+        if not (gathered_from or pushed_along) and _went_with(top, later, left.get(seat, ())):
+            gathered_from = seat
+        if later.first or row not in (NOWHERE, gathered_from):
+            gathered_from = NOWHERE
+        if gathered_from and not row:
+            yield later
+
+
 def _went_with(top: Stay, later: Stay, gone: Sequence[Stay]) -> bool:
     """Whether it was carried off with its row's other tops. Then it lies in the box, however near a row that is."""
-    others = [(later.since - stay.until, stay.spot.pile) for stay in gone if stay is not top]
-    values = {value for ago, value in others if -_AS_ONE < ago < _GATHERED}
-    own_value_went = any(value == top.spot.pile and -_AS_ONE < ago < _JUST_BOXED for ago, value in others)
-    lifted = later.since - top.until < _GATHERED and not (top.sticker.buried or slid(top, later))
-    began = later.since - max((ago for ago, _ in others if ago < _GATHERED), default=0)
+    others = [(later.since - stay.until, stay.spot.pile) for stay in gone if stay.card != top.card]
+    values = {value for ago, value in others if -_AS_ONE < ago < _CARD_BY_CARD}
+    lifted = later.since - top.until < _GATHERED and not top.sticker.buried
+    began = later.since - max((ago for ago, _ in others if ago < _CARD_BY_CARD), default=0)
     was_a_top = top.since < began - _AS_ONE and top.view(began - _AS_ONE) != View.BURIED
-    return lifted and was_a_top and len(values) >= _OTHER_TOPS and not own_value_went
+    return lifted and was_a_top and len(values) >= _OTHER_TOPS and top.spot.pile not in values
 
 
 def _came_in_a_sweep(new: Stay, own: Sequence[Stay], gone: Sequence[Stay]) -> bool:
