@@ -74,11 +74,14 @@ def test_a_habit_leaves_the_game_right(habit):
         ("dealt face up", 6),
         ("mash counted", 10),
         ("whole row untold", 0),
+        pytest.param("whole row untold", 12, id="a house rule shows in one stack of several cards"),
         ("row set in vain", 3),
         ("loose box", 6),
         ("tidied card by card", 0),
         ("tidied card by card", 9),
         pytest.param("one leaves", 4, id="a swap of many cards is no change of chairs"),
+        ("box in view+fanned away+green on red+mash in a line+packed rows+series stacked+straightening", 38),
+        ("askew+box in view+deep rows+fanned towards+seat cards aside+series stacked+straightening", 130),
     ],
 )
 def test_a_long_game_with_an_odd_habit_ends_right(habit, seed):
@@ -165,6 +168,18 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(978, id="several tops of a series seem to be buried at once"),
         pytest.param(3032, id="a series is gathered up slowly"),
         pytest.param(3163, id="two cards of an idle row are hidden as a blind spell ends"),
+        pytest.param(4007, id="loot goes into the box with a series, and is never laid"),
+        pytest.param(4119, id="loot is passed on before it is laid"),
+        pytest.param(4255, id="a card follows its top to another row"),
+        pytest.param(5929, id="large cards lie any way round in one stack"),
+        pytest.param(4059, id="a green lies on a red of a series"),
+        pytest.param(4249, id="the last card goes unseen while the centre is corrected"),
+        pytest.param(4577, id="a series is overlooked until it is gathered"),
+        pytest.param(4509, id="an overlooked series is counted once"),
+        pytest.param(4505, id="a row's spot is taken for the box"),
+        pytest.param(4599, id="a card that a series has uncovered is swapped at once"),
+        pytest.param(4046, id="a series is slowly gathered into a pile of trophies"),
+        pytest.param(4251, id="a top is swapped some seconds after a series"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):

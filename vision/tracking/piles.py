@@ -295,7 +295,7 @@ class Piles:
         replaced = not rest.covered_by and any(_near(rest.quad, other.quad, _SAME_SPOT) for other in shown)
         if rest.sticker.buried or replaced:
             return not surface.touched(rest.quad)  # it went with its top, or another card has its spot
-        if any(_near(rest.quad, seen[text], _SAME_PILE) for text in self._glimpses if text in seen):
+        if any(_near(rest.quad, seen[text], SAME_STACK) for text in self._glimpses if text in seen):
             return False  # perhaps a card is just being laid on it
         on_a_card = any(_one_stack(rest, other) for other in shown)
         on_backs = not rest.sticker.card.face.points or (not rest.moved and time - rest.since < _AMONG_BACKS)

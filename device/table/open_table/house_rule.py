@@ -17,7 +17,7 @@ from rules.events import Series
 from rules.moves import FixSeries
 from rules.refusal import Refused
 
-_PLAINLY = 2  # stacks; one may only be hidden, and is merely corrected
+_PLAINLY = 2  # cards; one is more likely a mistake of ours, and is merely corrected
 
 
 def learn(situation: Situation, played_on: float) -> None:
@@ -25,27 +25,26 @@ def learn(situation: Situation, played_on: float) -> None:
     line, rule = situation.line, situation.game.series
     if rule == "top":
         rested = (gap for gap in situation.gaps if gap.since <= max(played_on, situation.now - AT_REST))
-        stacks = {(gap.giver, gap.value) for gap in rested if gap.missing and _went_with_its_top(situation, gap)}
+        against = [gap.giver for gap in rested if gap.missing and _went_with_its_top(situation, gap)]
     else:
-        boxed = (gap for gap in situation.gaps if _is_boxed(line[-1], gap))
-        stacks = {(gap.taker, gap.value) for gap in boxed if situation.shows(gap.card)}
-    against = [seat for seat, _ in stacks]
-    if len(against) < _PLAINLY or situation.ending:
+        against = [gap.taker for gap in situation.gaps if _is_boxed(line[-1], gap) and situation.shows(gap.card)]
+    least = _PLAINLY if rule == line[0].game.series else 1  # a stack that was only hidden may have misled it
+    if len(against) < least or situation.ending:
         return
     for at in reversed(range(len(line))):
         if seats := [event.seat for event in line[at].events if isinstance(event, Series)]:
-            if any(against.count(seat) >= _PLAINLY for seat in seats):
-                _try(situation, at, FixSeries("row" if rule == "top" else "top"))
+            if any(against.count(seat) >= least for seat in seats):
+                _try(situation, at, FixSeries("row" if rule == "top" else "top"), least)
             return
 
 
-def _try(situation: Situation, at: int, other_rule: FixSeries) -> None:
-    """Keep it if the series has been gathered up by that rule, and fewer cards differ."""
+def _try(situation: Situation, at: int, other_rule: FixSeries, least: int) -> None:
+    """Keep it if the series has been gathered up by that rule, and at `least` so many fewer cards differ."""
     differing = sum(gap.sure for gap in situation.gaps)
     with suppress(Refused):
         line = insert(situation.line, at, other_rule, assumed=True)
         found = [gap for gap in situation.gaps_of(line[-1]) if gap.sure]
-        if len(found) <= differing - _PLAINLY and not any(_is_boxed(line[-1], gap) for gap in found):
+        if len(found) <= differing - least and not any(_is_boxed(line[-1], gap) for gap in found):
             situation.line = line
 
 

@@ -23,6 +23,7 @@ _OTHER_TOPS = 3  # that must have left the row; a swap seldom has so many in the
 # Seconds.
 _GATHERED = 8.0  # before and after, within which those leave
 _CARD_BY_CARD = 14.0  # instead, before the last one shows in the box
+_NEXT_TOP = 4.5  # within which one follows another, even then
 _CARRIED = 6.0  # a card that lay elsewhere so lately may have been laid there, so one more top must have left
 _AS_ONE = 1.2  # between a sticker's being buried, and the next one's showing
 
@@ -86,7 +87,8 @@ def _went_with(top: Stay, later: Stay, gone: Sequence[Stay]) -> bool:
     """Whether it was carried off with its row's other tops. Then it lies in the box, however near a row that is."""
     others = [(later.since - stay.until, stay.spot.pile) for stay in gone if stay.card != top.card]
     values = {value for ago, value in others if -_AS_ONE < ago < _CARD_BY_CARD}
-    lifted = later.since - top.until < _GATHERED and not top.sticker.buried
+    in_one_go = any(abs(stay.until - top.until) < _NEXT_TOP for stay in gone if stay.card != top.card)
+    lifted = in_one_go and later.since - top.until < _GATHERED and not top.sticker.buried
     began = later.since - max((ago for ago, _ in others if ago < _CARD_BY_CARD), default=0)
     was_a_top = top.since < began - _AS_ONE and top.view(began - _AS_ONE) != View.BURIED
     return lifted and was_a_top and len(values) >= _OTHER_TOPS and top.spot.pile not in values
