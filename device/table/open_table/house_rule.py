@@ -21,14 +21,18 @@ _PLAINLY = 2  # cards; one is more likely a mistake of ours, and is merely corre
 
 
 def learn(situation: Situation, played_on: float) -> None:
-    """Whoever tidies up takes whole rows by either rule, so nothing is learnt while the game may be over."""
+    """Change the rule if the last series fits the other one better.
+
+    Whoever tidies up takes whole rows by either rule, so nothing is learnt while the game may be over.
+    """
     line, rule = situation.line, situation.game.series
     if rule == "top":
         rested = (gap for gap in situation.gaps if gap.since <= max(played_on, situation.now - AT_REST))
         against = [gap.giver for gap in rested if gap.missing and _went_with_its_top(situation, gap)]
     else:
-        against = [gap.taker for gap in situation.gaps if _is_boxed(line[-1], gap) and situation.shows(gap.card)]
-    least = _PLAINLY if rule == line[0].game.series else 1  # a stack that was only hidden may have misled it
+        against = [gap.taker for gap in situation.gaps if _left_lying(line[-1], gap) and situation.shows(gap.card)]
+    # One card is enough to go back to the rule that was set, since a hidden stack may have caused the change.
+    least = _PLAINLY if rule == line[0].game.series else 1
     if len(against) < least or situation.ending:
         return
     for at in reversed(range(len(line))):
@@ -39,16 +43,16 @@ def learn(situation: Situation, played_on: float) -> None:
 
 
 def _try(situation: Situation, at: int, other_rule: FixSeries, least: int) -> None:
-    """Keep it if the series has been gathered up by that rule, and at `least` so many fewer cards differ."""
+    """Keep the other rule if it closes `least` gaps or more, and no card that it boxes still lies in its row."""
     differing = sum(gap.sure for gap in situation.gaps)
     with suppress(Refused):
         line = insert(situation.line, at, other_rule, assumed=True)
         found = [gap for gap in situation.gaps_of(line[-1]) if gap.sure]
-        if len(found) <= differing - least and not any(_is_boxed(line[-1], gap) for gap in found):
+        if len(found) <= differing - least and not any(_left_lying(line[-1], gap) for gap in found):
             situation.line = line
 
 
-def _is_boxed(position: Position, gap: Gap) -> bool:
+def _left_lying(position: Position, gap: Gap) -> bool:
     """Whether it lies in the row from which the game has boxed it."""
     holder = position.holders.get(gap.card)
     return bool(gap.new and holder and holder.boxed and holder.seats[0] == gap.taker)

@@ -17,7 +17,7 @@ from rules.cards import VALUES, Card
 from rules.state import Game
 
 _MOST_OF_A_ROW = 4  # values, or cards
-_MOST_HIDDEN = 2  # values that a hand or a toy may hide
+_MAX_HIDDEN = 2  # values that a hand or a toy may hide
 _SEVERAL = 2  # one card that is missing is more likely a mistake of ours than a series
 _ONE_SWEEP = 12.0  # seconds within which the cards of one series are gathered
 _ON_TURN = 2.5  # having had the turn counts like so many lost values: most series are that player's
@@ -33,7 +33,7 @@ class Sweep(NamedTuple):
 def sweeps(
     game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float, played_on: float, ending: bool
 ) -> Iterator[Sweep]:
-    """The fewer tops have left a row, the more else must speak for a series.
+    """The series that may have been missed. The fewer tops have left a row, the more else must speak for a series.
 
     `ending` says that the game may be over, and rows may be gathered up for no reason.
     """
@@ -71,7 +71,9 @@ def after_blindness(
     played: bool,
     first: bool,
 ) -> Sweep | None:
-    """A card that has gone, and cannot lie beneath an equal one, went with a series.
+    """The likeliest series of a blind spell, if there was one.
+
+    A card that has gone, and cannot lie beneath an equal one, went with a series.
 
     The `active` seats may have had a turn meanwhile. Unless other cards show that somebody has `played`, a few that
     do not show are merely hidden. So are those of a row without any play, if it has lost two cards or a whole stack.
@@ -85,14 +87,14 @@ def after_blindness(
     covered = {seat for (seat, _), cards in stacks.items() if cards > 1 and game.series == "top"}
     # A row that was paid nothing has given one card at most, to a thief.
     gone = Counter(gap.giver for gap in found if gap.missing and gap.giver not in active)
-    covered |= {seat for seat, cards in gone.items() if 1 < cards <= _MOST_HIDDEN}
+    covered |= {seat for seat, cards in gone.items() if 1 < cards <= _MAX_HIDDEN}
     covered -= {seat for gap in found if gap.taker for seat in (gap.giver, gap.taker)}
     missing = [gap for gap in found if gap.missing and (gap.giver not in covered or (played and gap.giver in active))]
 
     def may_be_buried(gap: Gap) -> bool:
         return any((seat, gap.value) in came for seat in (game.seats if gap.card.face.green else (gap.giver,)))
 
-    played = played or len(values(missing)) > _MOST_HIDDEN
+    played = played or len(values(missing)) > _MAX_HIDDEN
     if (not played or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
         return None
     if not first and all(may_be_buried(gap) or gap.since != now for gap in missing):
@@ -109,7 +111,7 @@ def after_blindness(
 def _imagined(
     seat: int, game: Game, whereabouts: AllWhereabouts, missing: Sequence[Gap]
 ) -> tuple[Sweep, set[int], set[int]]:
-    """With the values that have left that row, and those that it could have had from a hand."""
+    """This seat's sweep, the values that have left its row, and those that it could have had from a hand."""
     tops = [gap for gap in missing if _last_seat(gap, whereabouts) == seat]
     at = max((gap.since for gap in tops), default=0)
     before = {gap.card: whereabouts.get(gap.card, Whereabouts(seat)) for gap in tops}

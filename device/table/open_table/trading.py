@@ -162,9 +162,10 @@ def _trade(situation: Situation, compare: Compare, licence: Licence) -> None:
 
 
 def _with_one_trade(situation: Situation, moved: list[Gap], compare: Compare, licence: Licence) -> Line | None:
-    """The turn before is tried first if the trade began in it, this one has no flip, or its player has no part.
+    """Write one trade into this turn or the one before.
 
-    It is also tried first if the last player's thief has just left, before any of this turn's flips was laid.
+    The turn before is tried, ahead of this one, only if the trade began in it, this one has no flip, its player has no
+    part in the trade, or the last player's thief has just left before any of this turn's flips was laid.
     """
     seat, begun = situation.game.turn, this_turn(situation.line).flips or situation.withheld
     late = not begun or any(gap.since < situation.opened_at or seat not in (gap.giver, gap.taker) for gap in moved)
@@ -195,7 +196,7 @@ def _lifted_at(situation: Situation, gap: Gap) -> float:
 
 
 def _may_be_loot(situation: Situation, gap: Gap, turn: Turn) -> bool:
-    """It was seen, not supposed, in both rows, and did not change them before the turn that brought the thief."""
+    """It was seen, not supposed, in both rows, and did not move before the turn that brought the thief."""
     seen, before = situation.whereabouts.get(gap.card), situation.line[turn.start - 1].game
     if any(stay.sticker.supposed for stay in situation.given.in_rows.get(gap.card, ())[-2:]):
         return False

@@ -21,9 +21,9 @@ from device.table.open_table.stays import Stay, Stays, View, by_card, slid
 
 _OTHER_TOPS = 3  # that must have left the row; a swap seldom has so many in the hand at once
 # Seconds.
-_GATHERED = 8.0  # before and after, within which those leave
-_CARD_BY_CARD = 14.0  # instead, before the last one shows in the box
-_NEXT_TOP = 4.5  # within which one follows another, even then
+_GATHERED = 8.0  # before and after a new sticker shows, within which the other tops leave
+_CARD_BY_CARD = 14.0  # that the other tops may have left before the last one shows in the box
+_NEXT_TOP = 4.5  # the longest pause between two tops that leave with one series
 _CARRIED = 6.0  # a card that lay elsewhere so lately may have been laid there, so one more top must have left
 _AS_ONE = 1.2  # between a sticker's being buried, and the next one's showing
 
@@ -44,7 +44,7 @@ def with_gathered_tops(stays: Stays, places: Places, certain: Places) -> Stays:
     ends = {}
     for seat, gone in left.items():
         replaced = [(top, new) for new in rows[seat] if (top := _buried_by(new, rows[seat]))]
-        likely_gone = {top: _ended(top, new) for top, new in replaced if _was_hidden(new, cards[new.card])}
+        likely_gone = {top: _ended(top, new) for top, new in replaced if _may_be_uncovered(new, cards[new.card])}
         for top, new in replaced:
             others = [*gone, *(ended for other, ended in likely_gone.items() if other is not top)]
             if _came_in_a_sweep(new, cards[new.card], others):
@@ -61,7 +61,7 @@ def _was_carried(new: Stay, own: Sequence[Stay]) -> bool:
     return any(0 <= new.since - stay.until < _CARRIED for stay in own)
 
 
-def _was_hidden(new: Stay, own: Sequence[Stay]) -> bool:
+def _may_be_uncovered(new: Stay, own: Sequence[Stay]) -> bool:
     """Whether it was flipped a while ago and has not been seen since, so that it may have gone beneath a top."""
     return not new.first and not _was_carried(new, own)
 
@@ -72,14 +72,14 @@ def _after_its_series(
     """A card's stays since it was carried off with its row's other tops, which may have been by way of a pile on it."""
     gathered_from = NOWHERE
     for top, later in pairwise(own):
-        seat, row = rows.owner(top.spot, FITS + 1), certain.owner(later.spot, FITS / 2)
+        seat, later_seat = rows.owner(top.spot, FITS + 1), certain.owner(later.spot, FITS / 2)
         off_its_row = max(each.misfits(later.spot).get(seat, 0) for each in (rows, certain))
         pushed_along = slid(top, later) and off_its_row <= FITS + 1
         if not (gathered_from or pushed_along) and _went_with(top, later, left.get(seat, ())):
             gathered_from = seat
-        if later.first or row not in (NOWHERE, gathered_from):
+        if later.first or later_seat not in (NOWHERE, gathered_from):
             gathered_from = NOWHERE
-        if gathered_from and not row:
+        if gathered_from and not later_seat:
             yield later
 
 
