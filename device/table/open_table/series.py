@@ -105,7 +105,8 @@ def after_blindness(
     unseen = sum(not stack and value not in values(missing) for value, stack in enumerate(game.player(seat).row, 1))
     if (not lost[seat] and len(missing) < _SEVERAL) or (not first and unseen >= _MOST_OF_A_ROW):
         return None
-    return _imagined(seat, game, whereabouts, missing)[0]._replace(at=now)
+    sweep = _imagined(seat, game, whereabouts, missing)[0]
+    return sweep._replace(at=now) if sweep.before else None  # no card speaks for a series of this seat's
 
 
 def _imagined(

@@ -1,7 +1,8 @@
 """The open table catches up with what was played while the camera or the power was off."""
 
 from tests.support.openings import FOUR, MASH, OTHERS, mid_game, rounds
-from tests.support.scripted_open_table import ANA, CENTRE, LUIS
+from tests.support.scripted_open_table import ANA, CENTRE, EVA, LUIS
+from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
 from tests.support.table import cards
 
 
@@ -60,3 +61,11 @@ def test_a_restart_takes_nothing_back_for_a_red_that_has_been_covered(tmp_path):
     before = table.moves()
     table.switch_off().lift("r5-01")  # a camera that has just started knows nothing of buried cards
     assert table.switch_on(tmp_path).wait(5).moves() == before
+
+
+def test_a_player_whose_row_has_lost_nothing_made_no_series_while_two_other_rows_each_lack_a_card():
+    table = OpenTable("Ana, Luis, Eva").wait(2).flip(ANA, "g1-01 mash-01 mash-02 mash-03")
+    table.flip(LUIS, "g1-02 g2-02 g3-02 mash-04").flip(EVA, "g4-03 g5-03 g6-03 mash-05").wait(20)
+    table.camera(False).lift("g2-02 g5-03").put(ANA, "mash-06 mash-07").camera(True)
+    assert (table.wait(5).scores(), table.row(LUIS), table.row(EVA)) == ([0, 0, 0], "g,,g,,,", ",,,g,,g")
+    assert "flip mash-07" in table.moves()
