@@ -628,7 +628,7 @@ class Family:
         table, seat, red = self.table, player.seat, self.does("protected card", 0.4)
         loot = [(other, stack[-1]) for other in others for stack in other.row.values() if stack]
         loot = [(other, card) for other, card in loot if card.red == red and not player.row[card.value]]
-        if not loot or player in self.overlooked:
+        if not loot or not player.holds("thief") or player in self.overlooked:
             return
         (other, card), thief = self.rng.choice(loot), player.holds("thief")
         player.held.remove(thief)
