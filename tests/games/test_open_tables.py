@@ -180,6 +180,7 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(4599, id="a card that a series has uncovered is swapped at once"),
         pytest.param(4046, id="a series is slowly gathered into a pile of trophies"),
         pytest.param(4251, id="a top is swapped some seconds after a series"),
+        pytest.param(4080, id="a card is glimpsed as it is laid on a stack of large cards"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
