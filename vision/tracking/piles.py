@@ -32,6 +32,8 @@ _GONE = 0.35  # for which its spot must be bare; an arm as bright as the table p
 _FORGOTTEN = 1.5  # after which a sticker that never rested is forgotten
 _HIDDEN = 2.0  # out of sight, which is longer than a hand takes to pass
 _UNTOUCHED = 4.0  # for which no arm has been at a stack, if nothing can have been drawn from it
+_TUCKING = 4.0  # from a card's being lifted until the top that it goes beneath lies again
+_REAPPEARS = 0.5  # after that, within which it would show if it had been laid in the open
 _IN_THE_HAND = 15.0  # at the most, during a swap
 _AMONG_BACKS = 30.0  # for which a card that has never moved may lie on other cards' backs, which are no bare table
 
@@ -72,18 +74,24 @@ class _Rest:
     covered_by: list["_Rest"] = field(default_factory=list)  # what came to its stack later
     vacant_since: float = math.inf
     touched_at: float = -math.inf
+    nudged_at: float = -math.inf  # when it last came to lie a little off its old spot
     laid_at: float = 0  # in its stack, before that was pushed along
     faint: bool = False  # it has seemed to go without having moved, as one does that another half covers
     last_top: "_Rest | None" = None  # the last card that left its stack from above it
 
     @property
+    def landed_at(self) -> float:
+        """A top that has been lifted and laid again buries once more what showed meanwhile."""
+        return max(self.since, self.nudged_at)
+
+    @property
     def buried(self) -> bool:
-        return bool(self.covered_by) and self.read_at < self.covered_by[-1].since
+        return bool(self.covered_by) and self.read_at < self.covered_by[-1].landed_at
 
     @property
     def may_be_covered(self) -> bool:
         """Not if it is plainly read long after the last card came to its stack: that one may lie beneath it."""
-        return bool(self.covered_by) and (self.faint or self.read_at < self.covered_by[-1].since + _HIDDEN)
+        return bool(self.covered_by) and (self.faint or self.read_at < self.covered_by[-1].landed_at + _HIDDEN)
 
 
 class Piles:
@@ -144,6 +152,8 @@ class Piles:
             shows = text in seen and text not in moving
             if shows:
                 rest.read_at = time
+                if not _near(rest.quad, seen[text], _SHIFTED):
+                    rest.quad, rest.nudged_at = seen[text], time
             elif not rest.covered_by and surface.touched(rest.quad):
                 rest.touched_at = time
             if rest.held and (
@@ -159,6 +169,7 @@ class Piles:
             else:
                 rest.vacant_since = since
         self._carry_with_tops(time)
+        self._tuck_under_tops(time)
         unseen = [rest for rest in self._cards.values() if rest.read_at < time and not rest.may_be_covered]
         self._unsettled = any(rest.held for rest in self._cards.values()) or bool(unseen)
         return Layout(
@@ -219,7 +230,7 @@ class Piles:
         from_the_hand = self._may_be_in_hand(text, time)
         if old := self._cards.get(text):
             if _near(old.quad, quad, _ON_TOP) and not from_the_hand:  # only nudged
-                old.quad = quad
+                old.quad, old.nudged_at = quad, time
                 return
             self._remove(text)
         for other, glimpse in list(self._glimpses.items()):  # one seen for a single frame, and then covered by this
@@ -234,6 +245,7 @@ class Piles:
         new = _Rest(quad, sticker, time, time, moved=bool(last), held=bool(last), laid_at=time)
         if last and _near(last.quad, quad, _SLID) and not from_the_hand:
             new.faint = _near(last.quad, quad, _SHIFTED)
+            new.nudged_at = time if _one_stack(last, new) and not new.faint else -math.inf
             new.laid_at = last.laid_at if new.faint or self._went_with(last, new) else time
         for rest in self._cards.values():
             if _one_stack(rest, new):
@@ -271,11 +283,23 @@ class Piles:
             if not (greens and directly_beneath) or time - lower.vacant_since > _IN_THE_HAND:
                 lower.last_top = None
             elif top and not top.held and not _near(top.quad, lifted.quad, _ON_TOP):
-                self._cards[text] = self._last[text] = self._slipped_beneath(top, lower)
+                self._cards[text] = self._last[text] = self._slipped_beneath(top, lower, top.since)
 
-    def _slipped_beneath(self, top: _Rest, lower: _Rest) -> _Rest:
+    def _tuck_under_tops(self, time: float) -> None:
+        """A green that was lifted and does not show again lies beneath the red of its value that was nudged next."""
+        for top in [top for top in self._cards.values() if _REAPPEARS <= time - top.nudged_at < _TUCKING]:
+            face = top.sticker.card.face
+            if not face.red or top.sticker.buried:
+                continue
+            for text, lifted in self._last.items():
+                in_the_hand = text not in self._cards and text not in self._glimpses and not lifted.sticker.buried
+                alike = lifted.sticker.card.face.green and lifted.sticker.card.face.points == face.points
+                if in_the_hand and alike and 0 < top.nudged_at - lifted.read_at < _TUCKING and not _one_stack(lifted, top):
+                    self._cards[text] = self._last[text] = self._slipped_beneath(top, lifted, time)
+
+    def _slipped_beneath(self, top: _Rest, lower: _Rest, since: float) -> _Rest:
         sticker = replace(top.sticker, card=lower.sticker.card, buried=True, twin=lower.sticker.twin, supposed=True)
-        rest = _Rest(top.quad, sticker, top.since, lower.read_at, moved=True, held=False)
+        rest = _Rest(top.quad, sticker, since, read_at=-math.inf, moved=True, held=False)
         rest.covered_by, rest.laid_at = [top, *top.covered_by], min(lower.laid_at, top.laid_at)
         for other in (other for other in self._cards.values() if top in other.covered_by):
             other.covered_by.insert(other.covered_by.index(top), rest)

@@ -36,6 +36,7 @@ class Sighted(NamedTuple):
     uncovered: bool = False  # it has not moved, which is news only if it had been given up
     since: float = FOR_EVER  # when it came there, which may be before this moment if the game was settled meanwhile
     supposed: bool = False  # see `Sticker.supposed`
+    beneath: bool = False  # it came there under another card
 
 
 class Moment(NamedTuple):
@@ -56,9 +57,8 @@ def moments(
     }
     for stay in settled.stays:
         if seat := seats.get(stay):
-            lies = Sighted(
-                stay.card, Sight.LIES, seat, anew=stay in first_moves, since=stay.since, supposed=stay.sticker.supposed
-            )
+            lies = Sighted(stay.card, Sight.LIES, seat, anew=stay in first_moves, since=stay.since)
+            lies = lies._replace(supposed=stay.sticker.supposed, beneath=stay.view(stay.since) == View.BURIED)
             sighted[max(stay.since, settled.since)].append(lies)
         elif seat == NOWHERE and not stay.first:
             sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY))

@@ -109,11 +109,11 @@ class Situation:
         One that is only supposed to have come with its top counts only if the game misses it. Otherwise it had
         left unseen before, as with a series.
         """
-        card, sight, seat, anew, uncovered, since, supposed = sighted
+        card, sight, seat, anew, uncovered, since, supposed, beneath = sighted
         old = self.whereabouts.get(card)
         if uncovered and old and old.sight is not Sight.AWAY:
             return
-        if supposed and not (old and old.sight is Sight.BENEATH and any(gap.card == card for gap in self.gaps)):
+        if supposed and not (old and (old.sight is Sight.COMING or any(gap.card == card for gap in self.gaps))):
             return
         if sight is not Sight.LIES:
             on_its_way = old and old.sight is Sight.COMING and card.face.points
@@ -127,7 +127,10 @@ class Situation:
             self.locate(card, old._replace(sight=sight, since=self.now if old.came_from else old.laid_at))
         else:
             came_from = old.seat if old and old.sight is not Sight.COMING and old.seat != seat else NOWHERE
-            self.locate(card, Whereabouts(seat, sight, self.now, min(since, self.now), came_from))
+            laid_at = min(since, self.now)
+            if beneath and self.has_red_top(card, seat):
+                laid_at = max(self.stack(card, seat))[0] - INSTANT
+            self.locate(card, Whereabouts(seat, sight, self.now, laid_at, came_from))
             self.dealt_at = self.now if old and old.sight is Sight.COMING and card.face.points else self.dealt_at
 
     def forget(self, before: float) -> None:
