@@ -90,8 +90,12 @@ class _Rest:
 
     @property
     def may_be_covered(self) -> bool:
-        """Not if it is plainly read long after the last card came to its stack: that one may lie beneath it."""
-        return bool(self.covered_by) and (self.faint or self.read_at < self.covered_by[-1].landed_at + _HIDDEN)
+        """Not if it is plainly read long after the last card came to its stack: that one may lie beneath it.
+
+        Nor if all that lay on it seem to have gone, so that a whole stack is missed almost as soon as its top.
+        """
+        covered = any(upper.vacant_since == math.inf for upper in self.covered_by)
+        return covered and (self.faint or self.read_at < self.covered_by[-1].landed_at + _HIDDEN)
 
 
 class Piles:
@@ -294,7 +298,12 @@ class Piles:
             for text, lifted in self._last.items():
                 in_the_hand = text not in self._cards and text not in self._glimpses and not lifted.sticker.buried
                 alike = lifted.sticker.card.face.green and lifted.sticker.card.face.points == face.points
-                if in_the_hand and alike and 0 < top.nudged_at - lifted.read_at < _TUCKING and not _one_stack(lifted, top):
+                if (
+                    in_the_hand
+                    and alike
+                    and 0 < top.nudged_at - lifted.read_at < _TUCKING
+                    and not _one_stack(lifted, top)
+                ):
                     self._cards[text] = self._last[text] = self._slipped_beneath(top, lifted, time)
 
     def _slipped_beneath(self, top: _Rest, lower: _Rest, since: float) -> _Rest:

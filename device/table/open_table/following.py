@@ -9,19 +9,17 @@ For example, Ana holds a thief in her hand, and Luis's 3 moves to her row. Nothi
 may yet go the other way. When Luis flips his first card it was a theft; had she held no thief, it is a correction.
 """
 
-from collections import Counter
 from functools import reduce
 
 from device.table.account.line import Line
 from device.table.comparison import corrections
-from device.table.comparison.gaps import NEVER, Sight, Whereabouts
-from device.table.open_table import mending, series, trading, writing
+from device.table.comparison.gaps import NEVER, Gap, Sight, Whereabouts
+from device.table.open_table import blind_spells, mending, series, trading, writing
 from device.table.open_table.closing_time import may_be_over
 from device.table.open_table.moments import Flipped, Moment
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances
 from device.table.open_table.situation import Situation
 
-_MOST_SERIES = 2  # that are supposed for one blind spell
 _SWAP_UNDER_WAY = 2  # cards that may have changed rows, with none missing
 
 
@@ -36,7 +34,7 @@ def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
         _flip(situation, flipped)
     situation.count_withheld()
     if moment.at in given.blind_ends:
-        _catch_up(situation, {_next_to_flip(before.line), *(flipped.seat for flipped in moment.flipped)})
+        _catch_up(situation, before.line)
     _compare(situation)
     return situation
 
@@ -111,31 +109,48 @@ def _put_in_order(situation: Situation) -> None:
     situation.line = corrections.in_order(situation.line, situation.whereabouts, situation.gaps, by_hand)
 
 
-def _next_to_flip(line: Line) -> int:
-    return (line if line[-1].game.flips_due else writing.ended(line))[-1].game.turn
-
-
-def _catch_up(situation: Situation, active: set[int]) -> None:
-    """The camera sees again. Unless a swap seems to be under way, all that differs happened while it was blind.
-
-    What an undo has left different is no sign of play. The `active` seats may have had a turn meanwhile. A series
-    takes one card of each value, so only values that are missing twice speak for a second.
-    """
-    situation.place_unlaid(before=situation.now)
+def _catch_up(situation: Situation, before: Line) -> None:
+    """The camera sees again. Unless a swap seems to be under way, all that differs happened while it was blind."""
+    now = situation.now
+    situation.place_unlaid(before=now)
     situation.lose_those_above_tops()
-    fresh = [gap for gap in situation.gaps if gap.sure and not NEVER < gap.since <= situation.given.undone_at]
+    fresh = [gap for gap in situation.gaps if gap.sure and not _is_left_by_an_undo(situation, gap)]
     if not any(gap.missing for gap in fresh) and len(fresh) <= _SWAP_UNDER_WAY:
         return
-    won, now = writing.mega_peas(situation.line), situation.now
-    played = situation.flipped_at == now or any(gap.taker for gap in situation.gaps)
-    lost = Counter(gap.value for gap in situation.gaps if gap.missing)
+    won = blind_spells.winners(_spell(situation, before))
+    for seat in sorted(set(won), key=lambda seat: seat != situation.game.turn):
+        due = before[-1].game.player(seat).mega_peas + won.count(seat)
+        while situation.game.player(seat).mega_peas < due:
+            if not trading.cash(
+                situation, series.unseen(seat, situation.game, situation.whereabouts, situation.gaps, now)
+            ):
+                break
     trading.close_gaps(situation, played_on=now + 1)
-    missing = {gap.card for gap in situation.gaps if gap.missing}
-    for _ in range(_MOST_SERIES):
-        first = writing.mega_peas(situation.line) == won
-        found = [g for g in situation.gaps if not g.missing or (g.card in missing and (first or lost[g.value] > 1))]
-        sweep = series.after_blindness(situation.game, situation.whereabouts, found, now, active, played, first)
-        if not (sweep and trading.cash(situation, sweep)):
-            break
     situation.line = writing.placed(situation.line)
     mending.correct(situation, played_on=now + 1)
+
+
+def _is_left_by_an_undo(situation: Situation, gap: Gap) -> bool:
+    return NEVER < gap.since <= situation.given.undone_at
+
+
+def _spell(situation: Situation, before: Line) -> blind_spells.Spell:
+    """The blind spell that has just ended. Cards that were missing before it, or lie unboxed, say nothing of it."""
+    game, holders, now = before[-1].game, before[-1].holders, situation.now
+    found = [
+        gap
+        for gap in situation.gaps_of(before[-1])
+        if (gap.taker or gap.since == now) and not _is_left_by_an_undo(situation, gap)
+        if not (gap.new and gap.card in holders and holders[gap.card].boxed)
+    ]
+    lying = {card: seen for card, seen in situation.whereabouts.items() if seen.sight is Sight.LIES}
+    stacks = {card: (seen.seat, card.face.points) for card, seen in lying.items() if card.face.points}
+    came = [card for card, seen in lying.items() if seen.laid_at == now and seen.seat in game.seats]
+    return blind_spells.Spell(
+        game,
+        found,
+        showing=frozenset(stacks.values()),
+        new_tops=frozenset(stacks[card] for card in came if card in stacks),
+        new_specials=sum(card not in stacks and card not in holders for card in came),
+        due={writing.ended(before)[-1].game.turn, *[game.turn] * bool(game.flips_due)},
+    )

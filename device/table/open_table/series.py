@@ -7,8 +7,7 @@ For example, Ana has 1 to 5, with two 1s and two 5s. One of each goes to Luis, h
 leave. With those and the 6 in her row the sums balance, so she swapped, and boxed the 6 without laying it.
 """
 
-from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from device.table.comparison.gaps import AllWhereabouts, Gap, Sight, Whereabouts, values
@@ -17,10 +16,8 @@ from rules.cards import VALUES, Card
 from rules.state import Game
 
 _MOST_OF_A_ROW = 4  # values, or cards
-_MAX_HIDDEN = 2  # values that a hand or a toy may hide
-_SEVERAL = 2  # one card that is missing is more likely a mistake of ours than a series
+_SEVERAL = 2  # values
 _ONE_SWEEP = 12.0  # seconds within which the cards of one series are gathered
-_ON_TURN = 2.5  # having had the turn counts like so many lost values: most series are that player's
 
 
 class Sweep(NamedTuple):
@@ -62,51 +59,9 @@ def sweeps(
             yield sweep
 
 
-def after_blindness(
-    game: Game,
-    whereabouts: AllWhereabouts,
-    found: Sequence[Gap],
-    now: float,
-    active: Container[int],
-    played: bool,
-    first: bool,
-) -> Sweep | None:
-    """The likeliest series of a blind spell, if there was one.
-
-    A card that has gone, and cannot lie beneath an equal one, went with a series.
-
-    The `active` seats may have had a turn meanwhile. Unless other cards show that somebody has `played`, a few that
-    do not show are merely hidden. So are those of a row without any play, if it has lost two cards or a whole stack.
-    Any but the `first` series of the spell needs a card that has gone in it and cannot be buried, and most of its
-    values must have been seen.
-    """
-    lying = [(card, seen) for card, seen in whereabouts.items() if seen.sight is Sight.LIES]
-    shown = {(seen.seat, card.face.points) for card, seen in lying}
-    came = {(seen.seat, card.face.points) for card, seen in lying if seen.laid_at == now}
-    stacks = Counter((gap.giver, gap.value) for gap in found if gap.missing and (gap.giver, gap.value) not in shown)
-    covered = {seat for (seat, _), cards in stacks.items() if cards > 1 and game.series == "top"}
-    # A row that was paid nothing has given one card at most, to a thief.
-    gone = Counter(gap.giver for gap in found if gap.missing and gap.giver not in active)
-    covered |= {seat for seat, cards in gone.items() if 1 < cards <= _MAX_HIDDEN}
-    covered -= {seat for gap in found if gap.taker for seat in (gap.giver, gap.taker)}
-    missing = [gap for gap in found if gap.missing and (gap.giver not in covered or (played and gap.giver in active))]
-
-    def may_be_buried(gap: Gap) -> bool:
-        return any((seat, gap.value) in came for seat in (game.seats if gap.card.face.green else (gap.giver,)))
-
-    played = played or len(values(missing)) > _MAX_HIDDEN
-    if (not played or all(map(may_be_buried, missing))) and len(missing) < _MOST_OF_A_ROW:
-        return None
-    if not first and all(may_be_buried(gap) or gap.since != now for gap in missing):
-        return None
-    lost = Counter(seat for seat, _ in {(gap.giver, gap.value) for gap in missing})
-    lost.update(gap.giver for gap in missing if gap.card.face.red)  # it cannot have been swapped, so it counts twice
-    seat = max(game.seats, key=lambda seat: lost[seat] + _ON_TURN * (seat in active))
-    unseen = sum(not stack and value not in values(missing) for value, stack in enumerate(game.player(seat).row, 1))
-    if (not lost[seat] and len(missing) < _SEVERAL) or (not first and unseen >= _MOST_OF_A_ROW):
-        return None
-    sweep = _imagined(seat, game, whereabouts, missing)[0]
-    return sweep._replace(at=now) if sweep.before else None  # no card speaks for a series of this seat's
+def unseen(seat: int, game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float) -> Sweep:
+    """A series that this seat has made in the blind spell that ends now."""
+    return _imagined(seat, game, whereabouts, [gap for gap in found if gap.missing])[0]._replace(at=now)
 
 
 def _imagined(

@@ -35,7 +35,7 @@ def close_gaps(situation: Situation, played_on: float) -> None:
     now, ending, undone_at = situation.now, situation.ending, situation.given.undone_at
     _trade(situation, situation.gaps_of, Licence(played_on, now - AT_REST, undone_at, tidying=ending))
     sweeps = series.sweeps(situation.game, situation.whereabouts, situation.gaps, now, played_on, ending)
-    for sweep in sweeps if now not in situation.given.blind_ends else ():  # those are for `series.after_blindness`
+    for sweep in sweeps if now not in situation.given.blind_ends else ():  # those are for `blind_spells`
         going_back = played_on <= sweep.at < undone_at + PATIENCE  # the cards of a move that was undone
         if situation.before_tidying or going_back or _gathers_an_old_series(situation, sweep):
             sweep = sweep._replace(certain=False)
