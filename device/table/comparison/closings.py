@@ -88,7 +88,8 @@ def closings(game: Game, other: int, found: Sequence[Gap], licence: Licence) -> 
                 if earlier and len(earlier) <= game.on_turn.thieves and all(gap in loot for gap in earlier):
                     yield Closing([*(Steal(other, gap.card) for gap in earlier), swap], [*earlier, *some], True)
                 yield Closing([swap], [*some], False)
-    if loot == between and 0 < len(loot) <= game.on_turn.thieves and loot[0].since < licence.played_on:
+    paid = any(gap.moved and gap.giver == game.turn for gap in found)  # perhaps to a row that is taken for another's
+    if loot == between and 0 < len(loot) <= game.on_turn.thieves and loot[0].since < licence.played_on and not paid:
         yield Closing([Steal(other, loot[0].card)], loot[:1], True)
     if greens and greens == between and greens[-1].since <= max(licence.rested, licence.played_on):
         unseen = [gap for gap in found if gap.giver in (game.turn, other) and _may_have_gone_too(gap, greens, licence)]

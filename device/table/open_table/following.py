@@ -49,10 +49,11 @@ def with_turn_over(before: Situation, now: float, last: bool = False) -> Line:
     if situation.series_may_lie_there:
         situation.won_at = played_on
     tidying = sum(gap.missing for gap in situation.gaps) > 1 and may_be_over(before.line, before.given)
-    trading.close_gaps(situation, played_on)
+    too_soon = situation.game.centre and not last
+    trading.close_gaps(situation, now - STAYS_AWAY if too_soon else played_on)
     situation.line = writing.placed(situation.line)
     if not tidying:
-        due = now - PATIENCE if situation.game.centre and not last else played_on
+        due = now - PATIENCE if too_soon else played_on
         situation.place_unlaid(before=due)
         situation.believe_tops(before=due)
         mending.correct(situation, due)

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from device.table.account.line import Line, this_turn
 from device.table.comparison.gaps import Gap, Sight
-from device.table.open_table import chairs, counting_mash, following, learning
+from device.table.open_table import chairs, counting_mash, following, learning, telling
 from device.table.open_table.closing_time import finished, may_be_over
 from device.table.open_table.clues import Clue, clue
 from device.table.open_table.leftovers import with_leftovers
@@ -61,12 +61,12 @@ class Hindsight:
         return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
 
     def bears_out_mega_peas(self, old: Line, new: Line) -> bool:
-        """Whether each row that wins one in the new line is seen to be full, or to be gathered up."""
+        """Whether each row that wins one in the new line is being gathered up, or is seen to be full by legal moves."""
         whereabouts, was = self.situation.whereabouts, old[-1].holders
         boxed = [(card, at.seats[0]) for card, at in new[-1].holders.items() if at.boxed and at != was.get(card)]
 
         def is_seen(seat: int) -> bool:
-            full = len(self.situation.values_lying(seat)) == len(VALUES)
+            full = len(self.situation.values_lying(seat)) == len(VALUES) and seat not in telling.mended_rows(old, new)
             own = (whereabouts.get(card) for card, by in boxed if by == seat and card.face.points)
             return full or sum(bool(seen and seen.sight is Sight.AWAY) for seen in own) >= _GATHERED
 

@@ -37,14 +37,14 @@ def sweeps(
     missing = [gap for gap in found if gap.missing]
     for seat in sorted({_last_seat(gap, whereabouts) for gap in missing}):
         sweep, gone, in_hand = _imagined(seat, game, whereabouts, missing)
-        most = len(gone) >= _MOST_OF_A_ROW
+        most, flips = len(gone) >= _MOST_OF_A_ROW, _unlaid_values(seat, whereabouts)
         # A top that has left may have uncovered a card of its value, and have been taken for that one.
         lying = {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.LIES)} - {0}
         lacking = len(VALUES) - len(gone | in_hand | lying if most else gone | in_hand)
         tidying = ending and len(gone & lying) < _SEVERAL  # whoever tidies up takes whole stacks
         # Chairs are changed, or the whole table is swept.
         two_rows = sum(gap.astray and gap.giver != seat for gap in found) >= _MOST_OF_A_ROW
-        if len(gone) == len(VALUES):
+        if len(gone) == len(VALUES) or (len(gone | flips) == len(VALUES) and len(flips) == 1 and not ending):
             yield sweep
         elif not lacking and len(gone) >= 2 and now - sweep.at >= AT_REST:
             # Nobody begins to tidy up by taking one card of each value, the last from this row.
@@ -71,8 +71,7 @@ def _imagined(
     tops = [gap for gap in missing if _last_seat(gap, whereabouts) == seat]
     at = max((gap.since for gap in tops), default=0)
     before = {gap.card: whereabouts.get(gap.card, Whereabouts(seat)) for gap in tops}
-    flips = (card for card, seen in whereabouts.items() if seen.sight is Sight.COMING and seen.seat == seat)
-    in_hand = {card.face.points for card in flips} - {0}
+    in_hand = _unlaid_values(seat, whereabouts)
     began = min((gap.since for gap in tops if gap.since > at - 2 * _ONE_SWEEP), default=at)
     for gap in sorted(missing, key=lambda gap: (gap.since > at, abs(gap.since - at))):  # later ones may begin a swap
         trading = game.turn in (seat, gap.giver) and began - _ONE_SWEEP < gap.since < at + _ONE_SWEEP
@@ -81,6 +80,10 @@ def _imagined(
             in_hand.add(gap.value)
     lying = {card: seen._replace(seat=seat, sight=Sight.LIES, since=seen.laid_at) for card, seen in before.items()}
     return Sweep(seat, at, lying, certain=True), values(tops), in_hand
+
+
+def _unlaid_values(seat: int, whereabouts: AllWhereabouts) -> set[int]:
+    return {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.COMING)} - {0}
 
 
 def _last_seat(gap: Gap, whereabouts: AllWhereabouts) -> int:

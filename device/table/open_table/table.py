@@ -264,7 +264,8 @@ class OpenTable(Table):
         takes_back, gain = telling.takes_back(self.line, line), writing.mega_peas(line) - writing.mega_peas(self.line)
         if gain > 0 and not seen.settled.line[-1].holders and len(seen.places.seats) < 2:
             return math.inf  # until a second player has cards, a series may be laid out to explain the rules
-        if (takes_back and gain < 0) or not seen.bears_out_mega_peas(self.line, line):
+        doubtful_theft = telling.adds_theft(self.line, line) and telling.mended_rows(self.line, line)
+        if (takes_back and (gain < 0 or doubtful_theft)) or not seen.bears_out_mega_peas(self.line, line):
             return _LONG_LOOK
         return _SECOND_LOOK if takes_back else 0
 
