@@ -14,6 +14,7 @@ from rules.state import BONUS_FLIPS, FLIPS, SEAT_COUNTS, Game
 # Seconds without a card or a press.
 _PROMPTLY = 1.5
 QUIET = 20.0
+_UNANSWERED = 30.0  # the players have been asked whether there are any cards left
 _LONG_QUIET = 60.0
 _SEATS_LAID = 3.0  # after the last seat card, since a third may follow the second
 
@@ -49,7 +50,7 @@ def is_over(table: Table, quiet: float) -> bool:
     if quiet < _PROMPTLY:
         return table.tidying
     if table.game.centre:
-        return quiet >= _LONG_QUIET and table.may_be_over
+        return quiet >= _UNANSWERED and (table.is_likely_over or (quiet >= _LONG_QUIET and table.may_be_over))
     if not (table.busy or table.unread) and (game := _once_consented(table)) and is_decided(game):
         return True
     return quiet >= (_LONG_QUIET if table.offer else QUIET)

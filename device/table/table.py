@@ -146,6 +146,11 @@ class Table(ABC):
         """Whether the cards that the centre should still hold might be ones that were never seen."""
 
     @property
+    def is_likely_over(self) -> bool:
+        """Whether as many cards are thought to have gone unseen as the centre should still hold."""
+        return False
+
+    @property
     def next_seat(self) -> int:
         """Whose turn comes after this one, once its flips are done."""
         return play(self.game, End()).turn

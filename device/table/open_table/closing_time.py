@@ -21,10 +21,18 @@ def may_be_over(line: Line, given: Circumstances) -> bool:
         return bool(line[-1].holders)
     if line[-1].game.centre > _MOST_UNSEEN:
         return False
-    # A long turn suggests an unseen card as a short one does, and a turn out of order may hide a whole one.
+    return line[-1].game.centre <= _unseen(line) + _UNSUSPECTED + _BLIND_TURN * bool(given.blind_ends)
+
+
+def is_likely_over(line: Line) -> bool:
+    """Whether the turns so far have lacked as many flips as the centre should still hold."""
+    return line[-1].game.centre <= min(_MOST_UNSEEN, _unseen(line))
+
+
+def _unseen(line: Line) -> int:
+    """A long turn suggests an unseen card as a short one does, and a turn out of order may hide a whole one."""
     unseen = sum(abs(flips_due(turn.flips)) for turn in list(turns(line))[1:])
-    unseen += FLIPS * sum(isinstance(at.move, FixTable) and at.move.count == "turn" for at in line)
-    return line[-1].game.centre <= unseen + _UNSUSPECTED + _BLIND_TURN * bool(given.blind_ends)
+    return unseen + FLIPS * sum(isinstance(at.move, FixTable) and at.move.count == "turn" for at in line)
 
 
 def may_lack_the_rest(game: Game) -> bool:
@@ -42,4 +50,6 @@ def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:
 
 def finished(line: Line) -> Line:
     """Whatever the centre's count says."""
+    if line[-1].game.over:
+        return line
     return extend(line, *[FixTable("centre", 0)] * bool(line[-1].game.centre), End(), assumed=True)

@@ -7,7 +7,7 @@ hers too, and is no flip.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from device.table.account.line import Line, turns
@@ -48,6 +48,12 @@ def spread(line: Line, cards: Sequence[NewCard], settled: Settled, places: Place
     stays = (*known, *shown)
     unseen = _unseen(line) if stays else Counter()
     return {stay: _owner(stay, known, line[-1].game, unseen, places) for stay in stays}
+
+
+def spread_by_all_at(game: Game, spread: Mapping[Stay, int]) -> float | None:
+    """When the last card was shown, if all who tie have shown some. Nobody does that while the game goes on."""
+    tied = _tied(game)
+    return max(stay.since for stay in spread) if tied and set(tied) <= set(spread.values()) else None
 
 
 def _is_no_flip(own: Sequence[Stay], now: float) -> bool:

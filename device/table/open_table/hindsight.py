@@ -47,6 +47,7 @@ class Hindsight:
     places: Places
     ways: Trail[Clue, Sequence[Way]] = ()
     followed: Trail[Moment, Situation] = ()
+    spread_at: float | None = None  # when the last card was shown, if all who tie have spread out their mash
 
     @property
     def gaps(self) -> list[Gap]:
@@ -58,6 +59,8 @@ class Hindsight:
             undisturbed = self.situation_before(situation.tidying_from)
             line = following.with_turn_over(undisturbed, undisturbed.now, last=True)
             return finished(situation.before_tidying if line[-1].game == undisturbed.game else line)
+        if self.spread_at is not None and now - self.spread_at >= 2 * STAYS_AWAY:
+            return finished(following.with_turn_over(situation, now, last=True))
         return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
 
     def bears_out_mega_peas(self, old: Line, new: Line) -> bool:
@@ -126,7 +129,9 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     script = moments(start, shares, seats, given, ending)
     given = replace(given, in_rows=_in_rows(start.stays, places), gone_at={s.card: s.until for s in start.stays})
     followed, latest = _resumed(last.followed, script, first, partial(following.after, given=given))
-    return _settling(Hindsight(settled, replace(latest, given=given), places, ways, followed), in_play, shares)
+    spread_at = counting_mash.spread_by_all_at(latest.game, counted_out)
+    seen = Hindsight(settled, replace(latest, given=given), places, ways, followed, spread_at)
+    return _settling(seen, in_play, shares)
 
 
 def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool = False) -> Settled:

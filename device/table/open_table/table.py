@@ -143,7 +143,7 @@ class OpenTable(Table):
 
     def ended(self, now: float) -> Table:
         table = self._read(self.memory.time(now), turn_over=True)
-        return table if table.game.over else table._believing(closing_time.finished(table.line))
+        return table._believing(closing_time.finished(table.line))
 
     def travelled(self, timeline: Timeline) -> Table:
         if timeline.head != self.timeline.head:
@@ -188,6 +188,10 @@ class OpenTable(Table):
     @property
     def may_be_over(self) -> bool:
         return closing_time.may_be_over(self.line, self.memory.given) or closing_time.may_lack_the_rest(self.game)
+
+    @property
+    def is_likely_over(self) -> bool:
+        return closing_time.is_likely_over(self.line)
 
     @property
     def next_seat(self) -> int:
@@ -294,7 +298,8 @@ class OpenTable(Table):
         told, withdrawn = telling.worth_hearing(self.line, line, self.withdrawn)
         table = replace(self, timeline=timeline, withdrawn=withdrawn, robots_move=None)
         ends = line[-1].game.over and not self.game.over
-        if ends and afterwards.shows_rows(self.layout) and counting_mash.may_decide(line):
+        spread = self.hindsight and self.hindsight.spread_at is not None
+        if ends and not spread and afterwards.shows_rows(self.layout) and counting_mash.may_decide(line):
             told = [Irregularity("show mash") if item == GameOver() else item for item in told]
             table = replace(table, winner_held_at=self.memory.given.now)
         return replace(table, news=(*self.news, *told))
