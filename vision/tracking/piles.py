@@ -11,30 +11,25 @@ has gone. Had two greens lain there, and the lower not shown, it would have gone
 import cmath
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from rules.cards import LAST_COPY, Card, Face
 from vision.geometry import Code, Quad
 from vision.layout import SAME_STACK, Bump, Layout, Sticker
 from vision.tag import card_of, is_sticker, seat_of, text_of
+from vision.tracking.rests import HIDDEN, IN_THE_HAND, ON_TOP, SAME_PILE, Rest, near, one_stack, supposed
 
 # Distances are in widths of a code. A card is about three wide.
 _STILL, _RESTS = 0.25, 0.15  # this near for this many seconds: two frames running, at five a second
 _SAME_SPOT = 0.9  # two stickers this near overlap
-_ON_TOP = 1.1  # nearer than the stickers of neighbours in a row can be
-_SAME_PILE = 3.0  # opposite corners of a pile; the next pile may be of the same kind
 _SLID = 10.0  # a stack that has moved less was pushed along its row, with all its cards
 _SHIFTED = 0.1  # further than reading errs
 # Seconds.
 _HELD = 1.0  # for which a card at an arm's end is taken to be in the hand
 _GONE = 0.35  # for which its spot must be bare; an arm as bright as the table passes sooner
 _FORGOTTEN = 1.5  # after which a sticker that never rested is forgotten
-_HIDDEN = 2.0  # out of sight, which is longer than a hand takes to pass
 _UNTOUCHED = 4.0  # for which no arm has been at a stack, if nothing can have been drawn from it
-_TUCKING = 4.0  # from a card's being lifted until the top that it goes beneath lies again
-_REAPPEARS = 0.5  # after that, within which it would show if it had been laid in the open
-_IN_THE_HAND = 15.0  # at the most, during a swap
 _AMONG_BACKS = 30.0  # for which a card that has never moved may lie on other cards' backs, which are no bare table
 
 
@@ -63,50 +58,15 @@ class _Glimpse:
     last: float  # both are times
 
 
-@dataclass(eq=False)
-class _Rest:
-    quad: Quad
-    sticker: Sticker
-    since: float
-    read_at: float
-    moved: bool  # it has rested elsewhere before
-    held: bool  # it may only be carried over this spot
-    covered_by: list["_Rest"] = field(default_factory=list)  # what came to its stack later
-    vacant_since: float = math.inf
-    touched_at: float = -math.inf
-    nudged_at: float = -math.inf  # when it last came to lie a little off its old spot
-    laid_at: float = 0  # in its stack, before that was pushed along
-    faint: bool = False  # it has seemed to go without having moved, as one does that another half covers
-    last_top: "_Rest | None" = None  # the last card that left its stack from above it
-
-    @property
-    def landed_at(self) -> float:
-        """A top that has been lifted and laid again buries once more what showed meanwhile."""
-        return max(self.since, self.nudged_at)
-
-    @property
-    def buried(self) -> bool:
-        return bool(self.covered_by) and self.read_at < self.covered_by[-1].landed_at
-
-    @property
-    def may_be_covered(self) -> bool:
-        """Not if it is plainly read long after the last card came to its stack: that one may lie beneath it.
-
-        Nor if all that lay on it seem to have gone, so that a whole stack is missed almost as soon as its top.
-        """
-        covered = any(upper.vacant_since == math.inf for upper in self.covered_by)
-        return covered and (self.faint or self.read_at < self.covered_by[-1].landed_at + _HIDDEN)
-
-
 class Piles:
     def __init__(self, width: int = 2304, height: int = 1296) -> None:
         """The picture's size is in pixels."""
         self._height = round(100 * height / width, 2)
         self._to_layout = Bump(100 / width)  # from pixels, undoing every bump so far
         self._seat_cards: dict[str, tuple[Quad, complex]] = {}  # remembered while hidden
-        self._cards: dict[str, _Rest] = {}  # by the sticker's text, oldest first
+        self._cards: dict[str, Rest] = {}  # by the sticker's text, oldest first
         self._glimpses: dict[str, _Glimpse] = {}
-        self._last: dict[str, _Rest] = {}  # of each card that has ever rested
+        self._last: dict[str, Rest] = {}  # of each card that has ever rested
         self._spares: dict[str, str] = {}  # for a sticker that was printed twice, the text that its twin goes by
         self._unsettled = False
 
@@ -124,12 +84,12 @@ class Piles:
         """If the stickers have moved as one, it was the camera or the table, and the hidden ones moved too."""
         resting = self.resting
         seen = {code.text: code.quad for code in codes if code.text in resting and code.text not in self._spares}
-        moved = {text for text, quad in seen.items() if not _near(resting[text], quad, _SHIFTED)}
+        moved = {text for text, quad in seen.items() if not near(resting[text], quad, _SHIFTED)}
         if len(moved) < 2 or 2 * len(moved) <= len(seen):
             return None
         pairs = [(_middle(resting[text]), _middle(quad)) for text, quad in seen.items()]
-        bump = Bump.between(pairs, _SAME_PILE * max(quad.side for quad in seen.values()))
-        followed = {text for text, quad in seen.items() if _near(quad, _bumped(resting[text], bump), _ON_TOP)}
+        bump = Bump.between(pairs, SAME_PILE * max(quad.side for quad in seen.values()))
+        followed = {text for text, quad in seen.items() if near(quad, _bumped(resting[text], bump), ON_TOP)}
         if 2 * len(followed & moved) <= len(seen) or not followed >= seen.keys() - moved:  # a row was slid along
             return None
         now = {text: seen[text] if text in followed else _bumped(quad, bump) for text, quad in resting.items()}
@@ -146,7 +106,7 @@ class Piles:
         seen = self._told_apart(
             time, [code for code in codes if code.text in resting or is_sticker(code.text)], surface
         )
-        moving = {text: quad for text, quad in seen.items() if not _near(resting.get(text), quad, _STILL)}
+        moving = {text: quad for text, quad in seen.items() if not near(resting.get(text), quad, _STILL)}
         for text in self._rested(time, moving, 0 if hurried else _RESTS):
             if seat_of(text):
                 self._seat_cards[text] = seen[text], self._spot(self._glimpses.pop(text).quad)
@@ -155,9 +115,9 @@ class Piles:
         for text, rest in list(self._cards.items()):
             shows = text in seen and text not in moving
             if shows:
-                rest.read_at = time
-                if not _near(rest.quad, seen[text], _SHIFTED):
+                if rest.touched_at > rest.read_at and not near(rest.quad, seen[text], _SHIFTED):
                     rest.quad, rest.nudged_at = seen[text], time
+                rest.read_at = time
             elif not rest.covered_by and surface.touched(rest.quad):
                 rest.touched_at = time
             if rest.held and (
@@ -172,14 +132,16 @@ class Piles:
                 self._remove(text)
             else:
                 rest.vacant_since = since
-        self._carry_with_tops(time)
-        self._tuck_under_tops(time)
+        lifted = {text: rest for text, rest in self._last.items() if text not in self._cards}
+        for text, rest in lifted.items():
+            if text not in self._glimpses and (beneath := supposed(rest, self._cards.values(), time)):
+                self._cards[text] = self._last[text] = beneath
         unseen = [rest for rest in self._cards.values() if rest.read_at < time and not rest.may_be_covered]
         self._unsettled = any(rest.held for rest in self._cards.values()) or bool(unseen)
         return Layout(
             tuple(rest.sticker for rest in self._cards.values() if not rest.held),
             tuple(sorted((seat_of(text) or 0, spot) for text, (_, spot) in self._seat_cards.items())),
-            frozenset(rest.sticker.card for rest in unseen if time - rest.read_at >= _HIDDEN),
+            frozenset(rest.sticker.card for rest in unseen if time - rest.read_at >= HIDDEN),
             surface.arms,
             self._height,
         )
@@ -188,7 +150,7 @@ class Piles:
         """A sticker that is at two spots at once is two cards, and one of them goes by a spare copy number."""
         quads: dict[str, list[Quad]] = {}
         for code in codes:
-            if not any(_near(code.quad, other, _ON_TOP) for other in quads.setdefault(code.text, [])):
+            if not any(near(code.quad, other, ON_TOP) for other in quads.setdefault(code.text, [])):
                 quads[code.text].append(code.quad)
         seen = {}
         for text, found in quads.items():
@@ -200,7 +162,7 @@ class Piles:
             names = [text, self._spares[text]]
             for name in names[:]:  # each keeps its name where it rests
                 rest = self._cards.get(name)
-                if rest and (quad := next((quad for quad in found if _near(rest.quad, quad, _ON_TOP)), None)):
+                if rest and (quad := next((quad for quad in found if near(rest.quad, quad, ON_TOP)), None)):
                     seen[name] = quad
                     found.remove(quad)
                     names.remove(name)
@@ -211,20 +173,20 @@ class Piles:
     def _is_buried_elsewhere(self, text: str, quad: Quad, time: float) -> bool:
         """Whether it lies out of sight, under a top that shows and that nobody has touched."""
         rest = self._cards.get(text)
-        if not rest or rest.sticker.supposed or not rest.may_be_covered or _near(rest.quad, quad, 2 * _SAME_PILE):
+        if not rest or rest.sticker.supposed or not rest.may_be_covered or near(rest.quad, quad, 2 * SAME_PILE):
             return False
         top = rest.covered_by[-1]
-        untouched = _UNTOUCHED if top.moved else _IN_THE_HAND  # a top that is new may only have been uncovered
-        return max(rest.read_at, top.since, top.touched_at) < time - untouched and top.read_at > time - _HIDDEN
+        untouched = _UNTOUCHED if top.moved else IN_THE_HAND  # a top that is new may only have been uncovered
+        return max(rest.read_at, top.since, top.touched_at) < time - untouched and top.read_at > time - HIDDEN
 
-    def _was_lifted(self, rest: _Rest, surface: Surface) -> bool:
+    def _was_lifted(self, rest: Rest, surface: Surface) -> bool:
         return not rest.covered_by and (surface.touched(rest.quad) or surface.vacant(rest.quad))
 
     def _rested(self, time: float, moving: dict[str, Quad], seconds: float) -> list[str]:
         self._glimpses = {text: old for text, old in self._glimpses.items() if time - old.last < _FORGOTTEN}
         for text, quad in moving.items():
             old = self._glimpses.get(text)
-            self._glimpses[text] = _Glimpse(quad, old.first if old and _near(old.quad, quad, _STILL) else time, time)
+            self._glimpses[text] = _Glimpse(quad, old.first if old and near(old.quad, quad, _STILL) else time, time)
         new = [text for text in moving if text not in self._last and card_of(text)]  # a flip may show for one frame
         return [text for text in moving if text in new or time - self._glimpses[text].first >= seconds]
 
@@ -233,12 +195,12 @@ class Piles:
         assert card
         from_the_hand = self._may_be_in_hand(text, time)
         if old := self._cards.get(text):
-            if _near(old.quad, quad, _ON_TOP) and not from_the_hand:  # only nudged
+            if near(old.quad, quad, ON_TOP) and not from_the_hand:  # only nudged
                 old.quad, old.nudged_at = quad, time
                 return
             self._remove(text)
         for other, glimpse in list(self._glimpses.items()):  # one seen for a single frame, and then covered by this
-            if card_of(other) and other not in seen and _near(glimpse.quad, quad, _ON_TOP) and other in self._glimpses:
+            if card_of(other) and other not in seen and near(glimpse.quad, quad, ON_TOP) and other in self._glimpses:
                 self._lay(other, glimpse.first, seen)
         x, y = quad.up
         angle = round(math.degrees(cmath.phase(complex(x, y) * 1j * self._to_layout.turn)))
@@ -246,20 +208,20 @@ class Piles:
         sticker = Sticker(card, self._spot(quad), size, angle, twin=text in self._spares.values())
         last = self._last.get(text)
         # A flip is reported at once, also in the hand.
-        new = _Rest(quad, sticker, time, time, moved=bool(last), held=bool(last), laid_at=time)
-        if last and _near(last.quad, quad, _SLID) and not from_the_hand:
-            new.faint = _near(last.quad, quad, _SHIFTED)
-            new.nudged_at = time if _one_stack(last, new) and not new.faint else -math.inf
+        new = Rest(quad, sticker, time, time, moved=bool(last), held=bool(last), laid_at=time)
+        if last and near(last.quad, quad, _SLID) and not from_the_hand:
+            new.faint = near(last.quad, quad, _SHIFTED)
+            new.nudged_at = time if one_stack(last, new) and not new.faint else -math.inf
             new.laid_at = last.laid_at if new.faint or self._went_with(last, new) else time
         for rest in self._cards.values():
-            if _one_stack(rest, new):
+            if one_stack(rest, new):
                 lower, upper = (new, rest) if new.laid_at < rest.laid_at else (rest, new)
                 lower.covered_by.append(upper)
         self._cards[text] = self._last[text] = new
 
-    def _went_with(self, last: _Rest, new: _Rest) -> bool:
+    def _went_with(self, last: Rest, new: Rest) -> bool:
         """Whether all that lies at its new spot has come from its old stack too. Those are read again in any order."""
-        stack = (rest for rest in self._cards.values() if _one_stack(rest, new))
+        stack = (rest for rest in self._cards.values() if one_stack(rest, new))
         return all(rest.laid_at < last.laid_at or rest.since > max(rest.laid_at, last.read_at) for rest in stack)
 
     def _spot(self, quad: Quad) -> complex:
@@ -273,83 +235,32 @@ class Piles:
                 rest.covered_by.remove(gone)
                 rest.last_top = gone
 
-    def _carry_with_tops(self, time: float) -> None:
-        """A green that has gone without showing lies beneath the green that was on it, if that rests elsewhere now.
-
-        Only the card directly beneath goes with a top, since whoever lifts a whole stack mostly puts the rest back.
-        """
-        for text, lower in [(text, rest) for text, rest in self._last.items() if rest.last_top]:
-            if text in self._cards or not (lifted := lower.last_top):
-                continue
-            greens = lower.sticker.card.face.green and lifted.sticker.card.face.green
-            directly_beneath = lower.sticker.buried and not lifted.sticker.buried
-            top = self._cards.get(text_of(lifted.sticker.card))
-            if not (greens and directly_beneath) or time - lower.vacant_since > _IN_THE_HAND:
-                lower.last_top = None
-            elif top and not top.held and not _near(top.quad, lifted.quad, _ON_TOP):
-                self._cards[text] = self._last[text] = self._slipped_beneath(top, lower, top.since)
-
-    def _tuck_under_tops(self, time: float) -> None:
-        """A green that was lifted and does not show again lies beneath the red of its value that was nudged next."""
-        for top in [top for top in self._cards.values() if _REAPPEARS <= time - top.nudged_at < _TUCKING]:
-            face = top.sticker.card.face
-            if not face.red or top.sticker.buried:
-                continue
-            for text, lifted in self._last.items():
-                in_the_hand = text not in self._cards and text not in self._glimpses and not lifted.sticker.buried
-                alike = lifted.sticker.card.face.green and lifted.sticker.card.face.points == face.points
-                if (
-                    in_the_hand
-                    and alike
-                    and 0 < top.nudged_at - lifted.read_at < _TUCKING
-                    and not _one_stack(lifted, top)
-                ):
-                    self._cards[text] = self._last[text] = self._slipped_beneath(top, lifted, time)
-
-    def _slipped_beneath(self, top: _Rest, lower: _Rest, since: float) -> _Rest:
-        sticker = replace(top.sticker, card=lower.sticker.card, buried=True, twin=lower.sticker.twin, supposed=True)
-        rest = _Rest(top.quad, sticker, since, read_at=-math.inf, moved=True, held=False)
-        rest.covered_by, rest.laid_at = [top, *top.covered_by], min(lower.laid_at, top.laid_at)
-        for other in (other for other in self._cards.values() if top in other.covered_by):
-            other.covered_by.insert(other.covered_by.index(top), rest)
-        return rest
-
     def _may_be_in_hand(self, text: str, time: float) -> bool:
-        """Whether it has lately been supposed beneath a top. If it shows now, it may have been laid on that instead."""
-        rest = self._cards.get(text)
-        return bool(rest and rest.sticker.supposed and time - rest.since < _IN_THE_HAND)
+        """Whether it has lately been supposed beneath a green. If it shows now, it may have been laid on that."""
+        if not (rest := self._cards.get(text)) or not rest.sticker.supposed or time - rest.since >= IN_THE_HAND:
+            return False
+        return not any(upper.sticker.card.face.red for upper in rest.covered_by[:1])
 
-    def _spot_is_empty(self, rest: _Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
+    def _spot_is_empty(self, rest: Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
         """For a card that is out of sight, and that no later card of its stack may cover."""
         shown = [other for other in self._cards.values() if other.read_at >= time - _RESTS * 2 and other is not rest]
         flickers = rest.faint and rest.touched_at < rest.read_at
         if not rest.covered_by and (flickers or any(_is_pea_on_a_row(other, rest) for other in shown)):
             return surface.bare(rest.quad)
-        replaced = not rest.covered_by and any(_near(rest.quad, other.quad, _SAME_SPOT) for other in shown)
+        replaced = not rest.covered_by and any(near(rest.quad, other.quad, _SAME_SPOT) for other in shown)
         if rest.sticker.buried or replaced:
             return not surface.touched(rest.quad)  # it went with its top, or another card has its spot
-        if any(_near(rest.quad, seen[text], SAME_STACK) for text in self._glimpses if text in seen):
+        if any(near(rest.quad, seen[text], SAME_STACK) for text in self._glimpses if text in seen):
             return False  # perhaps a card is just being laid on it
-        on_a_card = any(_one_stack(rest, other) for other in shown)
+        on_a_card = any(one_stack(rest, other) for other in shown)
         on_backs = not rest.sticker.card.face.points or (not rest.moved and time - rest.since < _AMONG_BACKS)
         return surface.vacant(rest.quad) if on_a_card or on_backs or rest.held else surface.bare(rest.quad)
 
 
-def _is_pea_on_a_row(upper: _Rest, lower: _Rest) -> bool:
+def _is_pea_on_a_row(upper: Rest, lower: Rest) -> bool:
     """Whether a bad-luck pea may have been played onto a point card of its victim's, and merely hides it."""
     played = upper.sticker.card.face is Face.BAD_LUCK and upper.moved and upper.since > lower.since
-    return played and lower.sticker.card.face.points > 0 and _near(upper.quad, lower.quad, _SAME_PILE)
-
-
-def _one_stack(one: _Rest, other: _Rest) -> bool:
-    """Neighbours in a row may have their stickers as near as the corners of one stack, so faces decide."""
-    a, b = one.sticker.card.face, other.sticker.card.face
-    alike = a.points == b.points and (a is Face.MASH) == (b is Face.MASH)
-    return alike and _near(one.quad, other.quad, SAME_STACK if a.points else _SAME_PILE)
-
-
-def _near(one: Quad | None, other: Quad, widths: float) -> bool:
-    return one is other or (one is not None and one.apart(other) < widths)
+    return played and lower.sticker.card.face.points > 0 and near(upper.quad, lower.quad, SAME_PILE)
 
 
 def _middle(quad: Quad) -> complex:

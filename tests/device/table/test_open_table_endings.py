@@ -223,3 +223,30 @@ def test_rows_that_come_back_into_view_with_two_more_turns_are_the_same_game():
 
 def test_nobody_is_called_to_a_table_that_was_swept_halfway():
     assert not swept_halfway().wait(60).spoken
+
+
+def tied_with_unseen_mash():
+    """The centre is used up. The game still counts one card there, which is mash of Luis's that was never seen."""
+    table = OpenTable("Ana, Luis", deck=20)
+    for seat, row, mash in [
+        (ANA, "g1-01 g2-01 g3-01", "mash-01"),
+        (LUIS, "g1-02 g3-02 g5-02", "mash-02"),
+        (ANA, "g1-03 g2-03 g3-03 g3-04", ""),
+        (LUIS, "g1-04 g3-05 g5-04", ""),
+        (ANA, "g1-05 g2-05 g3-06 g3-07", ""),
+    ]:
+        table.put(CENTRE, f"{mash} {row}").lift(mash).put(seat, row).wait(2)
+    return table
+
+
+def test_half_a_quiet_minute_ends_a_game_whose_short_turns_account_for_the_rest():
+    table = tied_with_unseen_mash().wait(20)
+    assert not table.game.over
+    assert table.wait(10).game.over
+
+
+def test_the_winner_is_named_soon_after_all_who_tie_have_spread_out_their_mash():
+    table = tied_with_unseen_mash().wait(4).put(ANA, "mash-01").put(LUIS, "mash-02 mash-03").wait(10)
+    assert table.game.winners == (LUIS,)
+    assert table.spoken[-1].startswith("Luis wins")
+    assert not any("Spread" in words for words in table.spoken)

@@ -162,3 +162,40 @@ def test_a_card_that_was_supposed_beneath_its_top_may_be_laid_on_it_after_all():
     film.show(lower, seconds=0.2)
     assert film.show(upper, seconds=2) == "(g3-01) g3-02"
     assert film.show(upper, lower, seconds=3) == "(g3-02) g3-01"
+
+
+RED, FLIP = drawn("r3-01", LOWER.at), drawn("g3-05", 40 + 25j)
+AT_THE_STACK = ((60 + 80j, LOWER.at),)
+
+
+def tucked(film, red_afterwards):
+    """A flip is picked up, and the hand then goes to the red's stack."""
+    film.show(RED, FLIP, seconds=3)
+    film.show(RED, arms=AT_THE_STACK)
+    return film.show(red_afterwards, seconds=2)
+
+
+def test_a_green_that_does_not_show_again_lies_beneath_the_red_that_was_nudged():
+    film = Filming()
+    assert tucked(film, replace(RED, at=RED.at + 0.4j)) == "(g3-05) r3-01"
+    assert film.spots["g3-05"] == film.spots["r3-01"]
+    assert film.show(replace(FLIP, at=RED.at), seconds=3) == "g3-05"
+
+
+def test_nothing_is_tucked_beneath_a_red_that_an_arm_has_only_passed():
+    assert tucked(Filming(), RED) == "r3-01"
+
+
+def test_a_card_that_shows_while_its_top_is_lifted_is_buried_again():
+    film = Filming()
+    film.show(LOWER)
+    film.show(LOWER, RED, seconds=4)
+    film.show(LOWER, seconds=0.2)
+    assert film.show(LOWER, replace(RED, at=RED.at + 0.7j), seconds=4) == "(g3-01) r3-01"
+
+
+def test_a_whole_stack_is_missed_almost_as_soon_as_its_top():
+    film, stack = Filming(), [drawn(f"g3-0{copy}", LOWER.at) for copy in range(1, 5)]
+    for height in range(1, 5):
+        film.show(*stack[:height], seconds=3)
+    assert film.show(seconds=1.4) == ""
