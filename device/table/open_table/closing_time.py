@@ -35,9 +35,10 @@ def _unseen(line: Line) -> int:
     return unseen + FLIPS * sum(isinstance(at.move, FixTable) and at.move.count == "turn" for at in line)
 
 
-def may_lack_the_rest(game: Game) -> bool:
-    """Whether the centre should hold so few that the family may have lost them."""
-    return game.centre <= _LOST * game.deck
+def may_lack_the_rest(line: Line) -> bool:
+    """Whether the centre should hold so few, besides those that went unseen, that the family may have lost them."""
+    game = line[-1].game
+    return game.centre <= _MOST_UNSEEN and game.centre - _unseen(line) <= _LOST * game.deck
 
 
 def looks_tidied(game: Game, astray: Sequence[Gap], ending: bool) -> bool:

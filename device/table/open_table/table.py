@@ -187,7 +187,7 @@ class OpenTable(Table):
 
     @property
     def may_be_over(self) -> bool:
-        return closing_time.may_be_over(self.line, self.memory.given) or closing_time.may_lack_the_rest(self.game)
+        return closing_time.may_be_over(self.line, self.memory.given) or closing_time.may_lack_the_rest(self.line)
 
     @property
     def is_likely_over(self) -> bool:

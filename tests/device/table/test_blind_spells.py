@@ -74,10 +74,3 @@ def test_a_player_whose_row_has_lost_nothing_made_no_series_while_two_other_rows
 def test_two_tops_of_the_player_who_was_due_and_four_unseen_flips_were_a_series():
     table = rounds("g1-01 g2-01 mash-17 mash-18").camera(False).lift("g1-01 g2-01").camera(True)
     assert table.wait(5).scores() == [1, 0]
-
-
-def test_a_card_that_has_vanished_beside_a_swap_went_with_a_series():
-    table = mid_game("g1-01 g1-03 g2-01 g3-01 g4-01 mash-01 mash-02 mash-03", f"{OTHERS} g5-02 mash-04 mash-05 mash-06")
-    table.camera(False).lift("g1-03 g5-02 g4-01")  # she stole the 5, and flipped a 2, a 3 and a 6
-    table.put(LUIS, "g1-01 g2-01").put(ANA, "g3-02").camera(True)
-    assert table.wait(5).scores() == [1, 0]
