@@ -18,7 +18,7 @@ from rules.cards import LAST_COPY, Card, Face
 from vision.geometry import Code, Quad
 from vision.layout import SAME_STACK, Bump, Layout, Sticker
 from vision.tag import card_of, is_sticker, seat_of, text_of
-from vision.tracking.rests import HIDDEN, IN_THE_HAND, ON_TOP, SAME_PILE, Rest, near, one_stack, supposed
+from vision.tracking.rests import HIDDEN, IN_THE_HAND, ON_TOP, SAME_PILE, Rest, near, one_stack, put_beneath_a_top
 
 # Distances are in widths of a code. A card is about three wide.
 _STILL, _RESTS = 0.25, 0.15  # this near for this many seconds: two frames running, at five a second
@@ -134,7 +134,7 @@ class Piles:
                 rest.vacant_since = since
         lifted = {text: rest for text, rest in self._last.items() if text not in self._cards}
         for text, rest in lifted.items():
-            if text not in self._glimpses and (beneath := supposed(rest, self._cards.values(), time)):
+            if text not in self._glimpses and (beneath := put_beneath_a_top(rest, self._cards.values(), time)):
                 self._cards[text] = self._last[text] = beneath
         unseen = [rest for rest in self._cards.values() if rest.read_at < time and not rest.may_be_covered]
         self._unsettled = any(rest.held for rest in self._cards.values()) or bool(unseen)

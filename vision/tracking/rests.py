@@ -1,7 +1,7 @@
 """A rest: one card lying at one spot of a whole table, with what covers it. Some rests are only supposed.
 
-A green that has been lifted and does not show again has often gone beneath another card. For example, Ana picks up a
-green 3, and a moment later her red 3 lies a little askew. She has tucked the green under it.
+A green that has been lifted and does not show again has often gone beneath another card. For example, Ana takes Luis's
+green 3, and a moment later her own red 3 lies a little askew. She has tucked the green under it.
 
 Distances are in widths of a code. A card is about three wide.
 """
@@ -27,7 +27,7 @@ _REAPPEARS = 0.5  # after that, within which it would show if it had been laid i
 class Rest:
     quad: Quad
     sticker: Sticker
-    since: float
+    since: float  # when it came to this spot
     read_at: float
     moved: bool  # it has rested elsewhere before
     held: bool  # it may only be carried over this spot
@@ -35,13 +35,13 @@ class Rest:
     vacant_since: float = math.inf
     touched_at: float = -math.inf
     nudged_at: float = -math.inf  # when it last came to lie a little off its old spot
-    laid_at: float = 0  # in its stack, before that was pushed along
+    laid_at: float = 0  # when it joined its stack, which may have been pushed along since
     faint: bool = False  # it has seemed to go without having moved, as one does that another half covers
     last_top: "Rest | None" = None  # the last card that left its stack from above it
 
     @property
     def landed_at(self) -> float:
-        """A top that has been lifted and laid again buries once more what showed meanwhile."""
+        """When it came or was last nudged. A top that is laid again buries what showed while it was lifted."""
         return max(self.since, self.nudged_at)
 
     @property
@@ -50,16 +50,17 @@ class Rest:
 
     @property
     def may_be_covered(self) -> bool:
-        """Not if it is plainly read long after the last card came to its stack: that one may lie beneath it.
+        """Whether a card on it could be why it is not read.
 
+        Not if it was plainly read long after the last card came to its stack: that one may lie beneath it.
         Nor if all that lay on it seem to have gone, so that a whole stack is missed almost as soon as its top.
         """
         covered = any(upper.vacant_since == math.inf for upper in self.covered_by)
         return covered and (self.faint or self.read_at < self.covered_by[-1].landed_at + HIDDEN)
 
 
-def supposed(lifted: Rest, lying: Collection[Rest], time: float) -> Rest | None:
-    """Where a card that has gone now lies unseen, if that can be told. Those that it covers there are told so."""
+def put_beneath_a_top(lifted: Rest, lying: Collection[Rest], time: float) -> Rest | None:
+    """The supposed rest of a card that has gone, if it has one. That is added to what covers the cards below it."""
     if not lifted.sticker.card.face.green:
         return None
     top = _carrier(lifted, lying, time) if lifted.sticker.buried else _tucked_under(lifted, lying, time)

@@ -1,9 +1,9 @@
 """Work out who made a series while the camera was blind, by counting cards before and after.
 
-Three laws hold for a turn that nobody saw. Only a series takes point cards out of play, one of each value. A turn
-brings about four new cards. And every row but the player's keeps its sum, unless it is robbed or makes a series.
-Each story of the spell, which is who had the turn and who made a series, costs more the further it bends those laws.
-The cheapest is believed.
+Three things are expected of a turn that nobody saw. Only a series takes point cards out of play, one of each value.
+A turn brings about four new cards. And every row but the player's keeps its sum, unless it is robbed or makes a series.
+A story of the spell says who had the turn and who made a series. It costs more the less it meets those expectations,
+and the cheapest is believed.
 
 For example, Ana was due, and her 2, 3 and 5 have gone. No series would leave three cards that vanished. Two series
 would need nine flips. One needs three, a 1, a 4 and a 6, and is hers, since Luis's row still has its sum.
@@ -17,19 +17,25 @@ from functools import cached_property
 from itertools import combinations_with_replacement
 
 from device.table.comparison.gaps import Gap
-from rules.cards import VALUES
-from rules.state import FLIPS, Game
+from rules.cards import VALUES, Face
+from rules.state import BONUS_FLIPS, FLIPS, Game
 
 _MOST_SERIES = 2  # in one spell
 
 # Costs. Their sizes were tuned on simulated blind spells, but not on those that the benchmark plays.
 _VANISHED = 6.0  # a card has left play, and no series took it
-_HIDDEN, _STIRRED = 3.5, 1.7  # something hides a row's missing stacks; and for each other stack of it that has changed
-_SERIES, _ANOTHER, _OFF_TURN = 0.8, 2.0, 4.0  # the player's first, the player's second, and somebody else's
+_HIDDEN, _EACH_HIDDEN = 3.0, 0.25  # something hides a row's missing stacks; and more for each of their cards
+_ALSO_CHANGED = 1.7  # more, for each other stack of that row that has changed
+_SERIES = 0.8  # the first of the player who had the turn
+_SECOND_SERIES = 2.0
+_OTHERS_SERIES = 4.0
+_NO_TRACE = 1.0  # a series has left its row just as it was
 _NOT_DUE = 2.5  # a player had the turn who was not due
-_UNSEEN = 0.3  # for each flip that went with a series
-_MORE, _FEWER = 1.2, 0.6  # for each flip above four, and below
-_ROBBED, _WRONG_SUM = 2.0, 3.5  # another player's row has lost the worth of one card; or differs in any other way
+_UNSEEN_FLIP = 0.3  # for each that went with a series
+_UNSEEN_BONUS = 0.8  # there were more flips than due
+_MORE, _FEWER = 0.9, 0.6  # for each flip more than due, and each fewer
+_ROBBED = 2.0  # another player's row has lost the worth of one card
+_WRONG_SUM = 3.5  # it differs in any other way
 _UNDER_A_NEW_TOP = 0.8  # for each card that has come or gone there, to make a row's sum right
 
 Stack = tuple[int, int]  # its seat and its value
@@ -37,14 +43,14 @@ Stack = tuple[int, int]  # its seat and its value
 
 @dataclass(frozen=True)
 class Spell:
-    """How the table differs at its end from the game at its beginning."""
+    """How the table after a blind spell differs from the game before it."""
 
     game: Game
     gaps: Sequence[Gap]
     showing: frozenset[Stack]  # those that still have a card
     new_tops: frozenset[Stack]  # beneath these, anything may have changed
-    new_specials: int  # mash, thieves and bad-luck peas that have turned up
-    due: Container[int]  # the seats that may have had the turn, by the book
+    new_specials: Sequence[Face]  # the cards without points that have turned up
+    due: Container[int]  # the seats that may have had the turn, by the order of play
 
     @cached_property
     def missing(self) -> list[Gap]:
@@ -52,14 +58,14 @@ class Spell:
 
     @cached_property
     def perhaps_gone(self) -> Counter[Stack]:
-        """How many of the game's cards in each stack are neither seen nor missed."""
+        """How many of the game's cards in each stack are out of sight, and so may have gone."""
         unsure = Counter((gap.giver, gap.value) for gap in self.gaps if not gap.sure)
         left = Counter((gap.giver, gap.value) for gap in self.gaps if gap.sure)
         covered = Counter({(seat, value): len(self.game.player(seat).row[value - 1]) for seat, value in self.new_tops})
         return unsure | (covered - left)
 
     def changed(self, seat: int) -> set[int]:
-        """The values whose stacks have, in this seat's row."""
+        """The values whose stacks have changed in this seat's row."""
         left = ((gap.giver, gap.value) for gap in self.gaps if gap.sure)
         return {value for owner, value in (*self.new_tops, *left) if owner == seat}
 
@@ -69,21 +75,22 @@ class Spell:
         return any((seat, missing.value) in self.new_tops for seat in seats)
 
 
-def winners(spell: Spell) -> tuple[int, ...]:
+def series_makers(spell: Spell) -> tuple[int, ...]:
     """A seat for each series that was made."""
     views = [(0.0, spell)]  # without the cards that may only be hidden, and what it costs to suppose so
     for seat in {gap.giver for gap in spell.missing}:
         own = [gap for gap in spell.missing if gap.giver == seat]
         if not any((seat, gap.value) in spell.showing for gap in own):  # a head or a toy hides whole stacks
-            hidden = _HIDDEN + _STIRRED * len(spell.changed(seat) - {gap.value for gap in own})
+            hiding = _HIDDEN + _EACH_HIDDEN * len(own)
+            hiding += _ALSO_CHANGED * len(spell.changed(seat) - {gap.value for gap in own})
             views += [
-                (cost + hidden, replace(view, gaps=[g for g in view.gaps if g not in own])) for cost, view in views
+                (cost + hiding, replace(view, gaps=[g for g in view.gaps if g not in own])) for cost, view in views
             ]
-    return min((hidden + cost, won) for hidden, view in views for cost, won in _stories(view))[1]
+    return min((hiding + cost, won) for hiding, view in views for cost, won in _stories(view))[1]
 
 
 def _stories(spell: Spell) -> Iterator[tuple[float, tuple[int, ...]]]:
-    """The cost of each, with its winners."""
+    """The cost of each, with a seat for each of its series."""
     seats, counts = spell.game.seats, range(_MOST_SERIES + 1)
     sums = {(seat, count): _cost_of_sum(spell, seat, count) for seat in seats for count in counts}
     for count in counts:
@@ -91,33 +98,38 @@ def _stories(spell: Spell) -> Iterator[tuple[float, tuple[int, ...]]]:
         for won in combinations_with_replacement(seats, count):
             for player in seats:
                 own = won.count(player)
-                cost = _SERIES * min(own, 1) + _ANOTHER * max(own - 1, 0) + _OFF_TURN * (count - own)
+                cost = _SERIES * min(own, 1) + _SECOND_SERIES * max(own - 1, 0) + _OTHERS_SERIES * (count - own)
                 cost += sum(sums[seat, won.count(seat)] for seat in seats if seat != player)
-                yield cards + cost + _cost_of_whole_rows(spell, won) + _NOT_DUE * (player not in spell.due), won
+                yield cards + cost + _cost_of_unchanged_stacks(spell, won) + _NOT_DUE * (player not in spell.due), won
 
 
 def _cost_of_cards(spell: Spell, series: int) -> float:
-    """That so many series have taken the missing cards, and flips that were never seen have filled them up."""
+    """Of supposing that so many series took the missing cards, and that unseen flips filled them up."""
     gone = Counter(gap.value for gap in spell.missing)
     for (_, value), count in spell.perhaps_gone.items():
         gone[value] += count
     unseen = sum(max(0, series - gone[value]) for value in VALUES)
-    flips = sum(gap.new for gap in spell.gaps) + spell.new_specials + unseen
+    flips = sum(gap.new for gap in spell.gaps) + len(spell.new_specials) + unseen
     unburied = Counter(gap.value for gap in spell.missing if not spell.may_be_buried(gap))
     vanished = 0 if series and spell.game.series == "row" else sum(max(0, n - series) for n in unburied.values())
-    fewer = max(0, FLIPS - flips - len(spell.new_tops) / 2)  # some may lie under those
+    due = FLIPS + BONUS_FLIPS * spell.new_specials.count(Face.BONUS)
+    more = _UNSEEN_BONUS + _MORE * (flips - due) if flips > due else 0
+    fewer = max(0, due - flips - len(spell.new_tops) / 2)  # some may lie under those
     fewer = fewer if series or flips else 1  # the family may have waited
-    return _VANISHED * vanished + _UNSEEN * unseen + _MORE * max(0, flips - FLIPS) + _FEWER * fewer
+    return _VANISHED * vanished + _UNSEEN_FLIP * unseen + more + _FEWER * fewer
 
 
-def _cost_of_whole_rows(spell: Spell, won: Sequence[int]) -> float:
-    """By the house rule, a series leaves none of its row's stacks as it was."""
-    stacks = ((seat, value) for seat in set(won) for value in VALUES if spell.game.player(seat).row[value - 1])
-    return _VANISHED * sum(value not in spell.changed(seat) for seat, value in stacks if spell.game.series == "row")
+def _cost_of_unchanged_stacks(spell: Spell, won: Sequence[int]) -> float:
+    """A series mostly changes its row. By the house rule it leaves none of the row's stacks as it was."""
+    cost = _NO_TRACE * sum(not spell.changed(seat) for seat in won)
+    if spell.game.series == "row":
+        stacks = ((seat, value) for seat in set(won) for value in VALUES if spell.game.player(seat).row[value - 1])
+        cost += _VANISHED * sum(value not in spell.changed(seat) for seat, value in stacks)
+    return cost
 
 
 def _cost_of_sum(spell: Spell, seat: int, series: int) -> float:
-    """That this seat did not have the turn, and made so many series."""
+    """Of supposing that this seat did not have the turn, and made so many series."""
     if series and spell.game.series == "row":
         return 0
     grown = sum(gap.value * ((gap.taker == seat) - (gap.giver == seat)) for gap in spell.gaps if gap.sure)

@@ -25,7 +25,7 @@ _OUT_OF_SIGHT = 5.0  # mash that is only carried to its pile shows again sooner
 # A known card says less and less of another, for each so many seconds and widths of a code between them.
 _SECONDS, _WIDTHS = 2.5, 7.0
 # What else speaks for a seat, beside such a card at the same time and spot, which counts for 1.
-_HOLDER, _NEAREST_ROW = 0.8, 0.6
+_HOLDER, _IN_ITS_ROW = 0.8, 3.0  # the second fades with the distance from that row
 _NO_SHORT_TURN = 0.25  # so much less likely is a new card to be a player's who has never lacked a flip
 
 
@@ -71,14 +71,12 @@ def may_decide(line: Line) -> bool:
 
 
 def _owner(stay: Stay, known: dict[Stay, int], game: Game, unseen: Counter[int], places: Places) -> int:
-    misfits = places.rows.misfits(stay.spot)
-
     def likelihood(seat: int) -> float:
         own = (other for other, holder in known.items() if holder == seat and other is not stay)
         near = sum(
             math.exp(-abs(s.since - stay.since) / _SECONDS - apart(s.sticker, stay.sticker) / _WIDTHS) for s in own
         )
-        near += _NEAREST_ROW * math.exp((min(misfits.values(), default=0) - misfits.get(seat, math.inf)) / FITS)
+        near += _IN_ITS_ROW * math.exp(-places.rows.misfits(stay.spot).get(seat, math.inf) / FITS)
         if stay in known:
             return near + _HOLDER * (known[stay] == seat)
         return near * (1 if unseen[seat] else _NO_SHORT_TURN)

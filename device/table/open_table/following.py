@@ -19,6 +19,7 @@ from device.table.open_table.closing_time import may_be_over
 from device.table.open_table.moments import Flipped, Moment
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances
 from device.table.open_table.situation import Situation
+from rules.cards import Face
 
 _SWAP_UNDER_WAY = 2  # cards that may have changed rows, with none missing
 
@@ -118,10 +119,10 @@ def _catch_up(situation: Situation, before: Line) -> None:
     fresh = [gap for gap in situation.gaps if gap.sure and not _is_left_by_an_undo(situation, gap)]
     if not any(gap.missing for gap in fresh) and len(fresh) <= _SWAP_UNDER_WAY:
         return
-    won = blind_spells.winners(_spell(situation, before))
+    won = blind_spells.series_makers(_spell(situation, before))
     for seat in sorted(set(won), key=lambda seat: seat != situation.game.turn):
-        due = before[-1].game.player(seat).mega_peas + won.count(seat)
-        while situation.game.player(seat).mega_peas < due:
+        mega_peas = before[-1].game.player(seat).mega_peas + won.count(seat)
+        while situation.game.player(seat).mega_peas < mega_peas:
             if not trading.cash(
                 situation, series.unseen(seat, situation.game, situation.whereabouts, situation.gaps, now)
             ):
@@ -136,7 +137,10 @@ def _is_left_by_an_undo(situation: Situation, gap: Gap) -> bool:
 
 
 def _spell(situation: Situation, before: Line) -> blind_spells.Spell:
-    """The blind spell that has just ended. Cards that were missing before it, or lie unboxed, say nothing of it."""
+    """The blind spell that has just ended.
+
+    Cards say nothing of it that were missing before it, or that the game has in the box although they lie in a row.
+    """
     game, holders, now = before[-1].game, before[-1].holders, situation.now
     found = [
         gap
@@ -147,11 +151,12 @@ def _spell(situation: Situation, before: Line) -> blind_spells.Spell:
     lying = {card: seen for card, seen in situation.whereabouts.items() if seen.sight is Sight.LIES}
     stacks = {card: (seen.seat, card.face.points) for card, seen in lying.items() if card.face.points}
     came = [card for card, seen in lying.items() if seen.laid_at == now and seen.seat in game.seats]
+    came += [card for card in situation.line[-1].holders if card.face is Face.BONUS and card not in came]  # anywhere
     return blind_spells.Spell(
         game,
         found,
         showing=frozenset(stacks.values()),
         new_tops=frozenset(stacks[card] for card in came if card in stacks),
-        new_specials=sum(card not in stacks and card not in holders for card in came),
+        new_specials=[card.face for card in came if card not in stacks and card not in holders],
         due={writing.ended(before)[-1].game.turn, *[game.turn] * bool(game.flips_due)},
     )

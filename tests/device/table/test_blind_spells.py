@@ -74,3 +74,14 @@ def test_a_player_whose_row_has_lost_nothing_made_no_series_while_two_other_rows
 def test_two_tops_of_the_player_who_was_due_and_four_unseen_flips_were_a_series():
     table = rounds("g1-01 g2-01 mash-17 mash-18").camera(False).lift("g1-01 g2-01").camera(True)
     assert table.wait(5).scores() == [1, 0]
+
+
+def test_one_card_that_does_not_show_after_a_blind_spell_was_no_series():
+    table = rounds("g3-01 mash-17 mash-18 mash-19").camera(False).lift("g3-01").camera(True)
+    assert table.wait(15).scores() == [0, 0]
+
+
+def test_a_bonus_that_lies_with_its_player_accounts_for_more_flips_in_a_blind_spell():
+    table = rounds("g2-01 g3-01 g5-01 mash-17").camera(False).lift("g2-01 g3-01 g5-01")
+    table.put(ANA, "bonus-01 mash-18 mash-19 mash-20").camera(True)
+    assert table.wait(5).scores() == [1, 0]
