@@ -181,6 +181,12 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(4046, id="a series is slowly gathered into a pile of trophies"),
         pytest.param(4251, id="a top is swapped some seconds after a series"),
         pytest.param(4080, id="a card is glimpsed as it is laid on a stack of large cards"),
+        pytest.param(10115, id="one card has vanished in a blind spell, beside a swap"),
+        pytest.param(10119, id="a card of a swap is tucked under a red"),
+        pytest.param(10279, id="a green that was tucked under a red shows when a series takes that"),
+        pytest.param(10283, id="a new reading finds a theft among corrections, and is soon refuted"),
+        pytest.param(10285, id="a card that was paid for seems to have been stolen"),
+        pytest.param(10500, id="ok is pressed halfway through a swap of a thief's holder"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
@@ -239,3 +245,8 @@ def test_it_says_once_and_soon_that_more_people_play_than_the_game_has(habit, se
     said = played(family, players=2).session.said
     (time,) = (time for time, _, words in said if words.startswith("Is one more playing?"))
     assert family.turns[1][0] < time < family.turns[8][0]  # the third round
+
+
+def test_a_series_in_a_blind_spell_stands_although_most_of_its_row_s_tops_have_stayed():
+    outcome = played(Family("blocked+camera off+fanned away+idle taps+passed over+power cut+restart", 20151))
+    assert outcome.mega_peas_right, outcome.story()

@@ -123,13 +123,14 @@ def _catch_up(situation: Situation, before: Line) -> None:
     for seat in sorted(set(won), key=lambda seat: seat != situation.game.turn):
         mega_peas = before[-1].game.player(seat).mega_peas + won.count(seat)
         while situation.game.player(seat).mega_peas < mega_peas:
-            if not trading.cash(
-                situation, series.unseen(seat, situation.game, situation.whereabouts, situation.gaps, now)
-            ):
+            sweep = series.unseen(seat, situation.game, situation.whereabouts, situation.gaps, now)
+            if not trading.cash(situation, sweep):
                 break
     trading.close_gaps(situation, played_on=now + 1)
     situation.line = writing.placed(situation.line)
     mending.correct(situation, played_on=now + 1)
+    for seat in set(won):
+        mending.keep_tops_that_stayed(situation, seat)
 
 
 def _is_left_by_an_undo(situation: Situation, gap: Gap) -> bool:

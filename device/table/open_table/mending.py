@@ -69,6 +69,15 @@ def _went_with_the_series(situation: Situation, gone: Gap, boxed: Gap) -> bool:
     return bool(top and top.laid_at > lower.laid_at and abs(top.since - situation.gathered_at) < STAYS_AWAY)
 
 
+def keep_tops_that_stayed(situation: Situation, seat: int) -> None:
+    """A series in a blind spell has taken this row's tops in the game. Those that are still there did not go."""
+    holders = situation.line[-1].holders
+    boxed = [gap for gap in situation.gaps if gap.new and holders.get(gap.card) == Holder((seat,), boxed=True)]
+    if len(situation.values_lying(seat)) < len(VALUES):  # or else the series lies there
+        for gap in boxed:  # singly, since most of a series together would be left alone
+            situation.line = corrections.corrected(situation.line, [gap])
+
+
 def take_back_peeked_mash(situation: Situation, flip: Card) -> None:
     """If the game has this flip with a player already, it had only been peeked at then."""
     if flip.face is Face.MASH and (holder := situation.line[-1].holders.get(flip)) and holder.seats[0]:
@@ -111,17 +120,10 @@ def _take_back_series(situation: Situation, played_on: float) -> None:
         won = {card for card, holder in holders.items() if holder.boxed and holder.seats[0] == seat}
         boxed = [gap for gap in new if gap.taker == seat and gap.card in won]
         still = all(seen.since < played_on for seen in own.values() if seen.sight is Sight.AWAY)
-        left = (gap for gap in boxed if situation.shows(gap.card) and not _green_under_kept_red(situation, gap))
-        shown = values(gap for gap in left if not _was_guessed(situation, gap))
+        shown = values(gap for gap in boxed if situation.shows(gap.card) and not _green_under_kept_red(situation, gap))
         if len(shown) > _MOST_MISTAKEN and len(situation.values_lying(seat)) < len(VALUES) and still:
             line = corrections.counted(situation.line, seat, "mega_peas", -1)
             situation.line = extend(line, *(Located(gap.card, seat) for gap in boxed))
-
-
-def _was_guessed(situation: Situation, boxed: Gap) -> bool:
-    """A series in a blind spell takes the game's tops, also those that were seen to be there still."""
-    won_at, given = situation.won_at, situation.given
-    return won_at in given.blind_ends and given.in_rows[boxed.card][0].since <= won_at
 
 
 def _was_covered(situation: Situation, gap: Gap) -> bool:

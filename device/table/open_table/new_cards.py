@@ -193,7 +193,7 @@ def _is_mash_flipped_again(stay: Stay, settled: Settled) -> bool:
 def _of_one_card(own: list[Stay], settled: Settled, wary_after: float) -> list[NewCard]:
     """One flip; or two, if it was peeked at first. One that was left over from a settled turn counts when taken up."""
     first, *later = own
-    if later and later[0].first and not _was_kept_in_hand(later[0], settled):
+    if later and later[0].first:
         return [NewCard(first.card, (first,), first.since, peeked=True), *_of_one_card(later, settled, wary_after)]
     if first.since < settled.since and settled.line[-1].holders:
         return [NewCard(first.card, tuple(own), first.until, taken_up=True)]
@@ -202,11 +202,6 @@ def _of_one_card(own: list[Stay], settled: Settled, wary_after: float) -> list[N
     wary = first.since > wary_after and any(stay.lasts for stay in stack)
     uncovered = wary or _was_uncovered(first, stack, settled) or _glimpsed_under_a_red(own, stack)
     return [NewCard(first.card, tuple(own), first.since, uncovered=uncovered)]
-
-
-def _was_kept_in_hand(later: Stay, settled: Settled) -> bool:
-    """A thief or a pea that has been out of sight, and then shows in a place or the box, was not flipped once more."""
-    return later.card.face in (Face.THIEF, Face.BAD_LUCK) and settled.places.owner(later.spot, FITS + 1) != NOWHERE
 
 
 def _glimpsed_under_a_red(own: list[Stay], stack: list[Stay]) -> bool:

@@ -1,0 +1,22 @@
+"""What the open table waits for before it counts a theft or a series, and what it need not wait for."""
+
+from tests.support.openings import rounds
+from tests.support.scripted_open_table import ANA, CENTRE, EVA, LUIS, midgame
+
+
+def test_a_row_that_only_a_correction_fills_wins_no_mega_pea_until_its_tops_are_gathered():
+    table = rounds().flip(ANA, "g5-01 mash-17 mash-18 mash-19").put(ANA, "g6-02")  # Luis's 6, for nothing
+    assert table.put(CENTRE, "mash-20 mash-21").wait(3).scores() == [0, 0]
+    assert table.lift("g1-01 g2-01").wait(1).scores() == [1, 0]
+
+
+def test_a_card_is_no_loot_while_its_taker_s_own_have_gone_to_a_third_row():
+    table = midgame().put(ANA, "g5-01").put(EVA, "g2-02 g3-02")
+    assert table.flip(LUIS, "mash-11 mash-12 mash-13 mash-14").trades() == []
+    assert table.game.player(ANA).thieves == 1
+
+
+def test_a_series_whose_last_flip_is_never_laid_counts_as_its_fifth_top_leaves():
+    table = rounds().flip(ANA, "g5-01 mash-17 mash-18 mash-19").flip(LUIS, "g1-05 g1-06 g1-07 g1-08")
+    table.put(CENTRE, "g6-01 mash-20 mash-21 mash-22").put(ANA, "mash-20 mash-21 mash-22").lift("g6-01")
+    assert table.lift("g1-01 g2-01 g3-01 g4-01 g5-01").scores() == [1, 0]
