@@ -256,7 +256,9 @@ class OpenTable(Table):
 
     def _read(self, at: float, turn_over: bool = False) -> "OpenTable":
         table, seen = self._looked_back(at)
-        line, doubted_at = seen.line(at, turn_over), at if self.doubted_at is None else self.doubted_at
+        # A mega-pea that is new in this reading has not held for as long as the readings before it were doubted.
+        won = self.hindsight and seen.situation.mega_peas > self.hindsight.situation.mega_peas
+        line, doubted_at = seen.line(at, turn_over), at if self.doubted_at is None or won else self.doubted_at
         if self.line[-1].move == End() and not line[-1].game.flips_due and line[-1].game.centre and self._knows(line):
             line = writing.ended(line)  # somebody has pressed ok
         if not turn_over and at - doubted_at < self._seconds_to_believe(line, seen):
