@@ -208,11 +208,14 @@ def test_the_cards_of_an_undone_swap_are_no_series_while_all_are_in_the_hand():
     assert not outcome.false, outcome.story()
 
 
-@pytest.mark.parametrize("seed", [3107, 3216])
-def test_a_theft_that_is_supposed_long_afterwards_is_not_announced(seed):
-    outcome = played(Family("mixed", seed))
+def test_a_theft_that_is_supposed_long_afterwards_is_not_announced():
+    outcome = played(Family("mixed", 3107))
     ((supposed_at, _),) = outcome.false
     assert not [words for time, _, words in outcome.session.said if time == supposed_at and "steals" in words]
+
+
+def test_a_theft_that_one_passing_reading_supposes_is_never_counted():
+    assert not played(Family("mixed", 3216)).false
 
 
 def test_a_filmed_game_ends_right():
