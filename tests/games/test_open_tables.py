@@ -253,3 +253,12 @@ def test_it_says_once_and_soon_that_more_people_play_than_the_game_has(habit, se
 def test_a_series_in_a_blind_spell_stands_although_most_of_its_row_s_tops_have_stayed():
     outcome = played(Family("blocked+camera off+fanned away+idle taps+passed over+power cut+restart", 20151))
     assert outcome.mega_peas_right, outcome.story()
+
+
+def test_a_game_ends_although_cards_were_left_out_and_others_went_unseen():
+    assert played(Family("odd", 10231)).game.over
+
+
+def test_mash_that_is_spread_out_in_front_of_a_row_is_that_player_s():
+    outcome = played(Family("mixed", 10405))
+    assert outcome.scores_right, outcome.story()
