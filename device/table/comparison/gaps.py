@@ -75,6 +75,11 @@ def values(found: Iterable[Gap]) -> set[int]:
     return {gap.value for gap in found} - {0}
 
 
+def values_seen(whereabouts: AllWhereabouts, seat: int, sight: Sight) -> set[int]:
+    """Those of the point cards that were last seen with this seat, in this way."""
+    return {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, sight)} - {0}
+
+
 def gaps(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
     """Those of the point cards, oldest first.
 

@@ -10,7 +10,7 @@ leave. With those and the 6 in her row the sums balance, so she swapped, and box
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from device.table.comparison.gaps import AllWhereabouts, Gap, Sight, Whereabouts, values
+from device.table.comparison.gaps import AllWhereabouts, Gap, Sight, Whereabouts, values, values_seen
 from device.table.open_table.settled import AT_REST, STAYS_AWAY
 from rules.cards import VALUES, Card
 from rules.state import Game
@@ -37,9 +37,9 @@ def sweeps(
     missing = [gap for gap in found if gap.missing]
     for seat in sorted({_last_seat(gap, whereabouts) for gap in missing}):
         sweep, gone, in_hand = _imagined(seat, game, whereabouts, missing)
-        most, flips = len(gone) >= _MOST_OF_A_ROW, _unlaid_values(seat, whereabouts)
+        most, flips = len(gone) >= _MOST_OF_A_ROW, values_seen(whereabouts, seat, Sight.COMING)
         # A top that has left may have uncovered a card of its value, and have been taken for that one.
-        lying = {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.LIES)} - {0}
+        lying = values_seen(whereabouts, seat, Sight.LIES)
         lacking = len(VALUES) - len(gone | in_hand | lying if most else gone | in_hand)
         tidying = ending and len(gone & lying) < _SEVERAL  # whoever tidies up takes whole stacks
         # Chairs are changed, or the whole table is swept.
@@ -71,7 +71,7 @@ def _imagined(
     tops = [gap for gap in missing if _last_seat(gap, whereabouts) == seat]
     at = max((gap.since for gap in tops), default=0)
     before = {gap.card: whereabouts.get(gap.card, Whereabouts(seat)) for gap in tops}
-    in_hand = _unlaid_values(seat, whereabouts)
+    in_hand = values_seen(whereabouts, seat, Sight.COMING)
     began = min((gap.since for gap in tops if gap.since > at - 2 * _ONE_SWEEP), default=at)
     for gap in sorted(missing, key=lambda gap: (gap.since > at, abs(gap.since - at))):  # later ones may begin a swap
         trading = game.turn in (seat, gap.giver) and began - _ONE_SWEEP < gap.since < at + _ONE_SWEEP
@@ -80,10 +80,6 @@ def _imagined(
             in_hand.add(gap.value)
     lying = {card: seen._replace(seat=seat, sight=Sight.LIES, since=seen.laid_at) for card, seen in before.items()}
     return Sweep(seat, at, lying, certain=True), values(tops), in_hand
-
-
-def _unlaid_values(seat: int, whereabouts: AllWhereabouts) -> set[int]:
-    return {card.face.points for card, seen in whereabouts.items() if seen[:2] == (seat, Sight.COMING)} - {0}
 
 
 def _last_seat(gap: Gap, whereabouts: AllWhereabouts) -> int:

@@ -12,7 +12,17 @@ from dataclasses import dataclass, field, replace
 
 from device.table.account.line import Line, Position
 from device.table.comparison.corrections import unboxed
-from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Gap, Sight, Whereabouts, gaps, values
+from device.table.comparison.gaps import (
+    NEVER,
+    NOWHERE,
+    AllWhereabouts,
+    Gap,
+    Sight,
+    Whereabouts,
+    gaps,
+    values,
+    values_seen,
+)
 from device.table.open_table import writing
 from device.table.open_table.moments import Sighted
 from device.table.open_table.settled import INSTANT, PATIENCE, STAYS_AWAY, Circumstances
@@ -90,8 +100,7 @@ class Situation:
 
     def values_lying(self, seat: int) -> set[int]:
         """Those that the table has in this seat's row."""
-        lying = (card for card, seen in self.whereabouts.items() if seen[:2] == (seat, Sight.LIES))
-        return {card.face.points for card in lying} - {0}
+        return values_seen(self.whereabouts, seat, Sight.LIES)
 
     def copy(self) -> "Situation":
         return replace(self, whereabouts=dict(self.whereabouts))
@@ -106,8 +115,8 @@ class Situation:
     def see(self, sighted: Sighted) -> None:
         """A card leaves, shows again in its old stack, or is newly laid.
 
-        One that is only supposed to have come with its top counts only if the game misses it. Otherwise it had
-        left unseen before, as with a series.
+        One that is only supposed to lie beneath a top counts if it is a flip on its way, or if the game misses it.
+        Otherwise it had left unseen before, as with a series.
         """
         card, sight, seat, anew, uncovered, since, supposed, beneath = sighted
         old = self.whereabouts.get(card)

@@ -38,7 +38,7 @@ from vision.layout import Layout
 # Seconds.
 _READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, 2 * STAYS_AWAY, PATIENCE)  # the last change, while something is open
 _SECOND_LOOK = 1.2  # for which a reading must hold before it takes moves back
-_LONG_LOOK = 10.0  # instead, if it takes a mega-pea back or gives one that the table does not show
+_LONG_LOOK = 10.0  # instead, if it takes a mega-pea back, or has one or a theft that the table does not bear out
 _TICK = 0.2  # between two readings of a table that has not changed
 _SPEAKS_AFTER = 5.0  # without a card or an arm
 _ELBOWS = 15.0  # after the last card, from which arms in view no longer count as play
@@ -270,8 +270,9 @@ class OpenTable(Table):
         takes_back, gain = telling.takes_back(self.line, line), writing.mega_peas(line) - writing.mega_peas(self.line)
         if gain > 0 and not seen.settled.line[-1].holders and len(seen.places.seats) < 2:
             return math.inf  # until a second player has cards, a series may be laid out to explain the rules
-        doubtful_theft = telling.adds_theft(self.line, line) and telling.mended_rows(self.line, line)
-        if (takes_back and (gain < 0 or doubtful_theft)) or not seen.bears_out_mega_peas(self.line, line):
+        if takes_back and telling.adds_theft(self.line, line) and telling.mended_rows(self.line, line):
+            return _LONG_LOOK
+        if (takes_back and gain < 0) or not seen.bears_out_mega_peas(self.line, line):
             return _LONG_LOOK
         return _SECOND_LOOK if takes_back else 0
 
