@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from threading import Event
 from typing import TypeVar
 
@@ -27,7 +27,8 @@ class Loop:
         self.companion = companion
         self.chores: list[Task] = []  # run on every round
         self.running = True
-        self._tasks: SimpleQueue[Task] = SimpleQueue()
+        # Python 3.11's SimpleQueue waits for ever if a signal, or a busy computer, keeps it past its timeout.
+        self._tasks: Queue[Task] = Queue()
         self._start = time.monotonic()  # a Pi has no clock battery, so the date may jump
 
     def clock(self) -> float:
