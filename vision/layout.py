@@ -24,6 +24,7 @@ class Sticker:
     buried: bool = False  # a later card of its stack lies on it, and it has not been read since
     twin: bool = False  # the same sticker lies elsewhere too, so this card was given a spare copy number
     supposed: bool = False  # it has not been read here, and is taken to have come beneath its top
+    shoulder: complex | None = None  # from where it was laid, if an arm was seen; mostly outside the picture
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ import numpy as np
 
 from vision.geometry import Picture, Quad, cut
 from vision.tracking.motion import SPECK, Motion
+from vision.tracking.reaches import Reach, reach_of
 from vision.tracking.thumbnails import RIM, THUMB, are_alike, exposure_ratio, relit
 
 CODES_ACROSS = 55  # a view 110 cm wide, which is assumed until a sticker has been read
@@ -38,6 +39,7 @@ class Covers:
 
     def __init__(self, motion: Motion) -> None:
         self.all = self.arms = self.cards = np.zeros_like(motion.thumb)  # `cards` is wherever a card may reach
+        self.reaches: list[Reach] = []
         self._motion, self._usual = motion, motion.thumb
         self._lying = np.zeros(motion.thumb.shape, bool)  # the covers' parts that have kept still
         self._read: list[Quad] = []
@@ -55,7 +57,7 @@ class Covers:
         now, moved = self._motion.thumb, set(read) - resting
         nudged = [(old, new) for old in resting for new in moved if old.apart(new) < 0.25]
         shown = resting.intersection(read) | {old for old, _ in nudged}
-        self._read, self.cards = read, self._discs({*resting, *read})
+        self._read, self.cards, self.reaches = read, self._discs({*resting, *read}), []
         self._in_view &= shown
         side = next((quad.side / THUMB for quad in resting), now.shape[1] / CODES_ACROSS)
         strange = self._motion.unlike(relit(self._usual, now))
@@ -82,6 +84,7 @@ class Covers:
                 continue
             if not self._motion.still_for(_ARM_FOR[at_edge])[blob].all():
                 arms[blob] = covers[blob] = 255
+                self.reaches += filter(None, [reach_of(blob, self._motion.time)])
             elif hides:
                 covers[blob] = 255
         self.arms, self.all = cv2.dilate(arms, SPECK), cv2.dilate(covers, SPECK)

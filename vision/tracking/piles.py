@@ -18,6 +18,7 @@ from rules.cards import LAST_COPY, Card, Face
 from vision.geometry import Code, Quad
 from vision.layout import SAME_STACK, Bump, Layout, Sticker
 from vision.tag import card_of, is_sticker, seat_of, text_of
+from vision.tracking.reaches import JUST_BEFORE, Reach, shoulder_behind
 from vision.tracking.rests import HIDDEN, IN_THE_HAND, ON_TOP, SAME_PILE, Rest, near, one_stack, put_beneath_a_top
 
 # Distances are in widths of a code. A card is about three wide.
@@ -38,6 +39,9 @@ class Surface(Protocol):
 
     @property
     def arms(self) -> bool: ...
+
+    @property
+    def reaches(self) -> Sequence[Reach]: ...
 
     def touched(self, quad: Quad) -> bool:
         """Whether an arm is at this spot."""
@@ -68,6 +72,7 @@ class Piles:
         self._glimpses: dict[str, _Glimpse] = {}
         self._last: dict[str, Rest] = {}  # of each card that has ever rested
         self._spares: dict[str, str] = {}  # for a sticker that was printed twice, the text that its twin goes by
+        self._reaches: list[Reach] = []  # of the last moments
         self._unsettled = False
 
     @property
@@ -102,6 +107,7 @@ class Piles:
 
     def update(self, time: float, codes: Sequence[Code], surface: Surface, hurried: bool = False) -> Layout:
         """While a slow computer drops frames it is `hurried`, and a card that is seen only once has rested."""
+        self._reaches = [reach for reach in (*self._reaches, *surface.reaches) if time - reach.time < JUST_BEFORE]
         resting = {text: quad for text, quad in self.resting.items() if not self._may_be_in_hand(text, time)}
         seen = self._told_apart(
             time, [code for code in codes if code.text in resting or is_sticker(code.text)], surface
@@ -109,7 +115,7 @@ class Piles:
         moving = {text: quad for text, quad in seen.items() if not near(resting.get(text), quad, _STILL)}
         for text in self._rested(time, moving, 0 if hurried else _RESTS):
             if seat_of(text):
-                self._seat_cards[text] = seen[text], self._spot(self._glimpses.pop(text).quad)
+                self._seat_cards[text] = seen[text], self._spot(_middle(self._glimpses.pop(text).quad))
             elif text in self._glimpses:
                 self._lay(text, time, seen)
         for text, rest in list(self._cards.items()):
@@ -205,7 +211,9 @@ class Piles:
         x, y = quad.up
         angle = round(math.degrees(cmath.phase(complex(x, y) * 1j * self._to_layout.turn)))
         size = round(quad.side * abs(self._to_layout.turn), 2)
-        sticker = Sticker(card, self._spot(quad), size, angle, twin=text in self._spares.values())
+        shoulder = (pixel := shoulder_behind(quad, self._reaches)) and self._spot(pixel)
+        twin = text in self._spares.values()
+        sticker = Sticker(card, self._spot(_middle(quad)), size, angle, twin=twin, shoulder=shoulder)
         last = self._last.get(text)
         # A flip is reported at once, also in the hand.
         new = Rest(quad, sticker, time, time, moved=bool(last), held=bool(last), laid_at=time)
@@ -224,8 +232,8 @@ class Piles:
         stack = (rest for rest in self._cards.values() if one_stack(rest, new))
         return all(rest.laid_at < last.laid_at or rest.since > max(rest.laid_at, last.read_at) for rest in stack)
 
-    def _spot(self, quad: Quad) -> complex:
-        spot = self._to_layout.of(_middle(quad))
+    def _spot(self, pixel: complex) -> complex:
+        spot = self._to_layout.of(pixel)
         return complex(round(spot.real, 1), round(spot.imag, 1))
 
     def _remove(self, text: str) -> None:

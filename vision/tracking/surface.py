@@ -20,6 +20,7 @@ from vision.layout import Bump
 from vision.tracking.changes import Look
 from vision.tracking.covers import CARD_REACH, SAME_LIGHT, Covers
 from vision.tracking.motion import Motion
+from vision.tracking.reaches import Reach
 from vision.tracking.thumbnails import SPARSE, THUMB, are_alike
 
 _LEARNT_AFTER = 1.5  # seconds still; by then a card's sticker has been read, and its spot is left out
@@ -63,6 +64,10 @@ class SeenSurface:
             self._learnt_at = look.time
             as_at_first = cv2.convertScaleAbs(self._motion.thumb, alpha=1 / brightening).clip(1)
             self._table = np.where(self._open_table(), as_at_first, self._table)
+
+    @property
+    def reaches(self) -> list[Reach]:
+        return self._covers.reaches
 
     def touched(self, quad: Quad) -> bool:
         return self.arms and self._covers.arm_at(quad)

@@ -12,6 +12,8 @@ changed, a save only has to append the steps that are new.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 
 from device.table.account.holders import Change, Located
 from device.table.account.line import Line, Position
@@ -98,8 +100,16 @@ class Timeline:
 
     def lines_since(self, earlier: "Timeline") -> list[str]:
         """The lines that bring an earlier moment's record up to this one."""
-        shared = common(earlier.line, self.line)
-        return ["undo"] * len(_moves(earlier.line[shared:])) + [str(move) for move in _moves(self.line[shared:])]
+        undone, made = differing_moves(earlier.line, self.line)
+        return ["undo"] * len(undone) + [str(move) for move in made]
+
+
+def differing_moves(one: Line, other: Line) -> tuple[list[Move], list[Move]]:
+    """Each line's moves from where their records part. Where a sticker was located is in no record."""
+    shared = common(one, other)
+    first, second = _moves(one[shared:]), _moves(other[shared:])
+    same = len(list(takewhile(bool, map(eq, first, second))))
+    return first[same:], second[same:]
 
 
 def common(one: Line, other: Line) -> int:

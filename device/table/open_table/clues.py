@@ -89,6 +89,7 @@ class Clue(NamedTuple):
     peas: tuple[int, ...]  # the seats on which one has been played since the card before
     unwatched_before: bool  # as after a blind spell or a late start, so any flips may have gone unseen
     may_recur: bool  # this card has a later entry, or will once it is taken up
+    shoulder: complex | None  # see `NewCard`
 
 
 class Landing(NamedTuple):
@@ -121,7 +122,8 @@ def clue(
     again = any(each.card == new.card for each in cards[:n])
     recurs = new.left_over or any(each.card == new.card for each in cards[n + 1 :])
     goes_on += _PAST_BLINDNESS * blind
-    return Clue(n, again, _trace(new), no_flip, flip, opens, goes_on, weight, victims, blind or joined_late, recurs)
+    costs = no_flip, flip, opens, goes_on
+    return Clue(n, again, _trace(new), *costs, weight, victims, blind or joined_late, recurs, new.shoulder)
 
 
 def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[Landing]:

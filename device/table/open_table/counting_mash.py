@@ -2,7 +2,7 @@
 
 Most of those cards were seen when they were flipped, so they show whose spread is whose. For example, Ana turns up
 three, and the game has the first and the third with her. The second was never seen. It is laid between them, so it is
-hers too, and is no flip.
+hers too, and is no flip. Whose arm lays a card counts as well, though a parent may spread out a child's pile.
 """
 
 import math
@@ -14,6 +14,7 @@ from device.table.account.line import Line, turns
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places
 from device.table.open_table.settled import Settled, flips_due
+from device.table.open_table.shoulders import Shoulders
 from device.table.open_table.stays import Stay, apart, by_card
 from rules.cards import Face
 from rules.state import Game
@@ -26,6 +27,7 @@ _OUT_OF_SIGHT = 5.0  # mash that is only carried to its pile shows again sooner
 _SECONDS, _WIDTHS = 2.5, 7.0
 # What else speaks for a seat, beside such a card at the same time and spot, which counts for 1.
 _HOLDER, _IN_ITS_ROW = 0.8, 3.0  # the second fades with the distance from that row
+_OWN_ARM = 1.5
 _NO_SHORT_TURN = 0.25  # so much less likely is a new card to be a player's who has never lacked a flip
 
 
@@ -47,7 +49,7 @@ def spread(line: Line, cards: Sequence[NewCard], settled: Settled, places: Place
     shown = (own[-1] for own in new if own[-1].since > begun or _is_no_flip(own, now))
     stays = (*known, *shown)
     unseen = _unseen(line) if stays else Counter()
-    return {stay: _owner(stay, known, line[-1].game, unseen, places) for stay in stays}
+    return {stay: _owner(stay, known, line[-1].game, unseen, places, settled.shoulders) for stay in stays}
 
 
 def spread_by_all_at(game: Game, spread: Mapping[Stay, int]) -> float | None:
@@ -70,13 +72,16 @@ def may_decide(line: Line) -> bool:
     return any(unseen[seat] and game.player(seat).mash + unseen[seat] >= best.mash for seat in rivals)
 
 
-def _owner(stay: Stay, known: dict[Stay, int], game: Game, unseen: Counter[int], places: Places) -> int:
+def _owner(
+    stay: Stay, known: dict[Stay, int], game: Game, unseen: Counter[int], places: Places, shoulders: Shoulders
+) -> int:
     def likelihood(seat: int) -> float:
         own = (other for other, holder in known.items() if holder == seat and other is not stay)
         near = sum(
             math.exp(-abs(s.since - stay.since) / _SECONDS - apart(s.sticker, stay.sticker) / _WIDTHS) for s in own
         )
         near += _IN_ITS_ROW * math.exp(-places.rows.misfits(stay.spot).get(seat, math.inf) / FITS)
+        near += _OWN_ARM * shoulders.likelihood(seat, stay.sticker.shoulder) if stay.sticker.shoulder else 0
         if stay in known:
             return near + _HOLDER * (known[stay] == seat)
         return near * (1 if unseen[seat] else _NO_SHORT_TURN)

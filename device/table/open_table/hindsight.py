@@ -14,6 +14,7 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 from device.table.account.line import Line, this_turn
+from device.table.account.timeline import common
 from device.table.comparison.gaps import Gap, Sight
 from device.table.open_table import chairs, counting_mash, following, learning, telling
 from device.table.open_table.closing_time import finished, may_be_over
@@ -26,10 +27,12 @@ from device.table.open_table.places import BOX, FITS, Places
 from device.table.open_table.seats import seats_of
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, Way, dealt, first_way, with_card
+from device.table.open_table.shoulders import Shoulders
 from device.table.open_table.situation import Situation
 from device.table.open_table.stays import Stay, Stays, by_card
 from device.table.open_table.uncovering import with_gathered_tops
 from rules.cards import VALUES, Card
+from rules.moves import Flip
 
 OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
 _GATHERED = 2  # cards that must have left a row, for its series to count as being gathered up
@@ -139,7 +142,17 @@ def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool
     lying = [stay for stay in start.stays if stay.since < at <= stay.until]
     places = learning.with_agreed_spots(start.places, lying, situation.whereabouts, situation.line[-1])
     stays = tuple(stay for stay in start.stays if stay.until > at - _JUST_BEFORE)
-    return Settled(situation.line, at, stays, learning.reviewed(places, lying), situation.whereabouts, flips_done)
+    shoulders = _with_shoulders_of_flips(start, situation.line)
+    places = learning.reviewed(places, lying)
+    return Settled(situation.line, at, stays, places, situation.whereabouts, flips_done, shoulders)
+
+
+def _with_shoulders_of_flips(start: Settled, line: Line) -> Shoulders:
+    shoulders, turned_over = start.shoulders, {stay.card: stay.sticker.shoulder for stay in start.stays if stay.first}
+    for position in line[common(start.line, line) :]:
+        if isinstance(position.move, Flip):
+            shoulders = shoulders.with_flip(position.game.turn, turned_over.get(position.move.card))
+    return shoulders
 
 
 def _after_changing_chairs(last: Hindsight, change: chairs.Exchange, settled: Settled, now: float) -> Settled:

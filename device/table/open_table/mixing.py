@@ -33,7 +33,8 @@ def after_mixing(settled: Settled, given: Circumstances, won: bool) -> Settled:
     # The last game's cards may be cleared away while this one begins. A series of this one may have taken six of them.
     cleared = len(old - {stay.card for stay in points if stay.lasts} | old & {stay.card for stay in gone})
     by_a_series = len(VALUES) if any(stay.since >= begins for stay in gone) else 0
-    if (end := _end_of_mixing(stays, gone, old, won)) > NEVER:
+    flipped = {stay.card for stay in points if stay.first and stay.since >= begins}  # perhaps after it was mixed
+    if (end := _end_of_mixing(stays, gone, old - flipped, won)) > NEVER:
         stays = _anew([stay for stay in stays if stay.since > end or (stay.lasts and stay.since >= begins)])
     elif 2 * cleared > len(old) + by_a_series:
         stays = _anew([stay for stay in stays if stay.since >= begins])

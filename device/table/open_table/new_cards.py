@@ -44,6 +44,11 @@ class NewCard(NamedTuple):
     taken_up: bool = False  # this is its entry for that time
 
     @property
+    def shoulder(self) -> complex | None:
+        """From which it was turned over, or else placed."""
+        return next(filter(None, (stay.sticker.shoulder for stay in self.stays[self.taken_up : 2])), None)
+
+    @property
     def visits(self) -> list[Stays]:
         """Its stays, with those together between which it was only pushed along a row."""
         visits = [self.stays[:1]]

@@ -10,6 +10,7 @@ from device.table.account.line import Line, this_turn, turns
 from device.table.comparison.gaps import NEVER, AllWhereabouts, Sight
 from device.table.open_table.order import Order, order_of
 from device.table.open_table.places import Places
+from device.table.open_table.shoulders import Shoulders
 from device.table.open_table.stays import Stay, Stays
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS, FLIPS
@@ -31,6 +32,7 @@ class Settled:
     places: Places = field(default_factory=Places)
     whereabouts: AllWhereabouts = field(default_factory=dict)
     flips_done: bool = False  # no more can join the line's last turn
+    shoulders: Shoulders = field(default_factory=Shoulders)
 
     def in_a_row(self, card: Card) -> bool:
         """The line may have it without its sticker."""

@@ -16,6 +16,7 @@ from device.table.open_table.clues import Clue, Landing, Trace, landings, misnam
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places, with_spot
 from device.table.open_table.settled import Settled, flips_due
+from device.table.open_table.shoulders import Shoulders
 from device.table.open_table.stays import Stays
 from rules.cards import Card, Face
 from rules.state import FLIPS
@@ -51,6 +52,7 @@ class Way(NamedTuple):
     cost: float
     flips: tuple[Choice, ...]
     places: Places
+    shoulders: Shoulders
     seats: tuple[int, ...]  # of its turns
     due: int  # below 0 for cards too many
     begun: bool = True  # its last turn has a flip
@@ -77,7 +79,8 @@ def first_way(settled: Settled) -> Way:
     peas = sum(game.player(seat).bad_luck for seat in game.seats)
     to_miss = tuple(seat for seat in game.seats for _ in range(game.player(seat).turns_to_miss))
     begun, own_order = bool(flips) or not game.flips_due, not settled.order.by_number
-    return Way(0, (), settled.places, (game.turn,), due, begun, peas=peas, to_miss=to_miss, own_order=own_order)
+    way = Way(0, (), settled.places, settled.shoulders, (game.turn,), due, begun)
+    return way._replace(peas=peas, to_miss=to_miss, own_order=own_order)
 
 
 def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
@@ -87,6 +90,8 @@ def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
     short = _SHORT - _SHORT_AGAIN * min(_HABIT, settled.short_turns)  # as when mash is kept face down
     for way in ways:
         lands = _landings(clue.trace, clue.weight, way.places, game.seats, unseated)
+        by_arm = {seat: way.shoulders.cost(seat, clue.shoulder) for seat in game.seats}
+        lands = [(seat, Landing(cost + by_arm[seat], home)) for seat, (cost, home) in lands]
         counted = clue.again and card not in way.postponed
         if clue.peas:  # a victim who has neither a place nor a seat card is only a guess, so that pea still counts
             used = len(clue.peas) if settled.places.seat_cards or not unseated else 0
@@ -134,9 +139,12 @@ def _landings(
 
 
 def _learning(way: Way, clue: Clue) -> Way:
-    """With the home of this card. A thief soon leaves its own, and a known row needs no guesses."""
+    """With this card's shoulder and its home. A thief soon leaves its home, and a known row needs no guesses."""
     trace, (nth, _, seat, home) = clue.trace, way.flips[-1] if way.flips else (-1, 0, 0, None)
-    if nth != clue.nth or home is None or trace.card.face is Face.THIEF or not trace.rested(len(trace.spots) - 1):
+    if nth != clue.nth:
+        return way
+    way = way._replace(shoulders=way.shoulders.with_flip(seat, clue.shoulder))
+    if home is None or trace.card.face is Face.THIEF or not trace.rested(len(trace.spots) - 1):
         return way
     if way.places.has_row(seat) and (not trace.rested(home) or way.places.misfits(trace.spots[home])[seat] < FITS / 2):
         return way
@@ -174,9 +182,8 @@ def _opening(way: Way, clue: Clue, lands: Landings, short: float, most: float, s
             if (total := cost + disorder + _PEA * misses + landed) <= most:
                 flips, seats = (*way.flips, Choice(clue.nth, len(way.seats), seat, home)), (*way.seats, seat)
                 peas, lacking = way.peas + (card.face is Face.BAD_LUCK), unseen >= short
-                yield Way(
-                    total, flips, way.places, seats, due, True, lacking, peas, (*to_miss,), own_order, way.postponed
-                )
+                opened = Way(total, flips, way.places, way.shoulders, seats, due, True, lacking, peas, (*to_miss,))
+                yield opened._replace(own_order=own_order, postponed=way.postponed)
         if any_may_start and not way.begun:
             passed = _ANOTHER_STARTS
         elif not misses:

@@ -1,20 +1,24 @@
 """What a camera would read on a drawn table, worked out from where things lie rather than from pixels.
 
 It errs as the real reader does: it misses stickers, reads half-covered ones now and then, overlooks arms and imagines
-others, and in time takes a card's back for the table.
+others, loses or mistakes where an arm comes from, and in time takes a card's back for the table.
 """
 
 import math
+import random
 
 import numpy as np
 
 from vision.geometry import Code, Quad
 from vision.simulated.scene import ARM, CODE
 from vision.tracking.piles import Piles
+from vision.tracking.reaches import Reach
 
 # Chances, for each frame.
 _MISSED, _ARM_MISSED, _ARM_IMAGINED = 0.03, 0.08, 0.02
 _READ = {0: 1 - _MISSED, 1: 0.8, 2: 0.5, 3: 0.25}  # by how many of nine points of the code are covered
+# For each arm, every three seconds: two chances, and how many centimetres its shoulder leans.
+_ARM_SHAPELESS, _ARM_MISTAKEN, _LEANS = 0.2, 0.03, 6
 _NO_STICKER = 7  # with this many covered, what is left does not look like one
 # Seconds, as in the real reader.
 _AT_REST, _BACK_IS_BARE, _PAPER_IS_AN_ARM = 1.5, 3, 3
@@ -97,6 +101,23 @@ class Sighted:
 
     def _on_table(self, quad):
         return complex(*_projected(self._back, *quad.centre))
+
+    @property
+    def reaches(self):
+        return [reach for arm in self._arms if (reach := self._reach(*arm))]
+
+    def _reach(self, shoulder, hand):
+        rng = random.Random(f"{self._time // 3} {shoulder}")
+        view, luck = self._lens.view * (1 + 9j / 16), rng.random()
+        if luck < _ARM_MISTAKEN:
+            shoulder = view / 2 + (shoulder - view / 2) * rng.choice((-1, 1j, -1j))
+        elif luck < _ARM_MISTAKEN + _ARM_SHAPELESS:
+            return None
+        shoulder += complex(rng.gauss(0, _LEANS), rng.gauss(0, _LEANS))
+        along = (shoulder + (hand - shoulder) * step / 40 for step in range(40))
+        entry = next((at for at in along if 0 <= at.real <= view.real and 0 <= at.imag <= view.imag), None)
+        ends = (complex(*_projected(self._there, at.real, at.imag)) for at in (entry, hand))
+        return entry and Reach(self._time, *ends)
 
     def touched(self, quad):
         point = self._on_table(quad)
