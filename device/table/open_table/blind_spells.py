@@ -23,20 +23,20 @@ from rules.state import BONUS_FLIPS, FLIPS, Game
 _MOST_SERIES = 2  # in one spell
 
 # Costs. Their sizes were tuned on simulated blind spells, but not on those that the benchmark plays.
-_VANISHED = 6.0  # a card has left play, and no series took it
-_HIDDEN, _EACH_HIDDEN = 3.0, 0.25  # something hides a row's missing stacks; and more for each of their cards
-_ALSO_CHANGED = 1.7  # more, for each other stack of that row that has changed
-_SERIES = 0.8  # the first of the player who had the turn
-_SECOND_SERIES = 2.0
+_VANISHED = 5.5  # a card has left play, and no series took it
+_BURIED = 1.5  # instead, if it may lie under a new top
+_HIDDEN, _EACH_HIDDEN = 3.7, 0.4  # something hides a row's missing stacks; and more for each of their cards
+_ALSO_CHANGED = 1.5  # more, for each other stack of that row that has changed
+_SERIES = 1.1  # the first of the player who had the turn
+_SECOND_SERIES = 3.2
 _OTHERS_SERIES = 4.0
-_NO_TRACE = 1.0  # a series has left its row just as it was
-_NOT_DUE = 2.5  # a player had the turn who was not due
-_UNSEEN_FLIP = 0.3  # for each that went with a series
-_UNSEEN_BONUS = 0.8  # there were more flips than due
-_MORE, _FEWER = 0.9, 0.6  # for each flip more than due, and each fewer
-_ROBBED = 2.0  # another player's row has lost the worth of one card
-_WRONG_SUM = 3.5  # it differs in any other way
-_UNDER_A_NEW_TOP = 0.8  # for each card that has come or gone there, to make a row's sum right
+_NO_TRACE, _SAME_TOP = 1.5, 0.6  # a series has left its whole row as it was; and for each such stack
+_NOT_DUE = 3.0  # a player had the turn who was not due
+_UNSEEN_BONUS = 0.5  # there were more flips than due
+_MORE, _FEWER = 1.3, 0.6  # for each flip more than due, and each fewer
+_ROBBED = 2.3  # another player's row has lost the worth of one card
+_WRONG_SUM = 4.8  # it differs in any other way
+_UNDER_A_NEW_TOP = 1.4  # for each card that has come or gone there, to make a row's sum right
 
 Stack = tuple[int, int]  # its seat and its value
 
@@ -68,6 +68,10 @@ class Spell:
         """The values whose stacks have changed in this seat's row."""
         left = ((gap.giver, gap.value) for gap in self.gaps if gap.sure)
         return {value for owner, value in (*self.new_tops, *left) if owner == seat}
+
+    def unchanged(self, seat: int) -> set[int]:
+        """The values whose stacks have the same cards as before."""
+        return {value for value in VALUES if self.game.player(seat).row[value - 1]} - self.changed(seat)
 
     def may_be_buried(self, missing: Gap) -> bool:
         """Under a new top. A green may have been swapped into any row."""
@@ -110,22 +114,25 @@ def _cost_of_cards(spell: Spell, series: int) -> float:
         gone[value] += count
     unseen = sum(max(0, series - gone[value]) for value in VALUES)
     flips = sum(gap.new for gap in spell.gaps) + len(spell.new_specials) + unseen
-    unburied = Counter(gap.value for gap in spell.missing if not spell.may_be_buried(gap))
-    vanished = 0 if series and spell.game.series == "row" else sum(max(0, n - series) for n in unburied.values())
+    untaken = _beyond_series(spell.missing, series, spell.game)
+    vanished = _beyond_series([gap for gap in spell.missing if not spell.may_be_buried(gap)], series, spell.game)
     due = FLIPS + BONUS_FLIPS * spell.new_specials.count(Face.BONUS)
     more = _UNSEEN_BONUS + _MORE * (flips - due) if flips > due else 0
     fewer = max(0, due - flips - len(spell.new_tops) / 2)  # some may lie under those
     fewer = fewer if series or flips else 1  # the family may have waited
-    return _VANISHED * vanished + _UNSEEN_FLIP * unseen + more + _FEWER * fewer
+    return _VANISHED * vanished + _BURIED * (untaken - vanished) + more + _FEWER * fewer
+
+
+def _beyond_series(missing: Sequence[Gap], series: int, game: Game) -> int:
+    """How many of these cards so many series cannot have taken."""
+    counts = Counter(gap.value for gap in missing).values()
+    return 0 if series and game.series == "row" else sum(max(0, count - series) for count in counts)
 
 
 def _cost_of_unchanged_stacks(spell: Spell, won: Sequence[int]) -> float:
     """A series mostly changes its row. By the house rule it leaves none of the row's stacks as it was."""
-    cost = _NO_TRACE * sum(not spell.changed(seat) for seat in won)
-    if spell.game.series == "row":
-        stacks = ((seat, value) for seat in set(won) for value in VALUES if spell.game.player(seat).row[value - 1])
-        cost += _VANISHED * sum(value not in spell.changed(seat) for seat, value in stacks)
-    return cost
+    each = _VANISHED if spell.game.series == "row" else _SAME_TOP
+    return sum(_NO_TRACE * (not spell.changed(seat)) + each * len(spell.unchanged(seat)) for seat in won)
 
 
 def _cost_of_sum(spell: Spell, seat: int, series: int) -> float:

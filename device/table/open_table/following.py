@@ -35,7 +35,7 @@ def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
         _flip(situation, flipped)
     situation.count_withheld()
     if moment.at in given.blind_ends:
-        _catch_up(situation, before.line)
+        _catch_up(situation, before.line, moment.preceding)
     _compare(situation)
     return situation
 
@@ -111,7 +111,7 @@ def _put_in_order(situation: Situation) -> None:
     situation.line = corrections.in_order(situation.line, situation.whereabouts, situation.gaps, by_hand)
 
 
-def _catch_up(situation: Situation, before: Line) -> None:
+def _catch_up(situation: Situation, before: Line, preceding: int) -> None:
     """The camera sees again. Unless a swap seems to be under way, all that differs happened while it was blind."""
     now = situation.now
     situation.place_unlaid(before=now)
@@ -119,10 +119,11 @@ def _catch_up(situation: Situation, before: Line) -> None:
     fresh = [gap for gap in situation.gaps if gap.sure and not _is_left_by_an_undo(situation, gap)]
     if not any(gap.missing for gap in fresh) and len(fresh) <= _SWAP_UNDER_WAY:
         return
-    won = blind_spells.series_makers(_spell(situation, before))
+    won = blind_spells.series_makers(spell := _spell(situation, before, preceding))
     for seat in sorted(set(won), key=lambda seat: seat != situation.game.turn):
         mega_peas = before[-1].game.player(seat).mega_peas + won.count(seat)
         while situation.game.player(seat).mega_peas < mega_peas:
+            mending.add_unseen_tops(situation, seat, spell.unchanged(seat))
             sweep = series.unseen(seat, situation.game, situation.whereabouts, situation.gaps, now)
             if not trading.cash(situation, sweep):
                 break
@@ -137,8 +138,8 @@ def _is_left_by_an_undo(situation: Situation, gap: Gap) -> bool:
     return NEVER < gap.since <= situation.given.undone_at
 
 
-def _spell(situation: Situation, before: Line) -> blind_spells.Spell:
-    """The blind spell that has just ended.
+def _spell(situation: Situation, before: Line, preceding: int) -> blind_spells.Spell:
+    """The blind spell that has just ended. For `preceding`, see `Moment`.
 
     Cards say nothing of it that were missing before it, or that the game has in the box although they lie in a row.
     """
@@ -159,5 +160,5 @@ def _spell(situation: Situation, before: Line) -> blind_spells.Spell:
         showing=frozenset(stacks.values()),
         new_tops=frozenset(stacks[card] for card in came if card in stacks),
         new_specials=[card.face for card in came if card not in stacks and card not in holders],
-        due={writing.ended(before)[-1].game.turn, *[game.turn] * bool(game.flips_due)},
+        due={writing.ended(before)[-1].game.turn, preceding, *[game.turn] * bool(game.flips_due)},
     )

@@ -7,6 +7,8 @@ For example, Ana gives Luis a 5 for his 4, which is no swap. Nothing is made of 
 Luis has flipped and the cards have stayed, both stacks are corrected.
 """
 
+from collections.abc import Collection
+
 from device.table.account.holders import Holder, Located, stickers, unaccounted
 from device.table.account.line import extend, this_turn
 from device.table.comparison import corrections
@@ -67,6 +69,13 @@ def _went_with_the_series(situation: Situation, gone: Gap, boxed: Gap) -> bool:
     """Whether it lay above the card that the game has boxed, and left while the other tops did."""
     top, lower = situation.whereabouts.get(gone.card), situation.whereabouts[boxed.card]
     return bool(top and top.laid_at > lower.laid_at and abs(top.since - situation.gathered_at) < STAYS_AWAY)
+
+
+def add_unseen_tops(situation: Situation, seat: int, unchanged: Collection[int]) -> None:
+    """A series in a blind spell has left these stacks as they were, so it took cards that came to them unseen."""
+    row = situation.game.player(seat).row
+    line = corrections.with_stacks(situation.line, {(seat, value): row[value - 1] + "g" for value in unchanged})
+    situation.line = corrections.taken_from_centre(line, len(unchanged))
 
 
 def keep_tops_that_stayed(situation: Situation, seat: int) -> None:

@@ -44,6 +44,7 @@ class Moment(NamedTuple):
     sighted: tuple[Sighted, ...] = ()
     flipped: tuple[Flipped, ...] = ()
     ending: bool = False  # the game may be over, so cards may be gathered up for no reason
+    preceding: int = NOWHERE  # as a blind spell ends: the seat that is due before the one that flips next
 
 
 def moments(
@@ -71,11 +72,17 @@ def moments(
         flipped[at].append(flip)
     times, found = sorted({*sighted, *flipped, *(end for end in given.blind_ends if end >= settled.since)}), []
     for at, next_at in zip(times, [*times[1:], given.now + 2 * INSTANT], strict=False):
-        found.append(Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ()))))
+        preceding = _preceding(shares, settled, at) if at in given.blind_ends else NOWHERE
+        found.append(Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ())), preceding=preceding))
         found += [Moment(at + still + INSTANT) for still in (AT_REST, STAYS_AWAY) if at + still + INSTANT < next_at]
     laid = (new.at for share in shares for new, home in share.flips if home and new.card.face.points)
     ends_from = max(laid, default=settled.since) if may_be_over else FOR_EVER
     return [moment._replace(ending=True) if moment.at >= ends_from else moment for moment in found]
+
+
+def _preceding(shares: Sequence[Share], settled: Settled, at: float) -> int:
+    later = (seat for seat, flips in shares if flips and flips[0].new.at > at)
+    return next((settled.order.after(seat)[-2] for seat in later), NOWHERE)
 
 
 def _uncoverings(stay: Stay, since: float) -> Iterator[float]:

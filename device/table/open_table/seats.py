@@ -14,6 +14,7 @@ from device.table.open_table.new_cards import Carried, NewCard, moves_between_ro
 from device.table.open_table.places import BOX, FITS, REACH, Places
 from device.table.open_table.settled import STAYS_AWAY, Settled
 from device.table.open_table.sharing import Dealt, Share
+from device.table.open_table.shoulders import likeness
 from device.table.open_table.stays import FOR_EVER, Stay, View, by_card, slid
 from rules.cards import Face
 
@@ -21,6 +22,7 @@ _STAYS_PUT = 2.0  # a card that was only pushed along is its holder's, unless an
 _PLAINLY = 1.5  # piles lie anywhere, so their cards must fit another place this many times better
 _LEARNT = 0.1  # a spot that fits a place so well is one of its own
 _NOT_TRADING = 2.0  # so much worse a card fits the row of a player who has no part in the turn
+_OTHER_ARM = 0.05  # two shoulders that are less alike are not one player's
 # Seconds.
 _ONE_TRADE = 12.0  # within which its cards are lifted
 _SECOND_THOUGHTS = 10.0  # within which a pea may be moved on to another victim
@@ -61,12 +63,18 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[
                 holder = seats.get(stay) or holder
             elif before and stay in seats:
                 played = seats.get(before, holder) not in (NOWHERE, holder)
-                if played and seats[stay] and stay.since - before.since < _SECOND_THOUGHTS:
+                if played and seats[stay] and _is_second_thought(before, stay):
                     seats[before] = NOWHERE
                 elif not played and not seats[stay]:
                     seats[stay] = _victim(stay, settled, shares, places)
             before = stay
     return seats
+
+
+def _is_second_thought(played: Stay, moved: Stay) -> bool:
+    """A pea is moved on soon, and by whoever played it. Its victim only puts it away."""
+    one, other = played.sticker.shoulder, moved.sticker.shoulder
+    return moved.since - played.since < _SECOND_THOUGHTS and not (one and other and likeness(one, other) < _OTHER_ARM)
 
 
 def _is_told(last: Stay, settled: Settled) -> bool:
