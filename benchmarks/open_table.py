@@ -22,7 +22,7 @@ import cv2
 import numpy as np
 
 from tests.support.families.family import Family
-from tests.support.families.habits import HABITS, ODD_HABITS, habits_of
+from tests.support.families.habits import ALL_HABITS, habits_of
 from tests.support.families.harness import played
 
 FIRST_SEED = 1000  # the tests and the tuning use none of the thousand seeds from here on
@@ -104,7 +104,7 @@ def main() -> None:
     seeds = range(options.first_seed, options.first_seed + options.games)
     print(f"{'':20} games  scores    rows taken back repairs false/100 within 2 s p99 (ms)")
     with multiprocessing.Pool(options.jobs, cv2.setNumThreads, (1,)) as pool:
-        for name in HABITS | ODD_HABITS if options.names == ["each"] else options.names:
+        for name in ALL_HABITS if options.names == ["each"] else options.names:
             report(name, pool.map(partial(result, name, options.film, options.deck), seeds, 1))
 
 

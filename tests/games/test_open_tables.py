@@ -8,7 +8,7 @@ import json
 import pytest
 
 from tests.support.families.family import Family
-from tests.support.families.habits import HABITS, ODD_HABITS
+from tests.support.families.habits import ALL_HABITS
 from tests.support.families.harness import played
 
 ONLY_ON_FILM = ("checked cloth", "lamps", "sun")
@@ -52,9 +52,7 @@ def family_showing(habit):
     pytest.fail(f"no family shows {habit}")
 
 
-@pytest.mark.parametrize(
-    "habit", [habit for habit in HABITS | ODD_HABITS if habit not in (*ONLY_ON_FILM, *HIDES_STACKS)]
-)
+@pytest.mark.parametrize("habit", [habit for habit in ALL_HABITS if habit not in (*ONLY_ON_FILM, *HIDES_STACKS)])
 def test_a_habit_leaves_the_game_right(habit):
     outcome = played(family_showing(habit))
     assert set(outcome.faults) <= ({"rows"} if habit in HIDES_BURIED_CARDS else set()), outcome.story()

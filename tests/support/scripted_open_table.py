@@ -31,6 +31,7 @@ class ScriptedOpenTable(Table):
     def __init__(self, players="Ana, Luis, Eva", deck=123, seat_cards=True, **options):
         super().__init__(players=players, **options)
         self.lying, self.hidden, self.supposed, self.blind = {}, (), (), False
+        self.arm, self._shoulders = None, {}  # the seat whose arm lays the next cards, if it can be seen
         self.seat_cards = tuple((seat, _spot(seat, 0, 1)) for seat in self.game.seats if seat_cards)
         self.send(lambda flow: prefer(flow, view="table"))
         self.new_game(players, deck, options.get("robot"))
@@ -51,7 +52,14 @@ class ScriptedOpenTable(Table):
     def show(self, arms=False, seconds=1):
         spots = list(self.lying.values())
         stickers = tuple(
-            Sticker(card, spot, _CODE, buried=spot in spots[n + 1 :], supposed=card in self.supposed)
+            Sticker(
+                card,
+                spot,
+                _CODE,
+                buried=spot in spots[n + 1 :],
+                supposed=card in self.supposed,
+                shoulder=self._shoulders.get(card),
+            )
             for n, (card, spot) in enumerate(self.lying.items())
         )
         if not self.blind:
@@ -62,7 +70,12 @@ class ScriptedOpenTable(Table):
         for card in cards(text):
             self.lying.pop(card, None)
             self.lying[card] = self.spot_for(where, card.face)
+            self._shoulders[card] = self.arm and _spot(self.arm, 1, 3)
             self.show(seconds=seconds)
+        return self
+
+    def by(self, arm):
+        self.arm = arm
         return self
 
     def flip(self, seat, text):

@@ -5,6 +5,9 @@ is read anew. The rows are swept up, the cards are mixed, and Ana and Luis each 
 A game that is swept up halfway also gives way to the next, unless its own cards are laid out again.
 """
 
+import math
+from collections.abc import Iterable
+
 from device.table.account.holders import Holders
 from device.table.account.line import Line
 from device.table.open_table.closing_time import finished
@@ -19,7 +22,8 @@ from vision.layout import Layout
 
 _SHARE_BACK = 0.7  # of the stacks, and of the cards that lie there; a turn may have gone by unseen
 _SEVERAL = 3  # cards
-_NO_MERE_CHANCE = 0.01  # that a deck which was mixed brings up none of the old game's cards
+_NO_MERE_CHANCE, _FAIR_CHANCE = 0.01, 0.1  # odds that the deck has been mixed
+_MISTAKEN_FLIP = 0.05  # chance that a card of the old game seems flipped although it was not, as when it had lain on
 
 
 def revised(ended: Line, seen: Hindsight, now: float) -> Line:
@@ -74,23 +78,28 @@ def old_game_resumes(old: Line, rows_are_back: bool, since: Line) -> bool:
     if game.over:
         ended_with_cards_left = old[-2].move == FixTable("centre", 0)
         return rows_are_back and ended_with_cards_left
-    flips = [card for card in _flipped(since) if card.face.points]
-    unmixed = old[-1].holders.keys().isdisjoint(flips) and (game.centre / game.deck) ** len(flips) < _NO_MERE_CHANCE
-    return rows_are_back or unmixed or not only_sweeping_empties(old)
+    return rows_are_back or _odds_of_mixing(old, _flipped(since)) < _NO_MERE_CHANCE or not only_sweeping_empties(old)
 
 
 def flips_of_next_game(old: Line, seen: Hindsight | None) -> frozenset[Card]:
     """Empty until two players have rows.
 
     After an unfinished game the deck must also be seen to have been mixed: one of that game's point cards has been
-    flipped again, and not all of the new ones are from its rows, which somebody may be laying out again.
+    flipped again, not too many others are new to it, and not all are from its rows, which may be being laid out again.
     """
     if not seen or seen.gaps or not seen.places.has_two_rows:
         return frozenset()
     flips = frozenset(_flipped(seen.situation.line))
     points = {card for card in flips if card.face.points}
     mixed = not points.isdisjoint(old[-1].holders) and not points <= _in_rows(old).keys()
-    return flips if old[-1].game.over or mixed else frozenset()
+    return flips if old[-1].game.over or (mixed and _odds_of_mixing(old, flips) > _FAIR_CHANCE) else frozenset()
+
+
+def _odds_of_mixing(old: Line, flips: Iterable[Card]) -> float:
+    """How much likelier these flips are from a deck that was mixed again than from what the old game left of it."""
+    left = old[-1].game.centre / old[-1].game.deck
+    points = (card for card in flips if card.face.points)
+    return math.prod((1 - left) / _MISTAKEN_FLIP if card in old[-1].holders else left for card in points)
 
 
 def _in_rows(line: Line) -> Holders:

@@ -81,7 +81,8 @@ def _owner(
             math.exp(-abs(s.since - stay.since) / _SECONDS - apart(s.sticker, stay.sticker) / _WIDTHS) for s in own
         )
         near += _IN_ITS_ROW * math.exp(-places.rows.misfits(stay.spot).get(seat, math.inf) / FITS)
-        near += _OWN_ARM * shoulders.likelihood(seat, stay.sticker.shoulder) if stay.sticker.shoulder else 0
+        if shoulder := stay.sticker.shoulder:
+            near += _OWN_ARM * shoulders.likelihood(seat, shoulder, places.seat_cards)
         if stay in known:
             return near + _HOLDER * (known[stay] == seat)
         return near * (1 if unseen[seat] else _NO_SHORT_TURN)

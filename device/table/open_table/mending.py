@@ -32,6 +32,9 @@ def correct(situation: Situation, played_on: float) -> None:
     for gap in [gap for gap in due if _was_covered(situation, gap)]:
         situation.bury(gap.card, gap.giver, situation.now)
         due.remove(gap)
+    for gap in [gap for gap in due if _only_seemed_carried(situation, gap)]:
+        situation.lose(gap.card)
+        due[due.index(gap)] = gap._replace(taker=NOWHERE)
     turned_up = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
     for gap in [gap for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN or gap.card.face.red]:
         due += _box_the_hidden_one(situation, gap)
@@ -146,6 +149,13 @@ def _was_covered(situation: Situation, gap: Gap) -> bool:
     if alone and any(abs(at - seen.since) < AT_REST for at, _ in situation.stack(gap.card, gap.giver)):
         return True
     return (alone or seen.since - seen.laid_at < PATIENCE) and situation.has_red_top(gap.card, gap.giver)
+
+
+def _only_seemed_carried(situation: Situation, gap: Gap) -> bool:
+    """Whether it was supposed to go along beneath a green, in no legal move. More likely it had left unseen before."""
+    stays = [stay for stay in situation.given.in_rows.get(gap.card, ()) if stay.since <= situation.now]
+    supposed = gap.moved and bool(stays) and stays[-1].sticker.supposed
+    return supposed and not situation.has_red_top(gap.card, gap.taker)
 
 
 def _doubted(situation: Situation, played_on: float) -> set[Gap]:

@@ -90,7 +90,7 @@ def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
     short = _SHORT - _SHORT_AGAIN * min(_HABIT, settled.short_turns)  # as when mash is kept face down
     for way in ways:
         lands = _landings(clue.trace, clue.weight, way.places, game.seats, unseated)
-        by_arm = {seat: way.shoulders.cost(seat, clue.shoulder) for seat in game.seats}
+        by_arm = {seat: way.shoulders.cost(seat, clue.shoulder, way.places.seat_cards) for seat in game.seats}
         lands = [(seat, Landing(cost + by_arm[seat], home)) for seat, (cost, home) in lands]
         counted = clue.again and card not in way.postponed
         if clue.peas:  # a victim who has neither a place nor a seat card is only a guess, so that pea still counts

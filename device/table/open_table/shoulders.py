@@ -17,6 +17,7 @@ from vision.layout import Bump
 _REMEMBERED = 8  # flips of each player
 _SWAY = 8.0  # hundredths of the picture, by which a child leans about or changes hands
 _BY_CHANCE = 0.1  # how alike two shoulders are by mere chance, if equal ones count for 1
+_OWN_CARD, _OTHER_CARD = 0.3, 0.05  # instead, for a seat whose card lies nearest to the shoulder, and for any other
 _STRAY = 0.1  # share of flips that another arm makes, or seems to
 
 
@@ -29,14 +30,18 @@ def likeness(one: complex, other: complex) -> float:
 class Shoulders:
     latest: Mapping[int, tuple[complex, ...]] = field(default_factory=dict)  # by seat, oldest first
 
-    def likelihood(self, seat: int, shoulder: complex) -> float:
-        """That this seat would lay a card from there. It is between 0 and 1."""
-        known = self.latest.get(seat, ())
-        return (_BY_CHANCE + sum(likeness(shoulder, each) for each in known)) / (1 + len(known))
+    def likelihood(self, seat: int, shoulder: complex, seat_cards: Mapping[int, complex]) -> float:
+        """That this seat would lay a card from there, between 0 and 1. Its seat card counts like one more flip."""
+        known, nearest = (
+            self.latest.get(seat, ()),
+            min(seat_cards.values(), key=lambda at: abs(at - shoulder), default=0),
+        )
+        expected = _BY_CHANCE if seat not in seat_cards else _OWN_CARD if seat_cards[seat] == nearest else _OTHER_CARD
+        return (expected + sum(likeness(shoulder, each) for each in known)) / (1 + len(known))
 
-    def cost(self, seat: int, shoulder: complex | None) -> float:
+    def cost(self, seat: int, shoulder: complex | None, seat_cards: Mapping[int, complex]) -> float:
         """Of supposing that this seat made a flip, on the scale of `clues`."""
-        return 0 if shoulder is None else -math.log(self.likelihood(seat, shoulder))
+        return 0 if shoulder is None else -math.log(self.likelihood(seat, shoulder, seat_cards))
 
     def with_flip(self, seat: int, shoulder: complex | None) -> "Shoulders":
         if shoulder is None:

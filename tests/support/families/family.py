@@ -167,12 +167,13 @@ class Family:
             if may_linger and not self._unfinished and self._others(player) and self.does("restless", 0.15):
                 yield from self._fiddle(self.rng.choice(self._others(player)))
             card, due = self.centre.pop(), due - 1
-            at = None if card in table.lying else (yield from table.draw(seat, len(self.centre)))
+            by = self._flipper(player)
+            at = None if card in table.lying else (yield from table.draw(by, len(self.centre)))
             if self.does("held up", 0.4) and card not in table.lying:
-                yield from table.hold(card, seat, table.in_front(card, seat).at, self.rng.uniform(0.5, 2))
+                yield from table.hold(card, by, table.in_front(card, seat).at, self.rng.uniform(0.5, 2))
             if card not in table.lying and (not in_hand or self._shown_anyway(card)):
                 at, laid_out = heap or at, self.does("laid out first")
-                yield from table.put(card, table.in_front(card, seat) if laid_out else table.in_centre(card, at), seat)
+                yield from table.put(card, table.in_front(card, seat) if laid_out else table.in_centre(card, at), by)
                 if not (due % 2 and self.does("both hands")) and not (due and self.does("all at once")):
                     yield from self.pause()
                 else:  # the hand is still on it, so it shows only if it stays face up
@@ -210,6 +211,11 @@ class Family:
             yield from self._keep(player, card)
             yield from self.pause()
         yield from self._sort_into_row(player, waiting[::-1] if heap else waiting, in_hand, may_linger)
+
+    def _flipper(self, player):
+        """The seat whose hand turns over this player's next card."""
+        helped = player.seat == 2 and self.does("youngest helped", 0.5)
+        return 1 if helped or self.does("parent flips") else player.seat
 
     def _shown_anyway(self, card):
         """Whether a card that would never lie face up is shown to the others, in a turn played from the hand."""

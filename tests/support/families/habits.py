@@ -207,6 +207,15 @@ ODD_HABITS = {
     "a gift": "A parent gives a child a card for nothing.",
     "card dropped": "A row's card falls to the floor, and stays there.",
 }
+# With these an arm does not tell whose turn it is. They are not drawn for `odd` either, for the same reason.
+ARM_HABITS = {
+    "one pair of hands": "A parent moves every card, for everybody.",
+    "parent flips": "A parent turns over everybody's cards, and each player places their own.",
+    "youngest helped": "Half of one player's cards are turned over by the player before.",
+    "either hand": "Players reach in with the left hand as often as with the right.",
+    "walking about": "The children get up, and reach in from any side.",
+}
+ALL_HABITS = HABITS | ODD_HABITS | ARM_HABITS
 _EITHER = (
     {"rows aslant", "curved rows", "two lines", "in columns", "row moved in"},
     {"two lines", "packed rows", "closed up", "first free spot"},
@@ -262,8 +271,11 @@ MIXES = {"tidy": set(), "sloppy": _SLOPPY, "tidy, unseen": _UNSEEN, "sloppy, uns
 def habits_of(name, seed):
     """`name` is a habit, several joined by `+`, or one of `MIXES`.
 
-    `mixed` is seven at random, and `odd` is seven of which three are `ODD_HABITS`.
+    `mixed` is seven at random, and `odd` is seven of which three are `ODD_HABITS`. Others may be joined to those.
     """
+    drawn, _, others = name.partition("+")
+    if drawn in ("mixed", "odd") and others:
+        return habits_of(drawn, seed) | habits_of(others, seed)
     if name in ("mixed", "odd"):
         rng, odd = random.Random(f"habits {seed}"), 3 * (name == "odd")
         while True:
@@ -271,6 +283,6 @@ def habits_of(name, seed):
             if all(len(habits & either) < 2 for either in _EITHER):
                 return habits
     habits = frozenset(MIXES.get(name, name.split("+")))
-    if unknown := habits - HABITS.keys() - ODD_HABITS.keys():
+    if unknown := habits - ALL_HABITS.keys():
         raise ValueError(f"no such habit: {', '.join(sorted(unknown))}")
     return habits

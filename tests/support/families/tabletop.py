@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import random
 from dataclasses import replace
 
 from tests.support.families.players import TORN, VALUES, Card
@@ -120,7 +121,12 @@ class Tabletop:
         yield seconds, TableScene(cards, arms, scene.bump, scene.covers, scene.box, scene.light, scene.sun)
 
     def arm(self, seat, hand):
-        return self.chair(seat).spot(10, -14), hand
+        chair, side = self.chair(1 if "one pair of hands" in self._habits else seat), 10
+        if "either hand" in self._habits:
+            side = random.Random(f"hand {self.time // 2}").choice((-18, 18))
+        if "walking about" in self._habits:
+            chair = random.Random(f"{seat} {self.time // 40}").choice([chair, *self.seating.chairs])
+        return chair.spot(side, -14), hand
 
     def reach(self, seat, at):
         shoulder, _ = self.arm(seat, at)

@@ -1,0 +1,41 @@
+"""The arm that turns a card over helps to tell whose flip it is."""
+
+import pytest
+
+from tests.support.scripted_open_table import ANA, CENTRE, LUIS
+from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
+
+
+def after_three_rounds(ana, luis, **options):
+    """Whose arms turn over Ana's cards and Luis's. It is Ana's turn."""
+    table = OpenTable("Ana, Luis", **options)
+    for copy in (1, 3, 5):
+        table.by(ana).flip(ANA, f"g1-0{copy} g2-0{copy} g3-0{copy} g4-0{copy}")
+        table.by(luis).flip(LUIS, " ".join(f"g{value}-0{copy + 1}" for value in (1, 2, 5, 6)))
+    return table
+
+
+def mash_after_a_doubtful_flip(table, ana, doubtful, luis):
+    """Between three flips of Ana's and three of Luis's, mash is turned over and put away face down."""
+    table.by(ana).flip(ANA, "g1-07 g2-07 g3-07")
+    table.by(doubtful).put(CENTRE, "mash-01").lift("mash-01")
+    table.by(luis).flip(LUIS, "g1-08 g2-08 g5-08").by(ana).flip(ANA, "g1-09 g2-09 g3-09 g4-09")
+    return [player.mash for player in table.game.players]
+
+
+@pytest.mark.parametrize(("arm", "mash"), [(ANA, [1, 0]), (LUIS, [0, 1])])
+def test_mash_between_two_short_turns_is_that_of_whoever_turned_it_over(arm, mash):
+    assert mash_after_a_doubtful_flip(after_three_rounds(ANA, LUIS), ANA, arm, LUIS) == mash
+
+
+@pytest.mark.parametrize(("arm", "mash"), [(LUIS, [1, 0]), (ANA, [0, 1])])
+def test_a_restart_remembers_that_two_players_turn_over_each_other_s_cards(tmp_path, arm, mash):
+    table = after_three_rounds(LUIS, ANA, folder=tmp_path).switch_off().switch_on(tmp_path)
+    assert mash_after_a_doubtful_flip(table, LUIS, arm, ANA) == mash
+
+
+@pytest.mark.parametrize(("ana", "luis"), [(ANA, ANA), (LUIS, LUIS), (LUIS, ANA)])
+def test_a_flip_is_that_of_the_place_where_it_lands_whoever_turned_it_over(ana, luis):
+    table = after_three_rounds(ana, luis)
+    assert (table.row(ANA), table.row(LUIS)) == ("ggg,ggg,ggg,ggg,,", "ggg,ggg,,,ggg,ggg")
+    assert "undo" not in table.log[table.log.index("flip g1-03") :]  # from the second round on
