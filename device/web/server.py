@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from copy import copy
-from threading import Event, Thread
+from threading import Thread
 from typing import Any, cast
 
 from flask import Flask
@@ -48,21 +48,13 @@ class Server:
         self._server = cast(Any, server)
         self._server.channel_class = _channel(app.config["ROOM"])
         self.port = int(self._server.effective_port)
-        self._closing = Event()
-        self._thread = Thread(target=self._serve, daemon=True)
+        self._thread = Thread(target=self._server.run, daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        """The sockets are closed here, since the server's thread might close the pipe that is about to wake it."""
         self._server.task_dispatcher.shutdown(timeout=_LAST_ANSWERS)  # threads still at work end by themselves
-        self._closing.set()
-        self._server.pull_trigger()
+        self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._server._map))
         self._thread.join(2)
-        wasyncore.close_all(self._server._map)
-
-    def _serve(self) -> None:
-        while not self._closing.is_set():
-            wasyncore.loop(self._server.adj.asyncore_loop_timeout, map=self._server._map, count=1)
 
 
 def _channel(room: Room) -> type[HTTPChannel]:
