@@ -99,17 +99,11 @@ class Timeline:
         return self if same else replace(self, steps=tuple(map(renamed, self.steps)))
 
     def lines_since(self, earlier: "Timeline") -> list[str]:
-        """The lines that bring an earlier moment's record up to this one."""
-        undone, made = differing_moves(earlier.line, self.line)
-        return ["undo"] * len(undone) + [str(move) for move in made]
-
-
-def differing_moves(one: Line, other: Line) -> tuple[list[Move], list[Move]]:
-    """Each line's moves from where their records part. Where a sticker was located is in no record."""
-    shared = common(one, other)
-    first, second = _moves(one[shared:]), _moves(other[shared:])
-    same = len(list(takewhile(bool, map(eq, first, second))))
-    return first[same:], second[same:]
+        """The lines that bring an earlier moment's record up to this one. Where a sticker was located is in none."""
+        shared = common(earlier.line, self.line)
+        old, new = _moves(earlier.line[shared:]), _moves(self.line[shared:])
+        same = len(list(takewhile(bool, map(eq, old, new))))
+        return ["undo"] * len(old[same:]) + [str(move) for move in new[same:]]
 
 
 def common(one: Line, other: Line) -> int:

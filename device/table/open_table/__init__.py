@@ -5,7 +5,7 @@ In the order in which to read them:
 1. `stays` are what is seen, and `places` tell whose a spot is. `learning` adds to those, and reviews them.
 2. `mixing` drops what came before the game, `chairs` notices players who change them, and `uncovering` follows the tops
    of a series. `new_cards` and `leftovers` list what may be flips, `clues` weighs them, and `sharing` shares them out
-   into turns, in the family's `order`.
+   into turns, in the family's `order`. `shoulders` tells it whose arm has turned a card over.
 3. `seats` and `moments` tell all that by seats instead of spots. `following` takes a `situation` through the moments,
    with `trading` for the legal moves and `mending` for what they leave. `series`, `blind_spells`,
    `house_rule`, `closing_time` and `counting_mash` advise it.

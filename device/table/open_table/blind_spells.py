@@ -25,14 +25,14 @@ _MOST_SERIES = 2  # in one spell
 # Costs. Their sizes were tuned on simulated blind spells, but not on those that the benchmark plays.
 _VANISHED = 5.5  # a card has left play, and no series took it
 _BURIED = 1.5  # instead, if it may lie under a new top
-_HIDDEN, _EACH_HIDDEN = 3.7, 0.4  # something hides a row's missing stacks; and more for each of their cards
+_HIDDEN, _EACH_HIDDEN = 3.0, 0.3  # something hides a row's missing stacks; and more for each of their cards
 _ALSO_CHANGED = 1.5  # more, for each other stack of that row that has changed
 _SERIES = 1.1  # the first of the player who had the turn
-_SECOND_SERIES = 3.2
+_SECOND_SERIES = 2.8
 _OTHERS_SERIES = 4.0
 _NO_TRACE, _SAME_TOP = 1.5, 0.6  # a series has left its whole row as it was; and for each such stack
 _NOT_DUE = 3.0  # a player had the turn who was not due
-_UNSEEN_BONUS = 0.5  # there were more flips than due
+_UNSEEN_BONUS = 1.6  # there were more flips than due
 _MORE, _FEWER = 1.3, 0.6  # for each flip more than due, and each fewer
 _ROBBED = 2.3  # another player's row has lost the worth of one card
 _WRONG_SUM = 4.8  # it differs in any other way

@@ -13,7 +13,6 @@ from device.table.open_table.afterwards import only_sweeping_empties, shows_rows
 from device.table.open_table.hindsight import Hindsight, settled_at
 from device.table.open_table.places import Places, Spot
 from device.table.open_table.settled import STAYS_AWAY, Circumstances, Settled
-from device.table.open_table.shoulders import Shoulders
 from device.table.open_table.stays import Stay, Stays, after_restart, bump_since, with_layout
 from rules.cards import Card
 from vision.layout import Layout, Sticker
@@ -38,7 +37,6 @@ class SavedTable:
     corrected_at: tuple[tuple[tuple[int, int], float], ...]
     at: float
     blind_ends: tuple[float, ...] = ()
-    shoulders: tuple[tuple[int, tuple[complex, ...]], ...] = ()
 
 
 SAVED_KINDS = (SavedTable, Stay, Sticker, Located)
@@ -67,7 +65,6 @@ class Memory:
             Places({seat: frozenset(Spot(*spot) for spot in place) for seat, place in saved.spots}),
             {card: Whereabouts(seen[0], Sight(seen[1]), *seen[2:5]) for card, seen in saved.whereabouts},
             saved.flips_done,
-            Shoulders(dict(saved.shoulders)),
         )
         given = Circumstances(
             saved.at, undone_at=saved.undone_at, corrected_at=dict(saved.corrected_at), blind_ends=saved.blind_ends
@@ -89,7 +86,6 @@ class Memory:
             tuple(given.corrected_at.items()),
             given.now,
             given.blind_ends,
-            tuple(settled.shoulders.latest.items()),
         )
 
     def time(self, now: float) -> float:
@@ -111,7 +107,7 @@ class Memory:
             if self.restarted:
                 bump = bump_since(settled.stays, layout)
                 stays, places = after_restart(settled.stays, layout, bump), settled.places.bumped(bump)
-                settled = replace(settled, stays=stays, places=places, shoulders=settled.shoulders.bumped(bump))
+                settled = replace(settled, stays=stays, places=places)
             packed_away = only_sweeping_empties(line) and not shows_rows(layout)  # no play that went unseen leaves that
             ends = self.given.blind_ends if packed_away else (*self.given.blind_ends, at)[-_BLIND_SPELLS:]
             given = replace(self.given, blind_ends=ends)

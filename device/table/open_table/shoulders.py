@@ -2,7 +2,8 @@
 
 The camera notes the shoulder from which each card was laid, if it saw the arm. A flip is likelier to be a player's the
 more of that player's latest flips came from about there. So no seat is tied to a side of the table, and if a parent
-turns the cards over for everybody, an arm says the same of every seat, which is nothing.
+turns the cards over for everybody, an arm says the same of every seat, which is nothing. One round is
+enough to learn the arms, so they are not saved with the game.
 
 For example, Ana's turn has three flips from the near edge. Then mash is turned over from the far edge, where Luis's
 flips have come from, and is put away face down. It opens his turn, although hers is a flip short.
@@ -11,8 +12,6 @@ flips have come from, and is put away face down. It opens his turn, although her
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-
-from vision.layout import Bump
 
 _REMEMBERED = 8  # flips of each player
 _SWAY = 8.0  # hundredths of the picture, by which a child leans about or changes hands
@@ -32,10 +31,8 @@ class Shoulders:
 
     def likelihood(self, seat: int, shoulder: complex, seat_cards: Mapping[int, complex]) -> float:
         """That this seat would lay a card from there, between 0 and 1. Its seat card counts like one more flip."""
-        known, nearest = (
-            self.latest.get(seat, ()),
-            min(seat_cards.values(), key=lambda at: abs(at - shoulder), default=0),
-        )
+        known = self.latest.get(seat, ())
+        nearest = min(seat_cards.values(), key=lambda at: abs(at - shoulder), default=0)
         expected = _BY_CHANCE if seat not in seat_cards else _OWN_CARD if seat_cards[seat] == nearest else _OTHER_CARD
         return (expected + sum(likeness(shoulder, each) for each in known)) / (1 + len(known))
 
@@ -47,6 +44,3 @@ class Shoulders:
         if shoulder is None:
             return self
         return Shoulders({**self.latest, seat: (*self.latest.get(seat, ()), shoulder)[-_REMEMBERED:]})
-
-    def bumped(self, bump: Bump) -> "Shoulders":
-        return Shoulders({seat: tuple(map(bump.of, known)) for seat, known in self.latest.items()})

@@ -28,10 +28,10 @@ def test_mash_between_two_short_turns_is_that_of_whoever_turned_it_over(arm, mas
     assert mash_after_a_doubtful_flip(after_three_rounds(ANA, LUIS), ANA, arm, LUIS) == mash
 
 
-@pytest.mark.parametrize(("arm", "mash"), [(LUIS, [1, 0]), (ANA, [0, 1])])
-def test_a_restart_remembers_that_two_players_turn_over_each_other_s_cards(tmp_path, arm, mash):
-    table = after_three_rounds(LUIS, ANA, folder=tmp_path).switch_off().switch_on(tmp_path)
-    assert mash_after_a_doubtful_flip(table, LUIS, arm, ANA) == mash
+@pytest.mark.parametrize(("arm", "mash"), [(ANA, [1, 0]), (LUIS, [0, 1])])
+def test_the_arms_still_tell_after_a_restart(tmp_path, arm, mash):
+    table = after_three_rounds(ANA, LUIS, folder=tmp_path).switch_off().switch_on(tmp_path)
+    assert mash_after_a_doubtful_flip(table, ANA, arm, LUIS) == mash
 
 
 @pytest.mark.parametrize(("ana", "luis"), [(ANA, ANA), (LUIS, LUIS), (LUIS, ANA)])
