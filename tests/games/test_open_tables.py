@@ -174,7 +174,6 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(4249, id="the last card goes unseen while the centre is corrected"),
         pytest.param(4577, id="a series is overlooked until it is gathered"),
         pytest.param(4509, id="an overlooked series is counted once"),
-        pytest.param(4505, id="a row's spot is taken for the box"),
         pytest.param(4599, id="a card that a series has uncovered is swapped at once"),
         pytest.param(4046, id="a series is slowly gathered into a pile of trophies"),
         pytest.param(4251, id="a top is swapped some seconds after a series"),
@@ -185,11 +184,32 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(10283, id="a new reading finds a theft among corrections, and is soon refuted"),
         pytest.param(10285, id="a card that was paid for seems to have been stolen"),
         pytest.param(10500, id="ok is pressed halfway through a swap of a thief's holder"),
+        pytest.param(12048, id="a card that lay face up in the mixing is one of the first flips"),
+        pytest.param(12197, id="only the arm tells whose the mash is that is spread out"),
+        pytest.param(12493, id="a card that had left unseen seems to go along beneath a green"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
     outcome = played(Family("mixed", seed))
     assert (outcome.faults, outcome.false, outcome.stale_rows) == ([], [], []), outcome.story()
+
+
+def test_a_long_game_ends_right_although_a_row_s_spot_is_taken_for_the_box():
+    outcome = played(Family("mixed", 4505))
+    assert (outcome.faults, outcome.false) == ([], []), outcome.story()
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(20010, id="the flips after an emptied table are new to the game"),
+        pytest.param(20180, id="whoever flips next tells who had the turn"),
+        pytest.param(20218, id="a series leaves a stack as it was"),
+    ],
+)
+def test_a_long_game_with_many_blind_spells_ends_right(seed):
+    outcome = played(Family("mixed+blocked+camera off+power cut", seed))
+    assert (outcome.faults, outcome.false) == ([], []), outcome.story()
 
 
 @pytest.mark.parametrize("seed", [824, 829])

@@ -35,7 +35,6 @@ from rules.cards import VALUES, Card
 from rules.moves import Flip
 
 OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
-_CLOSE = 2.0  # on the scale of `clues`
 _GATHERED = 2  # cards that must have left a row, for its series to count as being gathered up
 _JUST_BEFORE = 4.0  # seconds; a stay that ended so lately tells what a new card is
 
@@ -124,7 +123,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
 
     clues = [clue(cards, n, start, given, last.places, last.situation.peas) for n in range(len(cards))]
     share = partial(with_card, settled=start)
-    ways, (cheapest, *rivals) = _resumed(last.ways, clues, [first_way(start)], share)
+    ways, (cheapest, *_) = _resumed(last.ways, clues, [first_way(start)], share)
     shares = dealt(cheapest, cards)
     places = learning.with_unmoved(cheapest.places, shares, start.stays)
     places = learning.with_strays(places, start.stays, start.line[-1], ending)
@@ -135,9 +134,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     followed, latest = _resumed(last.followed, script, first, partial(following.after, given=given))
     spread_at = counting_mash.spread_by_all_at(latest.game, counted_out)
     seen = Hindsight(settled, replace(latest, given=given), places, ways, followed, spread_at)
-    first_seats = cheapest.seats[: 1 - OPEN_TURNS]
-    disputed = any(way.cost < cheapest.cost + _CLOSE and way.seats[: len(first_seats)] != first_seats for way in rivals)
-    return _settling(seen, in_play, shares, disputed)
+    return _settling(seen, in_play, shares)
 
 
 def settled_at(start: Settled, situation: Situation, at: float, flips_done: bool = False) -> Settled:
@@ -181,17 +178,13 @@ def _resumed(
     return grown, state
 
 
-def _settling(hindsight: Hindsight, start: Settled, shares: Sequence[Share], disputed: bool) -> Hindsight:
-    """Settle all but the last turns.
-
-    Until every player has a place, it may still turn out whose each is. They are `disputed` while another way to share
-    the flips out costs hardly more, and gives the first turns to other players.
-    """
+def _settling(hindsight: Hindsight, start: Settled, shares: Sequence[Share]) -> Hindsight:
+    """Settle all but the last turns. Until every player has a place, it may still turn out whose each is."""
     followed, seats = hindsight.followed, start.line[-1].game.seats
     opens = [n for n, (moment, _) in enumerate(followed) if n and moment.flipped and moment.flipped[0].opens]
     known = {*start.places.spots, *(share.seat for share in shares[:-1] if any(home for _, home in share.flips))}
     unknown = not set(seats) <= known and len(opens) < 2 * len(seats)
-    if len(opens) < OPEN_TURNS or unknown or (disputed and len(opens) < 3 * len(seats)):
+    if len(opens) < OPEN_TURNS or unknown:
         return hindsight
     n = opens[-OPEN_TURNS]
     settled = settled_at(start, followed[n - 1][1], followed[n][0].at, flips_done=True)

@@ -214,9 +214,8 @@ class OpenTable(Table):
         return Saved(self.timeline, self.memory.saved(self.line))
 
     def worth_saving(self, before: Table) -> bool:
-        """A move, or the first look after a blind spell. Anything else is found by comparing, after a restart."""
-        sees_again = isinstance(before, OpenTable) and self.memory.given.blind_ends != before.memory.given.blind_ends
-        return sees_again or self.timeline is not before.timeline
+        """Whatever else has moved since is found by comparing, after a restart."""
+        return self.timeline is not before.timeline
 
     def _at(self, at: float) -> "OpenTable":
         """With the circumstances of this moment."""

@@ -1,7 +1,7 @@
 """Lines, holders, the timeline and the news, without a camera."""
 
 from device.table.account import news, turns
-from device.table.account.holders import possible_holders
+from device.table.account.holders import Located, possible_holders
 from device.table.account.line import extend, this_turn
 from device.table.account.timeline import Timeline
 from rules import record
@@ -35,6 +35,13 @@ def test_a_line_that_is_only_shorter_can_be_undone_too():
     timeline = timeline_of("flip g1 g2 g3")
     shorter = timeline.amended(timeline.line[:-1])
     assert (shorter.line, shorter.undo().line) == (timeline.line[:-1], timeline.line)
+
+
+def test_a_record_takes_nothing_back_for_a_sticker_that_is_only_located_anew():
+    old = timeline_of("flip g1-01 g2-01 g3-01")
+    located = extend(old.line[:2], Located(parse_card("g1-01"), 1), *old.moves()[1:])
+    assert old.amended(located).lines_since(old) == []
+    assert old.amended(located[:-1]).lines_since(old) == ["undo"]
 
 
 def test_a_repair_tells_only_of_the_turn_that_it_ends_in():

@@ -195,6 +195,12 @@ def test_children_who_sweep_their_rows_away_and_flip_on_are_still_in_the_same_ga
     assert (rows(table), table.game.player(EVA).mash) == ([",,,g,g,", "g,,g,g,,g", ",,g,g,g,g"], 1)
 
 
+def test_one_old_card_among_many_new_flips_on_a_swept_table_is_no_new_game():
+    table = swept_halfway(deck=30).flip(LUIS, "g1-07 g3-07 g4-07 g6-02").flip(EVA, "g3-08 g4-08 g5-08 g6-08")
+    table.flip(ANA, "g4-09 g5-09 g6-09 g3-09")
+    assert (table.moves()[0], table.game.player(EVA).mash) == ("flip g1-01", 1)
+
+
 def test_the_next_game_may_have_begun_before_the_companion_is_switched_on(tmp_path):
     table = swept_after_a_game(folder=tmp_path).switch_off().put(ANA, "g2-07 g4-07 g6-07 mash-07").switch_on(tmp_path)
     table.flip(LUIS, "g1-08 g3-08 g5-08 r5-02")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.scripted_open_table import ANA, CENTRE, LUIS
+from tests.support.scripted_open_table import ANA, CENTRE, EVA, LUIS, midgame
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
 
 
@@ -39,3 +39,9 @@ def test_a_flip_is_that_of_the_place_where_it_lands_whoever_turned_it_over(ana, 
     table = after_three_rounds(ana, luis)
     assert (table.row(ANA), table.row(LUIS)) == ("ggg,ggg,ggg,ggg,,", "ggg,ggg,,,ggg,ggg")
     assert "undo" not in table.log[table.log.index("flip g1-03") :]  # from the second round on
+
+
+@pytest.mark.parametrize(("arm", "turns_to_miss"), [(ANA, [0, 0, 1]), (LUIS, [0, 1, 0])])
+def test_a_pea_gets_another_victim_only_if_whoever_played_it_moves_it_on(arm, turns_to_miss):
+    table = midgame().by(ANA).put(LUIS, "badluck-01").by(arm).put(EVA, "badluck-01").wait(3)
+    assert [player.turns_to_miss for player in table.game.players] == turns_to_miss
