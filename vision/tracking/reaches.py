@@ -15,7 +15,7 @@ from vision.tracking.thumbnails import RIM, THUMB
 JUST_BEFORE = 1.2  # seconds, within which a sticker is read after the hand has left it
 # Widths of a code.
 _AT_HAND = 5.0  # from the fingertips to the sticker of the card that they lay
-_OUT_OF_VIEW = 6.0  # from where an arm comes into view to its shoulder
+_TO_SHOULDER = 6.0  # from where an arm comes into view to its shoulder
 # Shares of the picture's width.
 _ONE_ARM = 0.2  # a blob that touches more of the edge is several arms, or a body
 _FOREARM = 0.12  # a shorter blob that does not touch the edge shows no direction
@@ -30,7 +30,10 @@ class Reach(NamedTuple):
 
 
 def reach_of(arm: Picture, time: float) -> Reach | None:
-    """`arm` is a thumbnail's mask of booleans. It comes into view where it is nearest to the picture's edge."""
+    """`arm` is a thumbnail's mask of booleans. It comes into view where it is nearest to the picture's edge.
+
+    None if it is too wide or too short to show a direction.
+    """
     (height, width), (down, across) = arm.shape, np.nonzero(arm)
     points, margins = across + 1j * down, np.minimum.reduce([across, down, width - 1 - across, height - 1 - down])
     outermost = points[margins <= margins.min() + 1]
@@ -42,10 +45,10 @@ def reach_of(arm: Picture, time: float) -> Reach | None:
 
 
 def shoulder_behind(sticker: Quad, reaches: Iterable[Reach]) -> complex | None:
-    """That of the arm whose hand came nearest to this sticker, if any was at it."""
+    """The pixel of the shoulder whose hand came nearest to this sticker, if any hand was at it."""
     spot = complex(*sticker.centre)
     nearest = min(reaches, key=lambda reach: abs(reach.hand - spot), default=None)
     if not nearest or abs(nearest.hand - spot) > _AT_HAND * sticker.side:
         return None
     back = nearest.entry - nearest.hand
-    return nearest.entry + back / max(1, abs(back)) * _OUT_OF_VIEW * sticker.side
+    return nearest.entry + back / max(1, abs(back)) * _TO_SHOULDER * sticker.side

@@ -22,8 +22,8 @@ from vision.layout import Layout
 
 _SHARE_BACK = 0.7  # of the stacks, and of the cards that lie there; a turn may have gone by unseen
 _SEVERAL = 3  # cards
-_NO_MERE_CHANCE, _FAIR_CHANCE = 0.01, 0.1  # odds that the deck has been mixed
-_MISTAKEN_FLIP = 0.05  # chance that a card of the old game seems flipped although it was not, as when it had lain on
+_UNMIXED_BELOW, _MIXED_ABOVE = 0.01, 0.1  # see `_odds_of_mixing`
+_MISTAKEN_FLIP = 0.05  # chance that a card of the old game seems flipped although it has only stayed on the table
 
 
 def revised(ended: Line, seen: Hindsight, now: float) -> Line:
@@ -41,11 +41,11 @@ def revised(ended: Line, seen: Hindsight, now: float) -> Line:
 
 
 def shows_rows(layout: Layout) -> bool:
-    """A single card may have been overlooked by whoever swept up."""
+    """Whether two or more point cards show. A single one may have been overlooked by whoever swept up."""
     return sum(sticker.card.face.points > 0 for sticker in layout.stickers) > 1
 
 
-def only_sweeping_empties(line: Line) -> bool:
+def too_full_for_a_series(line: Line) -> bool:
     """Whether the rows hold several more cards than one series could have taken unseen.
 
     In the first turns they never do, since those may be no play at all. If they are swept up, `mixing` forgets them.
@@ -71,18 +71,18 @@ def rows_lie_there(line: Line, layout: Layout, places: Places) -> bool:
 def old_game_resumes(old: Line, rows_are_back: bool, since: Line) -> bool:
     """Whether a game that was swept up goes on after all. `since` is the play that has been read after the sweeping.
 
-    It does if its rows are back, unless its last card had been flipped. An unfinished one also does if a series has
-    turned out to have emptied the table, or if too many flips are new to it for the deck to have been mixed.
+    It does if its rows are back, unless its last card had been flipped. An unfinished one also does if a series
+    could have emptied the table, or if too many flips are new to it for the deck to have been mixed.
     """
     game = old[-1].game
     if game.over:
         ended_with_cards_left = old[-2].move == FixTable("centre", 0)
         return rows_are_back and ended_with_cards_left
-    return rows_are_back or _odds_of_mixing(old, _flipped(since)) < _NO_MERE_CHANCE or not only_sweeping_empties(old)
+    return rows_are_back or _odds_of_mixing(old, _flipped(since)) < _UNMIXED_BELOW or not too_full_for_a_series(old)
 
 
 def flips_of_next_game(old: Line, seen: Hindsight | None) -> frozenset[Card]:
-    """Empty until two players have rows.
+    """The flips that show that a new game has begun. There are none until two players have rows.
 
     After an unfinished game the deck must also be seen to have been mixed: one of that game's point cards has been
     flipped again, not too many others are new to it, and not all are from its rows, which may be being laid out again.
@@ -92,7 +92,7 @@ def flips_of_next_game(old: Line, seen: Hindsight | None) -> frozenset[Card]:
     flips = frozenset(_flipped(seen.situation.line))
     points = {card for card in flips if card.face.points}
     mixed = not points.isdisjoint(old[-1].holders) and not points <= _in_rows(old).keys()
-    return flips if old[-1].game.over or (mixed and _odds_of_mixing(old, flips) > _FAIR_CHANCE) else frozenset()
+    return flips if old[-1].game.over or (mixed and _odds_of_mixing(old, flips) > _MIXED_ABOVE) else frozenset()
 
 
 def _odds_of_mixing(old: Line, flips: Iterable[Card]) -> float:

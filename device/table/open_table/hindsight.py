@@ -151,7 +151,8 @@ def _with_shoulders_of_flips(start: Settled, line: Line) -> Shoulders:
     shoulders, turned_over = start.shoulders, {stay.card: stay.sticker.shoulder for stay in start.stays if stay.first}
     for position in line[common(start.line, line) :]:
         if isinstance(position.move, Flip):
-            shoulders = shoulders.with_flip(position.game.turn, turned_over.get(position.move.card))
+            shoulder = turned_over.get(position.move.card)
+            shoulders = shoulders.with_flip(position.game.turn, shoulder, start.places.seat_cards)
     return shoulders
 
 

@@ -9,7 +9,7 @@ from device.table.account.holders import Change, Located
 from device.table.account.line import Line, extend
 from device.table.account.timeline import common
 from device.table.comparison.gaps import Sight, Whereabouts
-from device.table.open_table.afterwards import only_sweeping_empties, shows_rows
+from device.table.open_table.afterwards import shows_rows, too_full_for_a_series
 from device.table.open_table.hindsight import Hindsight, settled_at
 from device.table.open_table.places import Places, Spot
 from device.table.open_table.settled import STAYS_AWAY, Circumstances, Settled
@@ -108,7 +108,7 @@ class Memory:
                 bump = bump_since(settled.stays, layout)
                 stays, places = after_restart(settled.stays, layout, bump), settled.places.bumped(bump)
                 settled = replace(settled, stays=stays, places=places)
-            packed_away = only_sweeping_empties(line) and not shows_rows(layout)  # no play that went unseen leaves that
+            packed_away = too_full_for_a_series(line) and not shows_rows(layout)  # no play that went unseen leaves that
             ends = self.given.blind_ends if packed_away else (*self.given.blind_ends, at)[-_BLIND_SPELLS:]
             given = replace(self.given, blind_ends=ends)
             memory = replace(self, given=given, sees_since=None, restarted=False)

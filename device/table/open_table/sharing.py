@@ -143,7 +143,7 @@ def _learning(way: Way, clue: Clue) -> Way:
     trace, (nth, _, seat, home) = clue.trace, way.flips[-1] if way.flips else (-1, 0, 0, None)
     if nth != clue.nth:
         return way
-    way = way._replace(shoulders=way.shoulders.with_flip(seat, clue.shoulder))
+    way = way._replace(shoulders=way.shoulders.with_flip(seat, clue.shoulder, way.places.seat_cards))
     if home is None or trace.card.face is Face.THIEF or not trace.rested(len(trace.spots) - 1):
         return way
     if way.places.has_row(seat) and (not trace.rested(home) or way.places.misfits(trace.spots[home])[seat] < FITS / 2):

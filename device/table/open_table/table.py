@@ -237,7 +237,7 @@ class OpenTable(Table):
             swept = self.game.over and not self.hindsight and not self._rows_lie_there
         else:
             played = not self.behind and self.hindsight is not None and self.hindsight.places.has_two_rows
-            swept = self.game.over or (played and afterwards.only_sweeping_empties(self.line))
+            swept = self.game.over or (played and afterwards.too_full_for_a_series(self.line))
         return replace(self, next_game=self.begun(Timeline.of(self.line[0].game))) if swept else self
 
     def _caught_up(self, at: float) -> "OpenTable":

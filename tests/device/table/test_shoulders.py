@@ -2,8 +2,11 @@
 
 import pytest
 
+from device.table.open_table.shoulders import Shoulders
 from tests.support.scripted_open_table import ANA, CENTRE, EVA, LUIS, midgame
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
+
+NEAR, FAR = 50 + 70j, 50 - 15j
 
 
 def after_three_rounds(ana, luis, **options):
@@ -45,3 +48,27 @@ def test_a_flip_is_that_of_the_place_where_it_lands_whoever_turned_it_over(ana, 
 def test_a_pea_gets_another_victim_only_if_whoever_played_it_moves_it_on(arm, turns_to_miss):
     table = midgame().by(ANA).put(LUIS, "badluck-01").by(arm).put(EVA, "badluck-01").wait(3)
     assert [player.turns_to_miss for player in table.game.players] == turns_to_miss
+
+
+def preference_for_luis(turns):
+    """Each turn is the shoulders of its flips. Then a card is laid from Luis's side."""
+    shoulders = Shoulders()
+    for n, turn in enumerate(turns):
+        for shoulder in turn:
+            shoulders = shoulders.with_flip((ANA, LUIS)[n % 2], shoulder, {})
+    return shoulders.cost(ANA, FAR, {}) - shoulders.cost(LUIS, FAR, {})
+
+
+def test_arms_count_for_much_when_each_player_keeps_to_one_side():
+    assert preference_for_luis([[NEAR] * 4, [FAR] * 4] * 5) > 2
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        pytest.param([[NEAR] * 4, [NEAR] * 3 + [FAR]] * 5, id="a parent flips, and Luis's arm shows now and then"),
+        pytest.param([[side] * 4 for side in (NEAR, FAR, FAR, NEAR, FAR, NEAR, NEAR, FAR)], id="they walk about"),
+    ],
+)
+def test_arms_count_for_little_when_they_have_not_foretold_who_opens_a_turn(turns):
+    assert abs(preference_for_luis([*turns, [NEAR] * 4, [NEAR, FAR, FAR, FAR]])) < 0.5
