@@ -84,15 +84,23 @@ def old_game_resumes(old: Line, rows_are_back: bool, since: Line) -> bool:
 def flips_of_next_game(old: Line, seen: Hindsight | None) -> frozenset[Card]:
     """The flips that show that a new game has begun. There are none until two players have rows.
 
-    After an unfinished game the deck must also be seen to have been mixed: one of that game's point cards has been
-    flipped again, not too many others are new to it, and not all are from its rows, which may be being laid out again.
+    After an unfinished game the deck must also be seen to have been mixed.
     """
     if not seen or seen.gaps or not seen.places.has_two_rows:
         return frozenset()
     flips = frozenset(_flipped(seen.situation.line))
+    return flips if old[-1].game.over or _deck_was_mixed(old, flips) else frozenset()
+
+
+def _deck_was_mixed(old: Line, flips: frozenset[Card]) -> bool:
+    """One of the old game's point cards has been flipped again, and not too many others are new to it.
+
+    Cards from its rows alone prove nothing, since somebody may be laying those out again.
+    """
     points = {card for card in flips if card.face.points}
-    mixed = not points.isdisjoint(old[-1].holders) and not points <= _in_rows(old).keys()
-    return flips if old[-1].game.over or (mixed and _odds_of_mixing(old, flips) > _MIXED_ABOVE) else frozenset()
+    if points.isdisjoint(old[-1].holders) or points <= _in_rows(old).keys():
+        return False
+    return _odds_of_mixing(old, points) > _MIXED_ABOVE
 
 
 def _odds_of_mixing(old: Line, flips: Iterable[Card]) -> float:

@@ -8,7 +8,7 @@ flips have come from, and is put away face down. It opens his turn, although her
 
 In some families an arm says nothing: a parent turns the cards over for everybody, or the children walk about. So arms
 are trusted only as far as a player's own flips have foretold the shoulder that opens a turn clearly better than
-everybody's flips have. One round is enough to learn all this, so it is not saved with the game.
+everybody's flips have. None of this is saved with the game; after a restart it is learnt anew.
 """
 
 import math

@@ -207,7 +207,7 @@ ODD_HABITS = {
     "a gift": "A parent gives a child a card for nothing.",
     "card dropped": "A row's card falls to the floor, and stays there.",
 }
-# With these an arm does not tell whose turn it is. They are not drawn for `odd` either, for the same reason.
+# With these an arm does not tell whose turn it is. They are drawn for no mix, so that each seed stays the same game.
 ARM_HABITS = {
     "one pair of hands": "A parent moves every card, for everybody.",
     "parent flips": "A parent turns over everybody's cards, and each player places their own.",
