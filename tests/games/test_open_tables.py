@@ -187,6 +187,7 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(12048, id="a card that lay face up in the mixing is one of the first flips"),
         pytest.param(12197, id="only the arm tells whose the mash is that is spread out"),
         pytest.param(12493, id="a card that had left unseen seems to go along beneath a green"),
+        pytest.param(12643, id="a card is laid on the stack in which its twin is buried"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):

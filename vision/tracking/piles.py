@@ -166,8 +166,11 @@ class Piles:
                 seen[text] = found[0]
                 continue
             names = [text, self._spares[text]]
-            for name in names[:]:  # each keeps its name where it rests
+            in_hand = any(self._is_in_hand(name, time) for name in names)
+            for name in sorted(names, key=self._is_buried):  # each keeps its name where it rests
                 rest = self._cards.get(name)
+                if rest and rest.buried and in_hand and rest.covered_by[-1].read_at > time - HIDDEN:
+                    continue  # its twin has been laid on its stack
                 if rest and (quad := next((quad for quad in found if near(rest.quad, quad, ON_TOP)), None)):
                     seen[name] = quad
                     found.remove(quad)
@@ -184,6 +187,12 @@ class Piles:
         top = rest.covered_by[-1]
         untouched = _UNTOUCHED if top.moved else IN_THE_HAND  # a top that is new may only have been uncovered
         return max(rest.read_at, top.since, top.touched_at) < time - untouched and top.read_at > time - HIDDEN
+
+    def _is_buried(self, text: str) -> bool:
+        return text in self._cards and self._cards[text].buried
+
+    def _is_in_hand(self, text: str, time: float) -> bool:
+        return text not in self._cards and text in self._last and time - self._last[text].read_at < IN_THE_HAND
 
     def _was_lifted(self, rest: Rest, surface: Surface) -> bool:
         return not rest.covered_by and (surface.touched(rest.quad) or surface.vacant(rest.quad))
