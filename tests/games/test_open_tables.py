@@ -188,6 +188,8 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(12197, id="only the arm tells whose the mash is that is spread out"),
         pytest.param(12493, id="a card that had left unseen seems to go along beneath a green"),
         pytest.param(12643, id="a card is laid on the stack in which its twin is buried"),
+        pytest.param(12930, id="four cards turn up at once while the others are stirred"),
+        pytest.param(12306, id="the last mixed cards are turned down during the first turn"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):

@@ -5,7 +5,7 @@ example, nine cards show at once in the centre, are stirred, and are turned down
 all stays up to then are forgotten, and the next card that shows is the first flip.
 """
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import replace
 
 from device.table.comparison.gaps import NEVER
@@ -36,19 +36,27 @@ def after_mixing(settled: Settled, given: Circumstances, won: bool) -> Settled:
     flipped = {stay.card for stay in points if stay.first and stay.since >= begins}  # perhaps after it was mixed
     if (end := _end_of_mixing(stays, gone, old - flipped, won)) > NEVER:
         stays = _anew([stay for stay in stays if stay.since > end or (stay.lasts and stay.since >= begins)])
-    elif 2 * cleared > len(old) + by_a_series:
+    elif 2 * cleared > len(old) + by_a_series or _went_before_play(stays, old, begins):
         stays = _anew([stay for stay in stays if stay.since >= begins])
     return replace(settled, stays=stays, since=begins)
 
 
+def _went_before_play(stays: Stays, old: Collection[Card], begins: float) -> bool:
+    """Whether most of the old point cards had gone by the end of the first turn's flips."""
+    flips = [stay.since for stay in stays if stay.first and stay.since >= begins][FLIPS - 1 : FLIPS]
+    lying = {stay.card for stay in stays for at in flips if stay.card in old and stay.since <= at < stay.until}
+    return bool(flips) and len(old) > FLIPS and 2 * len(lying) < len(old)
+
+
 def _after_stirring(stays: Sequence[Stay], begins: float) -> float:
-    """Play begins after the last time that more cards showed at once than a turn has, or that those were stirred."""
+    """Play begins after the last time that more cards showed at once than a turn has, or that they were stirred."""
     there = {stay.card for stay in stays if stay.since < begins}
     few = there if len(there) <= FLIPS else set()  # too few to be rows, so they count each time that they are laid
     shown = _bursts([stay.since for stay in stays if stay.first or stay.card in few], FLIPS + 1, AT_ONCE)
     begins = max([begins, *(at + 0.01 for at in shown)])
     old = {stay.card for stay in stays if stay.since < begins}
-    moves = [stay.since for stay in stays if stay.card in old and stay.since >= begins and len(old) > FLIPS]
+    later = (stay for stay in stays if stay.since >= begins and len(old) > FLIPS)
+    moves = [stay.since for stay in later if stay.first or stay.card in old]
     return max([begins, *(at + AT_ONCE for at in _bursts(moves, _SEVERAL, _STIRRED))])
 
 
