@@ -190,6 +190,9 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(12643, id="a card is laid on the stack in which its twin is buried"),
         pytest.param(12930, id="four cards turn up at once while the others are stirred"),
         pytest.param(12306, id="the last mixed cards are turned down during the first turn"),
+        pytest.param(20775, id="mash that goes face down is flipped beside an unseen bonus"),
+        pytest.param(21172, id="mash is left face up near a row, and the next player takes it"),
+        pytest.param(12800, id="a turn opens with mash that was left face up"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):

@@ -25,7 +25,8 @@ _KEPT = 2.0  # more, if it has been laid elsewhere since
 _UNCOVERED, _LAID_THERE = 0.3, 1.0  # it showed where an equal card was lifted: it was no flip; or it was one
 _WENT_BACK = 2.5  # a point card that never came to a row, or mash to a pile that is face up; less than an unseen flip
 _SPECIAL_WENT = 3.2  # any other card that went away, as they often do
-_ALWAYS_GOES = 0.1  # more for a bonus, and for mash that is kept face down
+_ALWAYS_GOES = 0.1  # more for a bonus, and for mash that may be kept face down
+_FACE_DOWN = 5.5  # instead, once the family is known to keep it so; more than a fifth card
 _STIRRED_UP = 0.7  # it showed and went for good, together with a point card
 _LEFT_OVER = 2.4  # it was left lying in the centre, for a later turn
 _SHOWN_AGAIN = 1.0  # less, if it has been turned over once more since
@@ -90,6 +91,7 @@ class Clue(NamedTuple):
     unwatched_before: bool  # as after a blind spell or a late start, so any flips may have gone unseen
     may_recur: bool  # this card has a later entry, or will once it is taken up
     shoulder: complex | None  # see `NewCard`
+    after_leftover: bool  # the entry before is of a card that was left over, and has just been taken up
 
 
 class Landing(NamedTuple):
@@ -122,8 +124,9 @@ def clue(
     again = any(each.card == new.card for each in cards[:n])
     recurs = new.left_over or any(each.card == new.card for each in cards[n + 1 :])
     goes_on += _PAST_BLINDNESS * blind
-    costs = no_flip, flip, opens, goes_on
-    return Clue(n, again, _trace(new), *costs, weight, victims, blind or joined_late, recurs, new.shoulder)
+    costs, unwatched = (no_flip, flip, opens, goes_on), blind or joined_late
+    after_leftover = n > 0 and cards[n - 1].taken_up
+    return Clue(n, again, _trace(new), *costs, weight, victims, unwatched, recurs, new.shoulder, after_leftover)
 
 
 def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[Landing]:
@@ -266,5 +269,7 @@ def _no_flip(new: NewCard, in_a_row: bool, settled: Settled, now: float) -> floa
     longer = min(1, (first.until - first.since) / _PAUSE) / 6  # of two that went away, the shorter look was the peek
     if new.card.face.points or (new.card.face is Face.MASH and settled.places.has_mash):
         return _WENT_BACK + longer - _SHOWN_AGAIN * new.peeked
+    if new.card.face is Face.MASH and settled.hides_mash:
+        return _FACE_DOWN + longer - _SHOWN_AGAIN * new.peeked
     always_goes = new.card.face in (Face.MASH, Face.BONUS)
     return _SPECIAL_WENT + _ALWAYS_GOES * always_goes + _KEPT * bool(later) + longer - _SHOWN_AGAIN * new.peeked

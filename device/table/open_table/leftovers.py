@@ -15,6 +15,7 @@ from device.table.open_table.new_cards import NewCard, was_taken_up
 from device.table.open_table.places import FITS, Places
 from device.table.open_table.settled import Settled
 from device.table.open_table.stays import Stay
+from rules.cards import Face
 
 _BY_A_ROW = 3.5  # widths of a code; mash or a thief that fits a place so well may begin a pile there
 
@@ -26,7 +27,7 @@ def with_leftovers(cards: Sequence[NewCard], settled: Settled, places: Places) -
 
 def _entries(cards: Sequence[NewCard], settled: Settled, places: Places) -> Iterator[NewCard]:
     firsts = [new.stays[0] for new in cards]
-    unplaced = [stay for stay in firsts if not places.owner(stay.spot, FITS if stay.card.face.points else _BY_A_ROW)]
+    unplaced = [stay for stay in firsts if not places.owner(stay.spot, _BY_A_ROW if _may_begin_a_pile(stay) else FITS)]
     # While a player has no row, a card that has not moved may have been laid in it from the hand.
     all_seated = all(map(places.has_points, settled.line[-1].game.seats))
     in_centre = [stay for stay in unplaced if all_seated or not stay.lasts]
@@ -37,6 +38,11 @@ def _entries(cards: Sequence[NewCard], settled: Settled, places: Places) -> Iter
         yield new._replace(left_over=left_over)
         if left_over and was_taken_up(new.stays):
             yield new._replace(at=first.until, stayed=False, taken_up=True)
+
+
+def _may_begin_a_pile(first: Stay) -> bool:
+    """A thief or a pea leaves its pile when it is played, but mash stays on it."""
+    return not first.card.face.points and (first.lasts or first.card.face is not Face.MASH)
 
 
 def _is_last_in_centre(first: Stay, in_centre: Sequence[Stay], placings: Sequence[float]) -> bool:

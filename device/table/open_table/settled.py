@@ -46,6 +46,12 @@ class Settled:
         return found
 
     @cached_property
+    def hides_mash(self) -> bool:
+        """Whether the family is known to keep its mash face down: most players have some, and no pile shows."""
+        with_mash = sum(player.mash > 0 for player in self.line[-1].game.players)
+        return not self.places.has_mash and 1 < len(self.places.seats) < 2 * with_mash
+
+    @cached_property
     def order(self) -> Order:
         return order_of(self.line)
 

@@ -154,9 +154,12 @@ def _learning(way: Way, clue: Clue) -> Way:
 def _going_on(way: Way, clue: Clue, lands: Landings, short: float, open_turns: int) -> Iterator[Way]:
     """The card joins the turn under way; or the one before, if that lacks a card and this one has hardly begun."""
     card, turn, cost = clue.trace.card, len(way.seats) - 1, way.cost + clue.flip
+    # If a leftover card has opened this turn, the pause since the last flip was the one before that.
+    just_opened = clue.after_leftover and [each.nth for each in way.flips if each.turn == turn] == [clue.nth - 1]
+    goes_on = 0 if turn and just_opened else clue.goes_on
     for seat, (landed, home) in lands:
         if seat == way.seats[-1] and way.begun and open_turns:
-            total = cost + landed + clue.goes_on + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
+            total = cost + landed + goes_on + (0 if way.due > 0 else _SIXTH if way.due % 2 else _EXTRA)
             flips, due = (*way.flips, Choice(clue.nth, turn, seat, home)), way.due + flips_due([card]) - FLIPS
             peas = way.peas + (card.face is Face.BAD_LUCK)
             yield way._replace(cost=total, flips=flips, due=due, lacking=False, peas=peas)
