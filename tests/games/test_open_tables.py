@@ -193,6 +193,11 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(20775, id="mash that goes face down is flipped beside an unseen bonus"),
         pytest.param(21172, id="mash is left face up near a row, and the next player takes it"),
         pytest.param(12800, id="a turn opens with mash that was left face up"),
+        pytest.param(20391, id="the rows are swept up just after the mash has been spread out"),
+        pytest.param(12805, id="the last turn's flips change rows after an illegal swap"),
+        pytest.param(13466, id="tidying up begins with a card that is pushed towards another row"),
+        pytest.param(13315, id="a card goes from the end of one row to the start of the next"),
+        pytest.param(12673, id="mash that was counted at a peek is later laid on another pile"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):

@@ -10,7 +10,6 @@ from collections.abc import Iterable
 
 from device.table.account.holders import Holders
 from device.table.account.line import Line
-from device.table.open_table.closing_time import finished
 from device.table.open_table.hindsight import OPEN_TURNS, Hindsight
 from device.table.open_table.places import FITS, Places, Spot
 from device.table.open_table.settled import STAYS_AWAY
@@ -35,7 +34,7 @@ def revised(ended: Line, seen: Hindsight, now: float) -> Line:
         return seen.line(now)
     if any(now - gap.since < STAYS_AWAY for gap in astray):  # a swap may be under way
         return ended
-    line = finished(seen.line(now, turn_over=True))
+    line = seen.last_line(now)
     laid_late = not astray and rows_of(line[-1].game) != rows_of(ended[-1].game)
     return line if laid_late or _outcome(line) != _outcome(ended) else ended
 

@@ -57,14 +57,25 @@ class Hindsight:
         return self.situation.gaps
 
     def line(self, now: float, turn_over: bool = False) -> Line:
+        if ended := self._ended_by_the_players(now):
+            return ended
         situation = self.situation
+        return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
+
+    def last_line(self, now: float) -> Line:
+        """The game ends here, so nothing is waited for."""
+        return self._ended_by_the_players(now) or finished(following.with_turn_over(self.situation, now, last=True))
+
+    def _ended_by_the_players(self, now: float) -> Line | None:
+        """The game as it stood when they had spread out their mash, or began to tidy up. None if they did neither."""
+        situation = self.situation
+        if self.spread_at is not None and now - self.spread_at >= 2 * STAYS_AWAY:
+            return finished(following.with_turn_over(self.situation_before(self.spread_at + AT_REST), now, last=True))
         if situation.before_tidying and now - situation.tidying_at >= STAYS_AWAY:
             undisturbed = self.situation_before(situation.tidying_from)
             line = following.with_turn_over(undisturbed, undisturbed.now, last=True)
             return finished(situation.before_tidying if line[-1].game == undisturbed.game else line)
-        if self.spread_at is not None and now - self.spread_at >= 2 * STAYS_AWAY:
-            return finished(following.with_turn_over(situation, now, last=True))
-        return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
+        return None
 
     def bears_out_mega_peas(self, old: Line, new: Line) -> bool:
         """Whether each row that wins one in the new line is being gathered up, or is seen to be full by legal moves."""
@@ -128,7 +139,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
     places = learning.with_unmoved(cheapest.places, shares, start.stays)
     places = learning.with_strays(places, start.stays, start.line[-1], ending)
 
-    seats = seats_of(start, shares, places) | counted_out
+    seats = seats_of(start, shares, places, ending) | counted_out
     script = moments(start, shares, seats, given, ending)
     given = replace(given, in_rows=_in_rows(start.stays, places), gone_at={s.card: s.until for s in start.stays})
     followed, latest = _resumed(last.followed, script, first, partial(following.after, given=given))

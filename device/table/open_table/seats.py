@@ -10,16 +10,18 @@ from dataclasses import replace
 
 from device.table.comparison.gaps import NOWHERE, Sight
 from device.table.open_table.clues import misnamed
-from device.table.open_table.new_cards import Carried, NewCard, moves_between_rows
+from device.table.open_table.new_cards import AT_ONCE, Carried, NewCard, moves_between_rows
 from device.table.open_table.places import BOX, FITS, REACH, Places
 from device.table.open_table.settled import STAYS_AWAY, Settled
 from device.table.open_table.sharing import Dealt, Share
 from device.table.open_table.shoulders import likeness
-from device.table.open_table.stays import FOR_EVER, Stay, View, by_card, slid
+from device.table.open_table.stays import FOR_EVER, Stay, View, apart, by_card, may_share_stack, slid
 from rules.cards import Face
 
 _STAYS_PUT = 2.0  # a card that was only pushed along is its holder's, unless another place fits better by this
 _PLAINLY = 1.5  # piles lie anywhere, so their cards must fit another place this many times better
+_NEXT_PILE = 3.0  # a thief that has moved less still lies on its own pile
+_TIDIED = 3.5  # once the game may be over, a card that fits no row better is on its way to the box
 _LEARNT = 0.1  # a spot that fits a place so well is one of its own
 _NOT_TRADING = 2.0  # so much worse a card fits the row of a player who has no part in the turn
 _OTHER_ARM = 0.05  # two shoulders that are less alike are not one player's
@@ -28,8 +30,11 @@ _ONE_TRADE = 12.0  # within which its cards are lifted
 _SECOND_THOUGHTS = 10.0  # within which a pea may be moved on to another victim
 
 
-def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[Stay, int]:
-    """Of the stays that have begun since the game was settled, or were in no place then."""
+def seats_of(settled: Settled, shares: Sequence[Share], places: Places, ending: bool) -> dict[Stay, int]:
+    """Of the stays that have begun since the game was settled, or were in no place then.
+
+    `ending` says that the game may be over.
+    """
     dealt = {each.new.card: (share, each) for share in shares for each in share.flips}
     holders, seats = settled.line[-1].holders, dict[Stay, int]()
     cards = by_card(settled.stays)
@@ -40,7 +45,9 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[
             continue
         holder, before = share.seat if share else known.seat if known else NOWHERE, None
         for stay in own:
-            if share and flip and stay in flip.home:
+            if before and (flip or known) and (row := _row_next_door(before, stay, settled, places)):
+                seats[stay] = row
+            elif share and flip and stay in flip.home:
                 seats[stay] = share.seat
             elif share and flip and stay is flip.new.stays[0] and not flip.new.stayed:
                 seats[stay] = _seat_where_turned_over(flip.new, share, places)
@@ -56,9 +63,11 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[
                 new_spot = card.face.points and not stay.first and not places.rows.owner(stay.spot, FITS / 2)
                 if new_spot and places.owner(stay.spot) not in (BOX, holder):
                     seats[stay] = _likeliest_row(stay, holder, places, shares, trades) or seats[stay]
+                if ending and new_spot and seats[stay] != holder and not places.rows.owner(stay.spot, _TIDIED):
+                    seats[stay] = NOWHERE
             if card.face is Face.THIEF and before and seats.get(before, holder) == seats.get(stay) == holder:
                 # One that leaves its pile has been played, even if it is laid with its holder's own used cards.
-                seats[stay] = holder if slid(before, stay) else NOWHERE
+                seats[stay] = holder if apart(before.sticker, stay.sticker) < _NEXT_PILE else NOWHERE
             if card.face is not Face.BAD_LUCK:
                 holder = seats.get(stay) or holder
             elif before and stay in seats:
@@ -69,6 +78,21 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places) -> dict[
                     seats[stay] = _victim(stay, settled, shares, places)
             before = stay
     return seats
+
+
+def _row_next_door(before: Stay, stay: Stay, settled: Settled, places: Places) -> int:
+    """The row of a card that has hardly moved, and yet has changed stacks. `NOWHERE` for any other.
+
+    A stack is pushed along whole. So it has changed stacks if it has left an equal card, or joined one, that lay still.
+    """
+    holder = settled.line[-1].holders.get(stay.card)
+    if not stay.card.face.points or before.first or not slid(before, stay) or (holder and holder.boxed):
+        return NOWHERE
+    equal = (other for other in settled.stays_by_value[stay.spot.pile] if other.card != stay.card)
+    still = (other for other in equal if other.since < before.until - STAYS_AWAY and other.until > stay.since)
+    shown = (other.sticker for other in still if View.SHOWS in map(other.view, (before.until - AT_ONCE, stay.since)))
+    changed = any(may_share_stack(other, before.sticker) != may_share_stack(other, stay.sticker) for other in shown)
+    return places.rows.owner(stay.spot, FITS / 2) if changed else NOWHERE
 
 
 def _is_second_thought(played: Stay, moved: Stay) -> bool:
@@ -150,7 +174,8 @@ def _likeliest_row(stay: Stay, holder: int, places: Places, shares: Sequence[Sha
 
 def _seat_of(stay: Stay, before: Stay | None, holder: int, places: Places) -> int:
     found, seat = places.misfits(stay.spot), places.owner(stay.spot, FITS + 1 if stay.first else REACH)
-    if stay.card.face is Face.MASH and holder not in (NOWHERE, seat) and not places.has_pile(holder, besides=stay.spot):
+    new_mash = stay.card.face is Face.MASH and (before or stay.first)
+    if new_mash and holder not in (NOWHERE, seat) and not places.has_pile(holder, besides=stay.spot):
         return NOWHERE  # that heap may be everybody's
     if seat != holder and holder in found:
         if stay.card.face is Face.MASH and found.get(seat, REACH) >= FITS / 2:  # it is spread out to be counted

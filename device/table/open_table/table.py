@@ -142,8 +142,8 @@ class OpenTable(Table):
         return replace(self, robots_move=offer)
 
     def ended(self, now: float) -> Table:
-        table = self._read(self.memory.time(now), turn_over=True)
-        return table._believing(closing_time.finished(table.line))
+        table, seen = self._looked_back(at := self.memory.time(now))
+        return replace(table, doubted_at=None)._believing(seen.last_line(at))
 
     def travelled(self, timeline: Timeline) -> Table:
         if timeline.head != self.timeline.head:
