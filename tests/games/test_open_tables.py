@@ -198,11 +198,40 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(13466, id="tidying up begins with a card that is pushed towards another row"),
         pytest.param(13315, id="a card goes from the end of one row to the start of the next"),
         pytest.param(12673, id="mash that was counted at a peek is later laid on another pile"),
+        pytest.param(12182, id="a swapped green is tucked under a red, and boxed with the row"),
+        pytest.param(12366, id="two greens of an uneven swap are tucked under a red"),
+        pytest.param(12706, id="a card that was given up is swapped in the place of an equal one"),
+        pytest.param(12294, id="a series uncovers the card that the game has boxed"),
+        pytest.param(12485, id="a green shows again whose red has gone with a series"),
+        pytest.param(13615, id="two greens are laid as one on a red"),
+        pytest.param(12231, id="of two equal cards in a swap, one is only supposed"),
+        pytest.param(13453, id="buried cards seem to follow their tops after a blind spell"),
+        pytest.param(12188, id="mash that was counted at a peek is flipped by the same player"),
+        pytest.param(13393, id="a thief's holder makes an uneven swap that balances halfway"),
+        pytest.param(13107, id="a row gains cards in a blind spell in which another wins twice"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
     outcome = played(Family("mixed", seed))
     assert (outcome.faults, outcome.false, outcome.stale_rows) == ([], [], []), outcome.story()
+
+
+@pytest.mark.parametrize("seed", [12095, 13727])
+def test_a_mega_pea_is_taken_back_when_stacks_show_again_that_a_head_hid_at_a_restart(seed):
+    outcome = played(Family("mixed", seed))
+    assert not outcome.faults, outcome.story()
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(12041, id="its pile is in no known place"),
+        pytest.param(12545, id="it is laid on the next pile"),
+    ],
+)
+def test_a_theft_is_counted_as_soon_as_its_thief_leaves(seed):
+    thefts = [seconds for kind, seconds in played(Family("mixed", seed)).delays if kind == "theft"]
+    assert max(thefts) <= 2
 
 
 def test_a_long_game_ends_right_although_a_row_s_spot_is_taken_for_the_box():

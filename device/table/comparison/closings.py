@@ -83,9 +83,10 @@ def closings(game: Game, other: int, found: Sequence[Gap], licence: Licence) -> 
     for count in range(len(greens), 1, -1):
         for some in combinations(greens[::-1], count):
             if swap := _balanced(game.turn, other, some):
-                # What was taken for nothing before a whole swap was made is no part of it.
+                # What was taken before a whole swap was made is no part of it, unless more cards are still to come.
                 earlier = [gap for gap in between if gap not in some and gap.since <= min(g.since for g in some)]
-                if earlier and len(earlier) <= game.on_turn.thieves and all(gap in loot for gap in earlier):
+                stolen = all(gap in loot and gap.since < licence.played_on for gap in earlier)
+                if stolen and 0 < len(earlier) <= game.on_turn.thieves:
                     yield Closing([*(Steal(other, gap.card) for gap in earlier), swap], [*earlier, *some], True)
                 yield Closing([swap], [*some], False)
     paid = any(gap.moved and gap.giver == game.turn for gap in found)  # perhaps to a row that is taken for another's

@@ -9,7 +9,7 @@ and the 3 has been lifted. That is three gaps: 4 from Ana to Luis, 1 from Luis t
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -89,23 +89,33 @@ def gaps(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:
     """
     held = _holdings(position)[0]
     absent, found = _absent(position, whereabouts), []
-    lying = ((card, seen) for card, seen in whereabouts.items() if seen.sight is Sight.LIES and card.face.points)
-    came = [(card, seen) for card, seen in lying if held.get(card) != seen.seat and seen.seat in position.game.seats]
-    for card, seen in sorted(came, key=lambda pair: pair[0] not in held):
+    for card, seen in sorted(_come_to_rows(position, whereabouts), key=lambda pair: pair[0] not in held):
         holder, alike = position.holders.get(card), [gap for gap in absent if gap.card.face is card.face]
-        here = [gap for gap in alike if gap.giver == seen.seat]
+        here, last = [gap for gap in alike if gap.giver == seen.seat], holder.seats[0] if holder else NOWHERE
         if holder and (seen.seat in holder.seats or NOWHERE in holder.seats):  # equal cards may have been mixed up
-            stood_for, sources = [gap for gap in here if gap.sure or card in held or not gap.card.copy], []
+            stood_for = [gap for gap in here if gap.sure or card in held or not gap.card.copy]
+            sources = [] if last else alike
         else:  # a sticker that is not known may be a card that was entered by hand
             stood_for, sources = [gap for gap in here if not (holder or gap.card.copy)], alike
-        last = holder.seats[0] if holder else seen.came_from
-        sources = [gap for gap in sources if gap.giver == last] or [gap for gap in alike if gap.card == card]
+        sources = [gap for gap in sources if gap.giver == (last or seen.came_from)]
+        sources = sources or [gap for gap in alike if gap.card == card]
         source = max(stood_for or sources, key=lambda gap: (gap.card == card, gap.sure), default=None)
         if source:
             absent.remove(source)
         if not stood_for:
             found.append(Gap(card, source.giver if source else NOWHERE, seen.seat, seen.since, True))
     return sorted(found + absent, key=lambda gap: (gap.since, gap.card))
+
+
+def _come_to_rows(position: Position, whereabouts: AllWhereabouts) -> Iterator[tuple[Card, Whereabouts]]:
+    """The point cards that lie in a row where the game does not have them, or were seen to come and then buried."""
+    held = _holdings(position)[0]
+    for card, seen in whereabouts.items():
+        if card.face.points and held.get(card) != seen.seat and seen.seat in position.game.seats:
+            if seen.sight is Sight.LIES:
+                yield card, seen
+            elif seen.sight is Sight.BENEATH and held.get(card) == seen.came_from:
+                yield card, seen._replace(since=seen.laid_at)
 
 
 def _absent(position: Position, whereabouts: AllWhereabouts) -> list[Gap]:

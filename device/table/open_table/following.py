@@ -27,7 +27,7 @@ _SWAP_UNDER_WAY = 2  # cards that may have changed rows, with none missing
 def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
     situation = before.copy()
     situation.given, situation.now, situation.ending = given, moment.at, moment.ending
-    for sighted in moment.sighted:
+    for sighted in sorted(moment.sighted, key=lambda each: each.beneath):  # a top tells what its card came beneath
         if sighted.sight is Sight.LIES:
             trading.steal_what_is_passed_on(situation, sighted.card, sighted.seat)
         situation.see(sighted)

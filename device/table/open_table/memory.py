@@ -119,7 +119,7 @@ class Memory:
         in_play = {card for card, at in holders.items() if at.seats[0]}
         in_play -= {card for card, at in line[-1].holders.items() if at.boxed and card.face.points}
         in_play |= {card for card in settled.whereabouts if card not in holders and settled.in_a_row(card)}
-        stays = with_layout(settled.stays, layout, at, in_play)
+        stays = with_layout(settled.stays, layout, at, in_play, self.given.blind_ends)
         if memory is self and stays == settled.stays:
             return self
         return replace(memory, settled=replace(settled, stays=stays), changed_at=at)

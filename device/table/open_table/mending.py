@@ -7,7 +7,7 @@ For example, Ana gives Luis a 5 for his 4, which is no swap. Nothing is made of 
 Luis has flipped and the cards have stayed, both stacks are corrected.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from device.table.account.holders import Holder, Located, stickers, unaccounted
 from device.table.account.line import extend, this_turn
@@ -29,12 +29,8 @@ def correct(situation: Situation, played_on: float) -> None:
         return
     _take_back_series(situation, played_on)
     due = _due(situation, played_on)
-    for gap in [gap for gap in due if _was_covered(situation, gap)]:
-        situation.bury(gap.card, gap.giver, situation.now)
-        due.remove(gap)
-    for gap in [gap for gap in due if _only_seemed_carried(situation, gap)]:
-        situation.lose(gap.card)
-        due[due.index(gap)] = gap._replace(taker=NOWHERE)
+    due = [_with_hiding_place(situation, gap, due) for gap in due]
+    due = [gap for gap in due if gap.giver != gap.taker]
     turned_up = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
     for gap in [gap for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN or gap.card.face.red]:
         due += _box_the_hidden_one(situation, gap)
@@ -93,7 +89,7 @@ def keep_tops_that_stayed(situation: Situation, seat: int) -> None:
 def take_back_peeked_mash(situation: Situation, flip: Card) -> None:
     """If the game has this flip with a player already, it had only been peeked at then."""
     if flip.face is Face.MASH and (holder := situation.line[-1].holders.get(flip)) and holder.seats[0]:
-        line = corrections.counted(situation.line, holder.seats[0], "mash", -1)
+        line = corrections.corrected(situation.line, [Gap(flip, holder.seats[0], NOWHERE, situation.now, True)])
         situation.line = corrections.taken_from_centre(line, -1)
 
 
@@ -138,6 +134,32 @@ def _take_back_series(situation: Situation, played_on: float) -> None:
             situation.line = extend(line, *(Located(gap.card, seat) for gap in boxed))
 
 
+def _with_hiding_place(situation: Situation, gap: Gap, due: Sequence[Gap]) -> Gap:
+    """Only a series takes point cards out of play, so a green that is not seen lies beneath an equal card if it can.
+
+    That is in its old stack, or in a row with which its own has just traded. That seat becomes the gap's taker.
+    """
+    if _was_covered(situation, gap) or _only_seemed_carried(situation, gap):
+        seats = [gap.giver]
+    elif _was_just_lifted(situation, gap):
+        trades = [(each.giver, each.taker) for each in due if each.moved and gap.giver in (each.giver, each.taker)]
+        seats = [seat for pair in trades for seat in pair if seat != gap.giver]
+    else:
+        return gap
+    if seat := next((seat for seat in seats if situation.stack(gap.card, seat)), NOWHERE):
+        situation.bury(gap.card, seat, situation.now)
+    else:
+        situation.lose(gap.card)
+    return gap._replace(taker=seat)
+
+
+def _was_just_lifted(situation: Situation, gap: Gap) -> bool:
+    """Whether a missing green was seen to leave the row that the game has it in, and did not vanish long before."""
+    if not (gap.missing and gap.card.face.green and (seen := situation.whereabouts.get(gap.card))):
+        return False
+    return seen.seat == gap.giver and abs(seen.since - gap.since) < PATIENCE
+
+
 def _was_covered(situation: Situation, gap: Gap) -> bool:
     """Whether a missing green lies in its stack after all.
 
@@ -152,7 +174,7 @@ def _was_covered(situation: Situation, gap: Gap) -> bool:
 
 
 def _only_seemed_carried(situation: Situation, gap: Gap) -> bool:
-    """Whether it was supposed to go along beneath a green, in no legal move. More likely it had left unseen before."""
+    """Whether it was supposed to go along beneath a green, in no legal move."""
     stays = [stay for stay in situation.given.in_rows.get(gap.card, ()) if stay.since <= situation.now]
     supposed = gap.moved and bool(stays) and stays[-1].sticker.supposed
     return supposed and not situation.has_red_top(gap.card, gap.taker)
@@ -176,24 +198,37 @@ def _doubted(situation: Situation, played_on: float) -> set[Gap]:
 
 
 def _box_the_hidden_one(situation: Situation, new: Gap) -> list[Gap]:
-    """Nothing comes back from the box. If a boxed card shows, its series took one that was supposed beneath it."""
+    """Nothing comes back from the box. If a boxed card shows, its series took one that only seems to lie there."""
     whereabouts, own = situation.whereabouts, stickers(situation.line[-1].holders, new.taker, new.card.face)
     alike = (card for card in own if card in whereabouts and whereabouts[card][:2] == (new.taker, Sight.BENEATH))
-    if not (card := next(alike, None) or _green_under_kept_red(situation, new)):
+    if not (card := next(alike, None) or _green_under_kept_red(situation, new) or _top_before(situation, new)):
         return []
     situation.lose(card)
     return [Gap(card, new.taker, NOWHERE, new.since, True)]
 
 
+def _top_before(situation: Situation, boxed: Gap) -> Card | None:
+    """The card that showed on this stack until the boxed one did. It only seems to lie beneath that now."""
+    holders, shown_at = situation.line[-1].holders, situation.view_changes(boxed.card)
+    if holders[boxed.card] != Holder((boxed.taker,), boxed=True):
+        return None
+    for _, card in situation.stack(boxed.card, boxed.taker):
+        went_at = max(situation.view_changes(card), default=NEVER)
+        unseen = holders.get(card) == Holder((boxed.taker,)) and not situation.shows(card)
+        if unseen and any(abs(at - went_at) < STAYS_AWAY for at in shown_at):
+            return card
+    return None
+
+
 def _bring_back_buried(situation: Situation, top: Gap) -> list[Gap]:
-    """A stack that was given up has only been hidden, if its top shows in that row again."""
+    """A stack that was given up whole has only been hidden, if its top shows in that row again."""
     lost, in_the_row, holders = Holder((NOWHERE,)), Holder((top.taker,)), situation.line[-1].holders
     if not top.new or holders.get(top.card) != lost:
         return []
     whole = (at.holders for at in reversed(situation.line) if not isinstance(at.move, Located))
     before = next((each for each in whole if each.get(top.card) != lost), holders)
     stack = [card for card, holder in before.items() if holder == in_the_row and card.face.points == top.value]
-    if top.card not in stack:  # it had been given up in another row
+    if top.card not in stack or any(holders[card] != lost for card in stack):
         return []
     buried = [card for card in stack[: stack.index(top.card)] if holders[card] == lost]
     for card in buried:

@@ -14,7 +14,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE, Sight
-from device.table.open_table.places import FITS
+from device.table.open_table.places import BOX, FITS
 from device.table.open_table.settled import AT_REST, INSTANT, STAYS_AWAY, Circumstances, Settled, flips_due
 from device.table.open_table.sharing import Share
 from device.table.open_table.stays import FOR_EVER, Stay, Stays, View, slid
@@ -33,6 +33,7 @@ class Sighted(NamedTuple):
     sight: Sight
     seat: int = NOWHERE
     anew: bool = False  # it has been moved for the first time, so it comes on top even of its own stack
+    thief_moved: bool = False  # which is news even if that thief was in no place before
     uncovered: bool = False  # it has not moved, which is news only if it had been given up
     since: float = FOR_EVER  # when it came there, which may be before this moment if the game was settled meanwhile
     supposed: bool = False  # see `Sticker.supposed`
@@ -57,17 +58,20 @@ def moments(
         own[1] for own in flips if own[1:] and not own[0].sticker.buried and not _is_along_a_row(own, settled)
     }
     for stay in settled.stays:
+        thief = stay.card.face is Face.THIEF
         if seat := seats.get(stay):
             lies = Sighted(stay.card, Sight.LIES, seat, anew=stay in first_moves, since=stay.since)
             lies = lies._replace(supposed=stay.sticker.supposed, beneath=stay.view(stay.since) == View.BURIED)
             sighted[max(stay.since, settled.since)].append(lies)
         elif seat == NOWHERE and not stay.first:
-            sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY))
+            sighted[max(stay.since, settled.since)].append(Sighted(stay.card, Sight.AWAY, thief_moved=thief))
         if stay.card.face.points and (row := seat or settled.places.rows.owner(stay.spot, FITS)):
             for at in _uncoverings(stay, settled.since):
                 sighted[at].append(Sighted(stay.card, Sight.LIES, row, uncovered=True))
-        if settled.since <= stay.until <= given.now and (seat or stay.since < settled.since):
-            sighted[stay.until].append(Sighted(stay.card, Sight.BENEATH if stay.sticker.buried else Sight.AWAY))
+        thief_moved = thief and _was_kept_there(stay, settled, given.now)
+        if settled.since <= stay.until <= given.now and (seat or stay.since < settled.since or thief_moved):
+            sight = Sight.BENEATH if stay.sticker.buried else Sight.AWAY
+            sighted[stay.until].append(Sighted(stay.card, sight, thief_moved=thief_moved))
     for at, flip in _flips(shares, settled):
         flipped[at].append(flip)
     times, found = sorted({*sighted, *flipped, *(end for end in given.blind_ends if end >= settled.since)}), []
@@ -78,6 +82,17 @@ def moments(
     laid = (new.at for share in shares for new, home in share.flips if home and new.card.face.points)
     ends_from = max(laid, default=settled.since) if may_be_over else FOR_EVER
     return [moment._replace(ending=True) if moment.at >= ends_from else moment for moment in found]
+
+
+def _was_kept_there(stay: Stay, settled: Settled, now: float) -> bool:
+    """Whether a thief lay on top of its player's pile, which may be in no known place yet.
+
+    Where it first showed was that pile only if it lay there for a while, and has not been laid elsewhere since.
+    """
+    if stay.sticker.buried or settled.places.owner(stay.spot) == BOX:
+        return False
+    laid_again = any(other.card == stay.card and other.since > stay.since for other in settled.stays_by_value[0])
+    return not stay.first or (stay.since + STAYS_AWAY <= stay.until <= now - AT_REST and not laid_again)
 
 
 def _preceding(shares: Sequence[Share], settled: Settled, at: float) -> int:

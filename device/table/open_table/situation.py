@@ -98,6 +98,12 @@ class Situation:
     def shows(self, card: Card) -> bool:
         return self.view(card) == View.SHOWS
 
+    def view_changes(self, card: Card) -> list[float]:
+        """When it has come into view or gone out of it, at the spot where it now lies in a row."""
+        stays = (stay for stay in self.given.in_rows.get(card, ()) if stay.since <= self.now < stay.until)
+        read = (stay for stay in stays if not stay.sticker.supposed)
+        return [at for stay in read for at in (stay.since, *(at for at, _ in stay.views)) if at <= self.now]
+
     def values_lying(self, seat: int) -> set[int]:
         """Those that the table has in this seat's row."""
         return values_seen(self.whereabouts, seat, Sight.LIES)
@@ -113,20 +119,16 @@ class Situation:
         self.locate(card, self.whereabouts[card]._replace(sight=Sight.AWAY))
 
     def see(self, sighted: Sighted) -> None:
-        """A card leaves, shows again in its old stack, or is newly laid.
-
-        One that is only supposed to lie beneath a top counts if it is a flip on its way, or if the game misses it.
-        Otherwise it had left unseen before, as with a series.
-        """
-        card, sight, seat, anew, uncovered, since, supposed, beneath = sighted
+        """A card leaves, shows again in its old stack, or is newly laid."""
+        card, sight, seat, anew, thief_moved, uncovered, since, supposed, beneath = sighted
         old = self.whereabouts.get(card)
         if uncovered and old and old.sight is not Sight.AWAY:
             return
-        if supposed and not (old and (old.sight is Sight.COMING or any(gap.card == card for gap in self.gaps))):
+        if supposed and not self._may_have_come_unseen(card):
             return
         if sight is not Sight.LIES:
             on_its_way = old and old.sight is Sight.COMING and card.face.points
-            if old and old.sight is not Sight.AWAY and not on_its_way:
+            if old and (old.sight is not Sight.AWAY or thief_moved) and not on_its_way:
                 # One that is half hidden in a fanned stack is read only now and then.
                 covered = any(laid_at > old.laid_at for laid_at, _ in self.stack(card, old.seat))
                 sight = Sight.BENEATH if covered else sight
@@ -139,7 +141,8 @@ class Situation:
             laid_at = min(since, self.now)
             if beneath and self.has_red_top(card, seat):
                 laid_at = max(self.stack(card, seat))[0] - INSTANT
-            self.locate(card, Whereabouts(seat, sight, self.now, laid_at, came_from))
+            came_at = self.now - INSTANT * supposed  # a trade takes the later of two equal cards first
+            self.locate(card, Whereabouts(seat, sight, came_at, laid_at, came_from))
             self.dealt_at = self.now if old and old.sight is Sight.COMING and card.face.points else self.dealt_at
 
     def forget(self, before: float) -> None:
@@ -229,6 +232,15 @@ class Situation:
     def note_mega_peas(self) -> None:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
+
+    def _may_have_come_unseen(self, card: Card) -> bool:
+        """For one that the camera only supposes beneath a top: it is a flip on its way, or the game misses it.
+
+        Otherwise it had left unseen before, as with a series. A camera that has been blind cannot tell.
+        """
+        if self.now in self.given.blind_ends or not (old := self.whereabouts.get(card)):
+            return False
+        return old.sight is Sight.COMING or any(gap.card == card for gap in self.gaps)
 
     def _place_unseen(self, card: Card, seen: Whereabouts) -> None:
         """A flip lies unseen in its stack, or was turned back if there is no such stack."""

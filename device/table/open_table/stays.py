@@ -58,7 +58,9 @@ class Stay:
 Stays = tuple[Stay, ...]  # oldest first
 
 
-def with_layout(stays: Stays, layout: Layout, now: float, in_play: Container[Card]) -> Stays:
+def with_layout(
+    stays: Stays, layout: Layout, now: float, in_play: Container[Card], blind_ends: Container[float]
+) -> Stays:
     """End the stays of stickers that have gone or moved, and begin those of stickers that have come."""
     lying = {sticker.card: sticker for sticker in layout.stickers}
     kept = []
@@ -75,6 +77,9 @@ def with_layout(stays: Stays, layout: Layout, now: float, in_play: Container[Car
         before = next((stay for stay in reversed(kept) if stay.card == card), None)
         if before and _lay_in_a_heap(before, sticker, kept):
             kept[kept.index(before)] = replace(before, until=FOR_EVER)
+        elif before and _was_only_hidden(before, sticker, blind_ends):
+            hidden = replace(before, until=FOR_EVER, views=(*before.views, (before.until, View.HIDDEN)))
+            kept[kept.index(before)] = _in_view(hidden, sticker, layout, now)
         else:
             stay = Stay(sticker, now, first=card not in in_play and _turned_over(sticker, before, now))
             kept.append(_in_view(stay, sticker, layout, now))
@@ -93,6 +98,11 @@ def _lay_in_a_heap(before: Stay, sticker: Sticker, stays: Iterable[Stay]) -> boo
         return False
     later = (stay for stay in stays if stay.first and before.since < stay.since <= before.until)
     return any(before.until - stay.since < _COVERED and apart(stay.sticker, sticker) < _CARD for stay in later)
+
+
+def _was_only_hidden(before: Stay, sticker: Sticker, blind_ends: Container[float]) -> bool:
+    """Whether a top that was missed after a blind spell shows again where it lay."""
+    return before.until in blind_ends and not before.sticker.buried and apart(before.sticker, sticker) < _SAME_SPOT
 
 
 def _turned_over(sticker: Sticker, before: Stay | None, now: float) -> bool:

@@ -72,6 +72,9 @@ def cash(situation: Situation, sweep: series.Sweep) -> bool:
         _trade(trial, compare, Licence(played_on=sweep.at + 1))
     if sweep.certain and not won():
         own = [gap for gap in compare(trial.line[-1]) if gap.taker and sweep.seat in (gap.giver, gap.taker)]
+        if situation.now in situation.given.blind_ends:  # otherwise a row that gained cards might seem full
+            takers = {gap.taker for gap in own} - {sweep.seat}
+            own += [gap for gap in compare(trial.line[-1]) if gap.missing and gap.giver in takers]
         trial.line = corrections.corrected(trial.line, own)
         trial.line = trial.line if won() else corrections.cashed(trial.line, sweep.seat)
     if not won() or (not sweep.certain and any(gap.astray for gap in trial.gaps)):

@@ -569,7 +569,7 @@ def test_a_stack_that_is_given_up_comes_back_whole_when_its_top_shows_again(tabl
 def test_a_card_that_shows_again_at_its_spot_was_peeked_at_unless_it_had_been_left_lying(lay_for, turned_over_again):
     mash, stays = Layout((Sticker(cards("mash-01")[0], 50 + 50j, 1.8),)), ()
     for layout, at in ((mash, 0), (Layout(), lay_for), (mash, 60)):
-        stays = with_layout(stays, layout, at, in_play=())
+        stays = with_layout(stays, layout, at, in_play=(), blind_ends=())
     assert stays[-1].first is turned_over_again
 
 
