@@ -230,7 +230,7 @@ def _bring_back_buried(situation: Situation, top: Gap) -> list[Gap]:
     stack = [card for card, holder in before.items() if holder == in_the_row and card.face.points == top.value]
     if top.card not in stack or any(holders[card] != lost for card in stack):
         return []
-    buried = [card for card in stack[: stack.index(top.card)] if holders[card] == lost]
+    buried = stack[: stack.index(top.card)]
     for card in buried:
         situation.locate(card, Whereabouts(top.taker, Sight.BENEATH, situation.now, NEVER))
     return [top._replace(card=card) for card in buried]

@@ -91,8 +91,8 @@ def _was_kept_there(stay: Stay, settled: Settled, now: float) -> bool:
     """
     if stay.sticker.buried or settled.places.owner(stay.spot) == BOX:
         return False
-    laid_again = any(other.card == stay.card and other.since > stay.since for other in settled.stays_by_value[0])
-    return not stay.first or (stay.since + STAYS_AWAY <= stay.until <= now - AT_REST and not laid_again)
+    later = (other for other in settled.stays_by_value[0] if other.card == stay.card and other.since > stay.since)
+    return not stay.first or (stay.since + STAYS_AWAY <= stay.until <= now - AT_REST and not any(later))
 
 
 def _preceding(shares: Sequence[Share], settled: Settled, at: float) -> int:

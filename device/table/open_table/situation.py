@@ -26,7 +26,7 @@ from device.table.comparison.gaps import (
 from device.table.open_table import writing
 from device.table.open_table.moments import Sighted
 from device.table.open_table.settled import INSTANT, PATIENCE, STAYS_AWAY, Circumstances
-from device.table.open_table.stays import View
+from device.table.open_table.stays import Stay, View
 from rules.cards import Card
 from rules.moves import Swap
 from rules.row import missing
@@ -92,17 +92,17 @@ class Situation:
 
     def view(self, card: Card) -> int:
         """What the camera has of it at this moment. It counts as hidden unless it is just where it belongs in a row."""
-        stays = (stay for stay in self.given.in_rows.get(card, ()) if stay.since <= self.now < stay.until)
-        return next((stay.view(self.now) for stay in stays), View.HIDDEN)
+        stay = self._stay_in_a_row(card)
+        return stay.view(self.now) if stay else View.HIDDEN
 
     def shows(self, card: Card) -> bool:
         return self.view(card) == View.SHOWS
 
     def view_changes(self, card: Card) -> list[float]:
         """When it has come into view or gone out of it, at the spot where it now lies in a row."""
-        stays = (stay for stay in self.given.in_rows.get(card, ()) if stay.since <= self.now < stay.until)
-        read = (stay for stay in stays if not stay.sticker.supposed)
-        return [at for stay in read for at in (stay.since, *(at for at, _ in stay.views)) if at <= self.now]
+        if not (stay := self._stay_in_a_row(card)) or stay.sticker.supposed:
+            return []
+        return [stay.since, *(at for at, _ in stay.views if at <= self.now)]
 
     def values_lying(self, seat: int) -> set[int]:
         """Those that the table has in this seat's row."""
@@ -232,6 +232,9 @@ class Situation:
     def note_mega_peas(self) -> None:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
+
+    def _stay_in_a_row(self, card: Card) -> Stay | None:
+        return next((stay for stay in self.given.in_rows.get(card, ()) if stay.since <= self.now < stay.until), None)
 
     def _may_have_come_unseen(self, card: Card) -> bool:
         """For one that the camera only supposes beneath a top: it is a flip on its way, or the game misses it.
