@@ -3,7 +3,7 @@
 import math
 import re
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, product
 
 from tests.support.families.players import winners
 
@@ -104,23 +104,30 @@ class Outcome:
 
     @cached_property
     def _matched(self):
-        delays, told = [], list(self.session.told)
-        for time, kind, *details in self.family.moves:
-            if (what := kind.removeprefix("illegal ")) not in _EARLY:
-                continue
-            gist = (what, *details) if what == "series" else (what, *details[1:])
-            blind = any(since <= time <= until for since, until in self.family.blind_spells)
-            early = 600 if "row not cashed" in self.family.habits and what == "series" else _EARLY[what]
-            near = [entry for entry in told if entry[1] == gist and -early < entry[0] - time < _LATE]
-            near = near or [
-                entry for entry in self.session.told_again if entry[1] == gist and -1 < entry[0] - time < _LATE
-            ]
-            found = sorted(near, key=lambda entry: abs(entry[0] - time))[:1] or _in_parts(gist, time, told)
-            told = [entry for entry in told if all(entry is not other for other in found)]
-            waved = what == "pea" and "pea waved" in self.family.habits  # only the missed turn shows it
-            if what == kind and not blind and not waved:
-                delays.append((what, found[-1][0] - time if found else math.inf))
-        return delays, told
+        """The nearest counts are paired with their moves first, so that a missed move does not take another's."""
+        told, again, counted_at = list(self.session.told), list(self.session.told_again), {}
+        moves = [move for move in self.family.moves if move[1].removeprefix("illegal ") in _EARLY]
+        for within, move in product((3, 15, math.inf), moves):
+            if move not in counted_at and (found := self._counts_of(move, told, again, within)):
+                told, again = ([e for e in each if all(e is not other for other in found)] for each in (told, again))
+                counted_at[move] = found[-1][0]
+        return [(move[1], counted_at.get(move, math.inf) - move[0]) for move in moves if self._is_timed(move)], told
+
+    def _counts_of(self, move, told, again, within):
+        time, kind, *details = move
+        what = kind.removeprefix("illegal ")
+        gist = (what, *details) if what == "series" else (what, *details[1:])
+        early = 600 if "row not cashed" in self.family.habits and what == "series" else _EARLY[what]
+        early, late = min(early, within), min(_LATE, within)
+        near = [entry for entry in told if entry[1] == gist and -early < entry[0] - time < late]
+        near = near or [entry for entry in again if entry[1] == gist and -1 < entry[0] - time < late]
+        return sorted(near, key=lambda entry: abs(entry[0] - time))[:1] or _in_parts(gist, time, told)
+
+    def _is_timed(self, move):
+        time, kind, *_ = move
+        blind = any(since <= time <= until for since, until in self.family.blind_spells)
+        waved = kind == "pea" and "pea waved" in self.family.habits  # only the missed turn shows it
+        return kind in _EARLY and not blind and not waved
 
     def story(self):
         family, session = self.family, self.session
