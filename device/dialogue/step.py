@@ -40,6 +40,8 @@ _OPEN_FOR = {Mode.PEEK: 8.0, Mode.MENU: 20.0}  # without a press; the other mode
 def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, ...]]:
     before = flow
     flow = _with_preferences(replace(flow, now=now, effects=()).viewing())
+    if not (happening is None or isinstance(happening, Sighting | Surroundings)):
+        flow = replace(flow, table=flow.table.up_to_date())
     match happening:
         case None:
             pass

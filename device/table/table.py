@@ -76,6 +76,10 @@ class Table(ABC):
 
     # What the buttons and the page report. These may raise `Refused`.
 
+    def up_to_date(self) -> "Table":
+        """Somebody is about to act on the game, so it gets the moves that were in no hurry to be written."""
+        return self
+
     @abstractmethod
     def told(self, moves: Sequence[Move], now: float) -> "Table":
         """Make moves that one undo takes back."""

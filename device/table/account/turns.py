@@ -11,7 +11,7 @@ Each function takes a line and returns another, or raises `Refused`. Those corre
 how they are found again when a later card shows better.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import ParamSpec
@@ -85,8 +85,11 @@ def never_shown(line: Line) -> int:
     )
 
 
-def given(line: Line, turn: Turn, seat: int, by_peas: bool) -> Line:
-    """The turn was this seat's, and play went on from there. Those passed over may have been dealt peas."""
+def given(line: Line, turn: Turn, seat: int, by_peas: bool, unplayed: Container[int] = ()) -> Line:
+    """The turn was this seat's, and play went on from there.
+
+    Those who were passed over may have been dealt peas, though not by a seat whose peas are seen to be `unplayed`.
+    """
     if turn.seat == seat:
         return line
     before = line[: turn.start]
@@ -96,7 +99,7 @@ def given(line: Line, turn: Turn, seat: int, by_peas: bool) -> Line:
         before = before[:-1]
         while before[-1].assumed and isinstance(before[-1].move, BadLuck):
             before = before[:-1]
-        before = (by_peas and _reached_by_peas(before, seat)) or extend(before, End())
+        before = (by_peas and _reached_by_peas(before, seat, unplayed)) or extend(before, End())
     if before[-1].game.turn != seat or before[-1].game.flips_due < line[turn.start - 1].game.flips_due:
         before = extend(before, FixTable("turn", seat), assumed=by_peas)
     if before[-1].game.flips_due != (due := line[turn.start - 1].game.flips_due):
@@ -109,11 +112,11 @@ def last_round(line: Line) -> list[Turn]:
     return list(islice(turns(line), len(line[-1].game.players) + 1))
 
 
-def _reached_by_peas(line: Line, seat: int) -> Line | None:
+def _reached_by_peas(line: Line, seat: int, unplayed: Container[int]) -> Line | None:
     with suppress(Refused):
         while (skipped := (begun := extend(line, End()))[-1].game.turn) != seat:
-            game = line[-1].game
-            turn = next((t for t in last_round(line) if t.seat != skipped and game.player(t.seat).bad_luck), None)
+            others = (turn for turn in last_round(line) if turn.seat != skipped and turn.seat not in unplayed)
+            turn = next((turn for turn in others if line[-1].game.player(turn.seat).bad_luck), None)
             if not turn:
                 return None
             line = insert(line, turn.stop, BadLuck(skipped), assumed=True)

@@ -9,8 +9,9 @@ In the order in which to read them:
 3. `seats` and `moments` tell all that by seats instead of spots. `following` takes a `situation` through the moments,
    with `trading` for the legal moves and `mending` for what they leave. `series`, `blind_spells`,
    `house_rule`, `closing_time` and `counting_mash` advise it.
-4. `hindsight` joins these steps, from the `settled` game on. `table` joins that to the timeline, keeps its `memory`,
-   and has `telling` and the `referee` choose what to say. `afterwards` is for what follows a game's end.
+4. `hindsight` joins these steps, from the `settled` game on. `table` joins that to the timeline, as `believing`
+   allows. It keeps a `memory`, and has `telling` and the `referee` choose what to say. `afterwards` is for what follows
+   a game's end.
 
 `writing` has the moves that all of them add to a line, and `chart` is for the page.
 

@@ -75,7 +75,7 @@ def _flip(situation: Situation, flipped: Flipped) -> None:
     if opens:
         mending.tell_equal_cards_apart(situation)
         situation.forget(before=situation.opened_at)
-        situation.line = writing.opened(with_counted_flips(situation), seat)
+        situation.line = writing.opened(with_counted_flips(situation), seat, situation.seats_with_unplayed_peas)
         situation.withheld, situation.opened_at = (), now
         trading.close_gaps(situation, played_on=now - AT_REST / 2)
     else:

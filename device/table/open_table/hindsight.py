@@ -16,7 +16,7 @@ from typing import TypeVar
 from device.table.account.line import Line, this_turn
 from device.table.account.timeline import common
 from device.table.comparison.gaps import Gap, Sight
-from device.table.open_table import chairs, counting_mash, following, learning, telling
+from device.table.open_table import chairs, counting_mash, following, learning, writing
 from device.table.open_table.closing_time import finished, may_be_over
 from device.table.open_table.clues import Clue, clue
 from device.table.open_table.leftovers import with_leftovers
@@ -31,11 +31,10 @@ from device.table.open_table.shoulders import Shoulders
 from device.table.open_table.situation import Situation
 from device.table.open_table.stays import Stay, Stays, by_card
 from device.table.open_table.uncovering import with_gathered_tops
-from rules.cards import VALUES, Card
+from rules.cards import Card
 from rules.moves import Flip
 
 OPEN_TURNS = 3  # the one under way, one whose swaps may be late, and one more to tell a short turn by
-_GATHERED = 2  # cards that must have left a row, for its series to count as being gathered up
 _JUST_BEFORE = 4.0  # seconds; a stay that ended so lately tells what a new card is
 
 _Item = TypeVar("_Item")
@@ -60,7 +59,11 @@ class Hindsight:
         if ended := self._ended_by_the_players(now):
             return ended
         situation = self.situation
-        return following.with_turn_over(situation, now) if turn_over else following.with_counted_flips(situation)
+        if turn_over:
+            return following.with_turn_over(situation, now)
+        line = following.with_counted_flips(situation)
+        # In a family whose turns often lack a flip, a full row does not wait for one that may never show.
+        return writing.placed(line) if self.settled.short_turns and situation.lacks_only_a_flip else line
 
     def last_line(self, now: float) -> Line:
         """The game ends here, so nothing is waited for."""
@@ -76,20 +79,6 @@ class Hindsight:
             line = following.with_turn_over(undisturbed, undisturbed.now, last=True)
             return finished(situation.before_tidying if line[-1].game == undisturbed.game else line)
         return None
-
-    def bears_out_mega_peas(self, old: Line, new: Line) -> bool:
-        """Whether each row that wins one in the new line is being gathered up, or is seen to be full by legal moves."""
-        whereabouts, was = self.situation.whereabouts, old[-1].holders
-        boxed = [(card, at.seats[0]) for card, at in new[-1].holders.items() if at.boxed and at != was.get(card)]
-
-        def is_seen(seat: int) -> bool:
-            full = len(self.situation.values_lying(seat)) == len(VALUES) and seat not in telling.mended_rows(old, new)
-            own = (whereabouts.get(card) for card, by in boxed if by == seat and card.face.points)
-            return full or sum(bool(seen and seen.sight is Sight.AWAY) for seen in own) >= _GATHERED
-
-        before, after = old[-1].game, new[-1].game
-        winners = [seat for seat in after.seats if after.player(seat).mega_peas > before.player(seat).mega_peas]
-        return all(map(is_seen, winners))
 
     def situation_before(self, at: float) -> Situation:
         return next((situation for moment, situation in reversed(self.followed) if moment.at < at), self.situation)

@@ -21,6 +21,7 @@ from rules.cards import Face
 _STAYS_PUT = 2.0  # a card that was only pushed along is its holder's, unless another place fits better by this
 _PLAINLY = 1.5  # piles lie anywhere, so their cards must fit another place this many times better
 _NEXT_PILE = 3.0  # a thief that has moved less still lies on its own pile
+_OTHER_PLACE = 9.0  # a pea that has moved further has not just gone to another pile of its holder's
 _TIDIED = 3.5  # once the game may be over, a card that fits no row better is on its way to the box
 _LEARNT = 0.1  # a spot that fits a place so well is one of its own
 _NOT_TRADING = 2.0  # so much worse a card fits the row of a player who has no part in the turn
@@ -74,8 +75,12 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, ending: 
                 played = seats.get(before, holder) not in (NOWHERE, holder)
                 if played and seats[stay] and _is_second_thought(before, stay):
                     seats[before] = NOWHERE
-                elif not played and not seats[stay]:
-                    seats[stay] = _victim(stay, settled, shares, places)
+                elif seats.get(before, holder) == holder and apart(before.sticker, stay.sticker) > _OTHER_PLACE:
+                    # It has been taken far from its pile, so it is not its holder's merely because that fits too.
+                    guess = _unseated_victim(stay, settled, shares, places) if seats[stay] in (NOWHERE, holder) else 0
+                    seats[stay] = guess or max(NOWHERE, places.owner(stay.spot, REACH + 1))
+                elif not (played or seats[stay]):
+                    seats[stay] = _unseated_victim(stay, settled, shares, places)
             before = stay
     return seats
 
@@ -144,7 +149,7 @@ def _had_turns(shares: Sequence[Share], by: float = FOR_EVER) -> set[int]:
     return {seat for seat, flips in shares if any(home and new.at < by for new, home in flips)}
 
 
-def _victim(stay: Stay, settled: Settled, shares: Sequence[Share], places: Places) -> int:
+def _unseated_victim(stay: Stay, settled: Settled, shares: Sequence[Share], places: Places) -> int:
     """A pea that rests in no place may lie with a player who has had no turn yet."""
     game, seated = settled.line[-1].game, {*settled.places.spots, *_had_turns(shares, by=stay.since)}
     known = replace(places, spots={seat: place for seat, place in places.spots.items() if seat in seated})

@@ -10,6 +10,7 @@ Its methods change it. `following` works on a copy, so that earlier situations c
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from device.table.account.holders import stickers
 from device.table.account.line import Line, Position
 from device.table.comparison.corrections import unboxed
 from device.table.comparison.gaps import (
@@ -27,7 +28,7 @@ from device.table.open_table import writing
 from device.table.open_table.moments import Sighted
 from device.table.open_table.settled import INSTANT, PATIENCE, STAYS_AWAY, Circumstances
 from device.table.open_table.stays import Stay, View
-from rules.cards import Card
+from rules.cards import VALUES, Card, Face
 from rules.moves import Swap
 from rules.row import missing
 from rules.state import Game
@@ -80,6 +81,22 @@ class Situation:
     def series_may_lie_there(self) -> bool:
         """Whether the last one has only just been won, or is still being gathered up."""
         return self.now - self.won_at < PATIENCE or self.now - self.gathered_at < STAYS_AWAY
+
+    @property
+    def lacks_only_a_flip(self) -> bool:
+        """For a series: the player's row has been laid out in full, and one more card is due."""
+        full = self.game.flips_due == 1 and len(self.values_lying(self.game.turn)) == len(VALUES)
+        return full and self.flipped_at > self.given.undone_at and not (self.gaps or self.flips_lie_in_centre)
+
+    @property
+    def seats_with_unplayed_peas(self) -> set[int]:
+        """Those in whose places lie all the peas that the game has with them."""
+
+        def lying(seat: int) -> int:
+            own = (self.whereabouts.get(card) for card in stickers(self.line[-1].holders, seat, Face.BAD_LUCK))
+            return sum(bool(seen and seen.seat == seat and seen.sight is Sight.LIES) for seen in own)
+
+        return {seat for seat in self.game.seats if lying(seat) >= self.game.player(seat).bad_luck}
 
     def gaps_of(self, position: Position) -> list[Gap]:
         """Between that position and this table, without those that a correction by hand has made."""

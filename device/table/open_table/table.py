@@ -11,7 +11,6 @@ this table reads whatever follows, so that the next game is known from its first
 `now` is on the companion's clock, and `at` on the memory's, which runs on across a restart.
 """
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,7 +21,7 @@ from device.table.account.line import Line, extend, replay, turns
 from device.table.account.news import Irregularity, Noticed
 from device.table.account.timeline import Timeline
 from device.table.offer import Offer, Piece, SeatCard
-from device.table.open_table import afterwards, closing_time, counting_mash, referee, telling, writing
+from device.table.open_table import afterwards, believing, closing_time, counting_mash, referee, telling, writing
 from device.table.open_table.hindsight import OPEN_TURNS, Hindsight, read
 from device.table.open_table.memory import Memory
 from device.table.open_table.places import seat_cards_in_use
@@ -37,8 +36,6 @@ from vision.layout import Layout
 
 # Seconds.
 _READ_AGAIN_AFTER = (AT_REST, STAYS_AWAY, 2 * STAYS_AWAY, PATIENCE)  # the last change, while something is open
-_SECOND_LOOK = 1.2  # for which a reading must hold before it takes moves back
-_LONG_LOOK = 10.0  # instead, if it takes a mega-pea back, or has one or a theft that the table does not bear out
 _TICK = 0.2  # between two readings of a table that has not changed
 _SPEAKS_AFTER = 5.0  # without a card or an arm
 _ELBOWS = 15.0  # after the last card, from which arms in view no longer count as play
@@ -56,6 +53,7 @@ class OpenTable(Table):
     said: frozenset[Irregularity] = frozenset()
     withdrawn: telling.Withdrawals = ()  # trades that are not told again, if they come back
     doubted_at: float | None = None  # since when a reading has waited to be believed
+    unwritten: Line | None = None  # a reading that is in no hurry, until the turn's cards have been laid
     winner_held_at: float | None = None  # since when the winner waits for mash to be shown
     next_game: "OpenTable | None" = None  # it is read in silence, once this one has been swept up
 
@@ -100,14 +98,17 @@ class OpenTable(Table):
         due = any(memory.given.now < memory.changed_at + wait <= at for wait in _READ_AGAIN_AFTER)
         if table.game.over:
             return table._after_the_end(at) if due else table
-        doubts = table.doubted_at is not None and at - table.doubted_at >= _SECOND_LOOK
+        doubts = table.doubted_at is not None and at - table.doubted_at >= believing.SECOND_LOOK
         if due or (doubts and at - memory.given.now >= _TICK):
             table = table._read(at)
         calm = max(quiet - _ELBOWS, 0 if table.layout.arms else min(quiet, at - table.restless_at)) >= _SPEAKS_AFTER
         return table._refereed(at, calm) if (calm or due) and not table.swept else table
 
     def blinded(self) -> Table:
-        return replace(self, kept=self.memory.blinded(), doubted_at=None)
+        return replace(self.up_to_date(), kept=self.memory.blinded(), doubted_at=None)
+
+    def up_to_date(self) -> "OpenTable":
+        return self._written(self.unwritten) if self.unwritten else self
 
     def told(self, moves: Sequence[Move], now: float) -> Table:
         table = self._at(self.memory.time(now))
@@ -115,7 +116,7 @@ class OpenTable(Table):
             if not self.game.centre:  # a last theft may yet follow a child's ok
                 return table.ended(now)
             if not moves[1:] and table._is_learning_places():
-                return table._believing(writing.ended(table.line))
+                return table._written(writing.ended(table.line))
             table = table._read(table.memory.given.now, turn_over=True)
             moves = moves[1:] if table.game.over else moves
         return table.corrected(extend(table.line, *moves))
@@ -143,7 +144,7 @@ class OpenTable(Table):
 
     def ended(self, now: float) -> Table:
         table, seen = self._looked_back(at := self.memory.time(now))
-        return replace(table, doubted_at=None)._believing(seen.last_line(at))
+        return replace(table, doubted_at=None)._written(seen.last_line(at))
 
     def travelled(self, timeline: Timeline) -> Table:
         if timeline.head != self.timeline.head:
@@ -183,7 +184,7 @@ class OpenTable(Table):
 
     @property
     def busy(self) -> bool:
-        return bool(self.hindsight and self.hindsight.busy)
+        return bool(self.unwritten or (self.hindsight and self.hindsight.busy))
 
     @property
     def may_be_over(self) -> bool:
@@ -214,14 +215,14 @@ class OpenTable(Table):
         return Saved(self.timeline, self.memory.saved(self.line))
 
     def worth_saving(self, before: Table) -> bool:
-        """Whatever else has moved since is found by comparing, after a restart."""
-        return self.timeline is not before.timeline
+        """After a restart, unwritten moves are read from the stays, and all else is found by comparing."""
+        return self.timeline is not before.timeline or bool(self.unwritten and self.stirred_at > before.stirred_at)
 
     def _at(self, at: float) -> "OpenTable":
         """With the circumstances of this moment."""
         asks = frozenset(filter(self.asks, self.game.seats))
         seat_cards = seat_cards_in_use(self.layout.seat_cards, len(self.game.players))
-        counted = {card: turn.seat for turn in islice(turns(self.line), OPEN_TURNS + 1) for card in turn.flips}
+        counted = {card: turn.seat for turn in islice(turns(self._believed), OPEN_TURNS + 1) for card in turn.flips}
         given = replace(self.memory.given, now=at, seat_cards=seat_cards, asks=asks, counted=counted)
         return replace(self, kept=replace(self.memory, given=given))
 
@@ -243,7 +244,7 @@ class OpenTable(Table):
     def _caught_up(self, at: float) -> "OpenTable":
         if self.swept or not (self.behind or self.memory.sees_since is not None):
             return self
-        memory = self.memory.with_layout(self.layout, at, self.line)
+        memory = self.memory.with_layout(self.layout, at, self._believed)
         if memory is self.memory:
             return replace(self, behind=False) if self.behind else self
         table = replace(self, kept=memory, behind=False)
@@ -251,7 +252,8 @@ class OpenTable(Table):
             return table._after_the_end(at)
         table = table._read(at)
         flipped = any(stay.first and stay.since == at for stay in memory.settled.stays)
-        waits = table.doubted_at is not None or (table.hindsight and table.hindsight.situation.withheld)
+        withheld = table.hindsight and table.hindsight.situation.withheld
+        waits = withheld or table.unwritten or table.doubted_at is not None
         return replace(table, news=(*table.news, Noticed())) if flipped and waits else table
 
     def _read(self, at: float, turn_over: bool = False) -> "OpenTable":
@@ -261,20 +263,16 @@ class OpenTable(Table):
         line, doubted_at = seen.line(at, turn_over), at if self.doubted_at is None or won else self.doubted_at
         if self.line[-1].move == End() and not line[-1].game.flips_due and line[-1].game.centre and self._knows(line):
             line = writing.ended(line)  # somebody has pressed ok
-        if not turn_over and at - doubted_at < self._seconds_to_believe(line, seen):
+        if not turn_over and at - doubted_at < believing.seconds_to_hold(self._believed, line, seen):
             return replace(table, doubted_at=doubted_at)
-        return replace(table, doubted_at=None)._believing(line)
+        stirring = not turn_over and at < self.memory.changed_at + STAYS_AWAY
+        if stirring and believing.can_wait(self.line, line, seen):
+            return replace(table, doubted_at=None, unwritten=line)
+        return replace(table, doubted_at=None)._written(line)
 
-    def _seconds_to_believe(self, line: Line, seen: Hindsight) -> float:
-        """For so long a reading must hold, since the next card often refutes one that surprises."""
-        takes_back, gain = telling.takes_back(self.line, line), writing.mega_peas(line) - writing.mega_peas(self.line)
-        if gain > 0 and not seen.settled.line[-1].holders and len(seen.places.seats) < 2:
-            return math.inf  # until a second player has cards, a series may be laid out to explain the rules
-        if takes_back and telling.adds_theft(self.line, line) and telling.mended_rows(self.line, line):
-            return _LONG_LOOK
-        if (takes_back and gain < 0) or not seen.bears_out_mega_peas(self.line, line):
-            return _LONG_LOOK
-        return _SECOND_LOOK if takes_back else 0
+    @property
+    def _believed(self) -> Line:
+        return self.unwritten or self.line
 
     def _is_learning_places(self) -> bool:
         """Meanwhile an ok settles nothing, since it may yet turn out whose each turn was."""
@@ -295,11 +293,11 @@ class OpenTable(Table):
             self if self.game.over or self.memory.sees_since is not None else self._read(self.memory.given.now + 0.01)
         )
 
-    def _believing(self, line: Line) -> "OpenTable":
+    def _written(self, line: Line) -> "OpenTable":
         if (timeline := telling.written(self.timeline, line)) is self.timeline:
-            return self
+            return replace(self, unwritten=None) if self.unwritten else self
         told, withdrawn = telling.worth_hearing(self.line, line, self.withdrawn)
-        table = replace(self, timeline=timeline, withdrawn=withdrawn, robots_move=None)
+        table = replace(self, timeline=timeline, withdrawn=withdrawn, robots_move=None, unwritten=None)
         ends = line[-1].game.over and not self.game.over
         spread = self.hindsight and self.hindsight.spread_at is not None
         if ends and not spread and afterwards.shows_rows(self.layout) and counting_mash.may_decide(line):
@@ -312,7 +310,7 @@ class OpenTable(Table):
         if not self.hindsight or not self.line[-1].assumed:
             return self._at(at)
         table, seen = self._looked_back(at)
-        table = table._believing(afterwards.revised(self.line, seen, at))
+        table = table._written(afterwards.revised(self.line, seen, at))
         other_winner = table.game.over and table.game.winners != self.game.winners
         return replace(table, winner_held_at=at) if other_winner else table
 

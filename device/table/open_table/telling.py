@@ -1,12 +1,10 @@
 """Write a new reading into the timeline, and pick what the players should hear of it."""
 
-from itertools import pairwise
-
 from device.table.account import news
 from device.table.account.line import Line, this_turn
 from device.table.account.news import Belonged, News, Played, WentBack, Withdrawn
 from device.table.account.timeline import Timeline, common
-from rules.moves import BadLuck, End, FixStack, Flip, Move, Steal, Swap, points
+from rules.moves import BadLuck, End, Flip, Move, Steal, Swap, points
 
 _COMES_BACK = 20  # moves, within which one that was withdrawn is read anew; a later one like it is another
 _FLIPPED_ON = 3  # cards; with fewer, an eager player may have flipped while the trade was being made
@@ -28,23 +26,6 @@ def takes_back(old: Line, new: Line) -> bool:
     shared = common(old, new)
     was, now = ([position.move for position in line[shared:]] for line in (old, new))
     return bool(was) and not (now[1:] == was and isinstance(now[0], Swap | Steal | BadLuck))
-
-
-def mended_rows(old: Line, new: Line) -> set[int]:
-    """The seats to whose rows the new line brings a card by a correction, which the old one does not have."""
-    shared = common(old, new)
-    known = [position.move for position in old[shared:]]
-    return {
-        fix.seat
-        for before, position in pairwise(new[shared - 1 :])
-        if isinstance(fix := position.move, FixStack) and fix not in known
-        if len(fix.stack) > len(before.game.player(fix.seat).row[fix.value - 1])
-    }
-
-
-def adds_theft(old: Line, new: Line) -> bool:
-    was, now = (sum(isinstance(at.move, Steal) for at in line[common(old, new) :]) for line in (old, new))
-    return now > was
 
 
 def worth_hearing(old: Line, new: Line, withdrawn: Withdrawals) -> tuple[list[News], Withdrawals]:

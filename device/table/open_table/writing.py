@@ -1,5 +1,6 @@
 """Write the flips and turns that were seen into a line, whatever the game had counted on."""
 
+from collections.abc import Container
 from contextlib import suppress
 
 from device.table.account import turns
@@ -38,11 +39,11 @@ def ended(line: Line) -> Line:
     return extend(extend(line, *[FixTable("centre", FLIPS)] * (not line[-1].game.centre), assumed=True), End())
 
 
-def opened(line: Line, seat: int) -> Line:
-    """This seat's turn has begun. Whoever is passed over has been dealt a pea, if somebody had one."""
+def opened(line: Line, seat: int, unplayed: Container[int]) -> Line:
+    """This seat's turn has begun. Whoever is passed over has been dealt a pea, unless all holders' are `unplayed`."""
     line = ended(line)
     with suppress(Refused):
-        return turns.given(line, this_turn(line), seat, by_peas=True)
+        return turns.given(line, this_turn(line), seat, by_peas=True, unplayed=unplayed)
     return extend(line, FixTable("turn", seat), assumed=True)
 
 

@@ -20,3 +20,14 @@ def test_a_series_whose_last_flip_is_never_laid_counts_as_its_fifth_top_leaves()
     table = rounds().flip(ANA, "g5-01 mash-17 mash-18 mash-19").flip(LUIS, "g1-05 g1-06 g1-07 g1-08")
     table.put(CENTRE, "g6-01 mash-20 mash-21 mash-22").put(ANA, "mash-20 mash-21 mash-22").lift("g6-01")
     assert table.lift("g1-01 g2-01 g3-01 g4-01 g5-01").scores() == [1, 0]
+
+
+def test_a_full_row_does_not_wait_for_a_fourth_flip_in_a_family_whose_turns_often_lack_one():
+    table = rounds().flip(ANA, "g5-01 mash-17 mash-18").flip(LUIS, "g1-05 g1-06 g1-07 g1-08")
+    table.flip(ANA, "g1-09 g2-09 g3-09 g4-09").flip(LUIS, "g3-05 g3-06 g3-07 g3-08")
+    table.flip(ANA, "g1-10 g2-10 g3-10 g4-10").flip(LUIS, "g5-05 g5-06 g5-07 g5-08")
+    assert table.flip(ANA, "mash-20 mash-21 g6-01").scores() == [1, 0]
+
+
+def test_a_full_row_waits_for_the_fourth_flip_in_any_other_family():
+    assert rounds().flip(ANA, "g5-01 mash-17 g6-01").scores() == [0, 0]

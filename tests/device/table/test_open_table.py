@@ -84,6 +84,11 @@ def test_a_pea_that_is_only_waved_was_played_on_whoever_is_passed_over(table):
     assert ("badluck p2" in table.moves(), table.game.turn, table.game.player(ANA).bad_luck) == (True, EVA, 0)
 
 
+def test_a_pea_that_still_lies_with_its_holder_was_not_played_on_whoever_is_passed_over(table):
+    table.flip(EVA, "g2-09 g3-09 g1-09 mash-09")
+    assert ("badluck p2" in table.moves(), table.game.turn, table.game.player(ANA).bad_luck) == (False, EVA, 1)
+
+
 def test_whoever_plays_instead_of_missing_a_turn_gets_those_cards(table):
     table.put(LUIS, "badluck-01").flip(LUIS, "g6-09 g6-10 g4-09 g5-09")
     assert (table.game.turn, table.row(LUIS)) == (LUIS, ",gr,,gg,gg,gg")

@@ -93,6 +93,7 @@ class Session:
 
     def travel(self, time, action):
         """Undo or redo."""
+        self.see(time, lambda flow: flow)
         before = _gists(self.companion.flow)
         self.companion.handle(action, time)
         self.games.append((time, self.companion.flow.game))

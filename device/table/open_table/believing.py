@@ -1,0 +1,92 @@
+"""When a new reading of the game is believed, and when it is written into the timeline.
+
+The next card often refutes a reading that surprises. So one that takes moves back must hold for a while before it is
+believed. And one that has nothing to announce is written only once the turn's cards have been laid, which keeps the
+screen and the record steady. Each flip beeps at once all the same.
+
+For example, Ana holds a 3 up, keeps it in her hand, and turns over a 5. The 3 seems to have been only peeked at. Then
+she lays it in her row, and it was a flip after all. The first reading was never written, so nothing is taken back.
+"""
+
+import math
+from itertools import pairwise
+
+from device.table.account import news
+from device.table.account.line import Line
+from device.table.account.news import News, Played
+from device.table.account.timeline import common
+from device.table.comparison.gaps import Sight
+from device.table.open_table.hindsight import Hindsight
+from device.table.open_table.situation import Situation
+from device.table.open_table.telling import takes_back
+from device.table.open_table.writing import mega_peas
+from rules.cards import VALUES, Face
+from rules.events import GameOver, Series
+from rules.moves import BadLuck, FixPlayer, FixStack, FixTable, Flip, Steal, Swap
+
+# Seconds.
+SECOND_LOOK = 1.2  # for which a reading must hold before it takes moves back
+_LONG_LOOK = 10.0  # instead, if it takes a mega-pea back, or has one or a theft that the table does not bear out
+
+_GATHERED = 2  # cards that must have left a row, for its series to count as being gathered up
+
+
+def seconds_to_hold(old: Line, new: Line, seen: Hindsight) -> float:
+    """For so long the new line must have been read, before it is believed instead of the old one."""
+    back, gain = takes_back(old, new), mega_peas(new) - mega_peas(old)
+    if gain > 0 and not seen.settled.line[-1].holders and len(seen.places.seats) < 2:
+        return math.inf  # until a second player has cards, a series may be laid out to explain the rules
+    if back and (gain < 0 or (_adds_theft(old, new) and _mended_rows(old, new))):
+        return _LONG_LOOK
+    if not _bears_out_mega_peas(seen.situation, old, new):
+        return _LONG_LOOK
+    return SECOND_LOOK if back else 0
+
+
+def can_wait(written: Line, new: Line, seen: Hindsight) -> bool:
+    """Whether the new line surprises, has nothing to announce, and may yet be refuted by this turn's cards."""
+    fixes = any(isinstance(at.move, FixTable | FixStack | FixPlayer) for at in new[common(written, new) :])
+    if not (fixes or takes_back(written, new)) or any(map(_is_announced, news.between(written, new))):
+        return False
+    before, after, situation = written[-1].game, new[-1].game, seen.situation
+    if any(before.player(seat).row != after.player(seat).row for seat in after.others):
+        return after.flips_due > 0 and situation.dealt_at < situation.opened_at
+    return after.flips_due > 0 or seen.busy
+
+
+def _is_announced(item: News) -> bool:
+    move = item.move if isinstance(item, Played) else None
+    bonus = isinstance(move, Flip) and move.card.face is Face.BONUS and move.card.copy > 0
+    return bonus or isinstance(move, Swap | Steal | BadLuck) or isinstance(item, Series | GameOver)
+
+
+def _bears_out_mega_peas(situation: Situation, old: Line, new: Line) -> bool:
+    """Whether each row that wins one in the new line is being gathered up, or is seen to be full by legal moves."""
+    boxed = [
+        (card, at.seats[0]) for card, at in new[-1].holders.items() if at.boxed and at != old[-1].holders.get(card)
+    ]
+
+    def is_seen(seat: int) -> bool:
+        full = len(situation.values_lying(seat)) == len(VALUES) and seat not in _mended_rows(old, new)
+        own = (situation.whereabouts.get(card) for card, by in boxed if by == seat and card.face.points)
+        return full or sum(bool(seen and seen.sight is Sight.AWAY) for seen in own) >= _GATHERED
+
+    before, after = old[-1].game, new[-1].game
+    return all(is_seen(seat) for seat in after.seats if after.player(seat).mega_peas > before.player(seat).mega_peas)
+
+
+def _mended_rows(old: Line, new: Line) -> set[int]:
+    """The seats to whose rows the new line brings a card by a correction, which the old one does not have."""
+    shared = common(old, new)
+    known = [position.move for position in old[shared:]]
+    return {
+        fix.seat
+        for before, position in pairwise(new[shared - 1 :])
+        if isinstance(fix := position.move, FixStack) and fix not in known
+        if len(fix.stack) > len(before.game.player(fix.seat).row[fix.value - 1])
+    }
+
+
+def _adds_theft(old: Line, new: Line) -> bool:
+    was, now = (sum(isinstance(at.move, Steal) for at in line[common(old, new) :]) for line in (old, new))
+    return now > was
