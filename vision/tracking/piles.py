@@ -185,7 +185,8 @@ class Piles:
         if not rest or rest.sticker.supposed or not rest.may_be_covered or near(rest.quad, quad, 2 * SAME_PILE):
             return False
         top = rest.covered_by[-1]
-        untouched = _UNTOUCHED if top.moved else IN_THE_HAND  # a top that is new may only have been uncovered
+        # A top that is new may only have been uncovered, and most families have no twins at all.
+        untouched = _UNTOUCHED if top.moved and self._spares else IN_THE_HAND
         return max(rest.read_at, top.since, top.touched_at) < time - untouched and top.read_at > time - HIDDEN
 
     def _is_buried(self, text: str) -> bool:
@@ -253,10 +254,13 @@ class Piles:
                 rest.last_top = gone
 
     def _may_be_in_hand(self, text: str, time: float) -> bool:
-        """Whether it has lately been supposed beneath a green. If it shows now, it may have been laid on that."""
+        """Whether it has lately been supposed beneath a green. If it shows now, it may have been laid on that.
+
+        Not if that green was only pushed along its row, since it then took its whole stack with it.
+        """
         if not (rest := self._cards.get(text)) or not rest.sticker.supposed or time - rest.since >= IN_THE_HAND:
             return False
-        return not any(upper.sticker.card.face.red for upper in rest.covered_by[:1])
+        return not any(top.sticker.card.face.red or top.laid_at < top.since for top in rest.covered_by[:1])
 
     def _spot_is_empty(self, rest: Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
         """For a card that is out of sight, and that no later card of its stack may cover."""
