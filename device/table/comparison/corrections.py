@@ -9,12 +9,15 @@ from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Gap, Si
 from rules.cards import Card
 from rules.moves import FixPlayer, FixStack, FixTable, PlayerCount
 from rules.row import missing
+from rules.state import Game
 
 MOST_OF_A_SERIES = 5  # values
 
 
 def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
     """Put each card where the table has it. A series that still lies in its row is left alone, unless it is broken."""
+    if any(_is_unplaced(line[-1].game, gap) for gap in found):  # otherwise it would come to its stack afterwards
+        line = extend(line, FixTable("flips_due", 0), assumed=True)
     holders, game = line[-1].holders, line[-1].game
     stacks = {(seat, value): stack for seat in game.seats for value, stack in enumerate(game.player(seat).row, 1)}
     for seat in game.seats:
@@ -36,6 +39,12 @@ def corrected(line: Line, found: Sequence[Gap], assumed: bool = False) -> Line:
             stacks[taker, card.face.points] += card.face[0]
     # The centre comes last, since emptying it places the turn's flips, which changes stacks too.
     return taken_from_centre(with_stacks(line, stacks), sum(gap.new and gap.card not in holders for gap in found))
+
+
+def _is_unplaced(game: Game, gap: Gap) -> bool:
+    """Whether the game has this card among the flips of the turn under way, and no equal one in that row."""
+    flipped = gap.giver == game.turn and gap.value > 0 and gap.card.face in game.unplaced
+    return flipped and gap.card.face[0] not in game.on_turn.row[gap.value - 1]
 
 
 def unboxed(position: Position, found: Sequence[Gap], seat: int) -> list[Gap]:
