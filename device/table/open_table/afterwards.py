@@ -35,6 +35,8 @@ def revised(ended: Line, seen: Hindsight, now: float) -> Line:
     if any(now - gap.since < STAYS_AWAY for gap in astray):  # a swap may be under way
         return ended
     line = seen.last_line(now)
+    if _mash(line) < _mash(ended):  # what was spread out is being gathered up
+        return ended
     laid_late = not astray and rows_of(line[-1].game) != rows_of(ended[-1].game)
     return line if laid_late or _outcome(line) != _outcome(ended) else ended
 
@@ -115,6 +117,10 @@ def _in_rows(line: Line) -> Holders:
 
 def _flipped(line: Line) -> list[Card]:
     return [position.move.card for position in line if isinstance(position.move, Flip) and position.move.card.copy]
+
+
+def _mash(line: Line) -> int:
+    return sum(player.mash for player in line[-1].game.players)
 
 
 def _outcome(line: Line) -> list[object]:

@@ -12,8 +12,7 @@ from device.table.open_table.places import FITS, Places
 from device.table.open_table.stays import Stay, Stays, View, by_card
 from rules.cards import Face
 
-_LEAST = 6  # cards that must have changed places, if any of them is a red or mash
-_LEAST_GREENS = 9  # instead, if all are greens
+_LEAST = 6  # cards that must have changed places
 
 
 class Exchange(NamedTuple):
@@ -37,7 +36,7 @@ def changed(stays: Stays, places: Places) -> Exchange | None:
         lifted = moves[one, other] + moves[other, one]
         began = min(stay.until for stay in lifted)
         stayed = (stay for *_, stay in cards if stay.since < began and stay.lasts and stay.view() != View.BURIED)
-        enough = len(lifted) >= (_LEAST_GREENS if all(stay.card.face.green for stay in lifted) else _LEAST)
+        enough = len(lifted) >= _LEAST and not all(stay.card.face.green for stay in lifted)
         if enough and not any(places.owner(stay.spot, FITS) in (one, other) for stay in stayed):
             return Exchange(began, (one, other))
     return None

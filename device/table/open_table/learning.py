@@ -112,8 +112,13 @@ def reviewed(places: Places, lying: Sequence[Stay]) -> Places:
     """Judge each stack's spots by the rest of their row, now that more of it is known.
 
     A card that came to the end of a row, and was learnt as the neighbour's, goes to the row that lacks its value.
-    An empty spot is forgotten if it fits no row, or fits badly and its value has another.
+    An empty spot is forgotten if it fits no row, or fits badly and its value has another. Mash that was learnt as one
+    player's, and lies plainly by another's row, goes to that one.
     """
+    for spot in (stay.spot for stay in lying if stay.lasts and stay.card.face is Face.MASH):
+        owner, seat = places.owner(spot, FITS / 2), places.by_row(spot)
+        if seat and owner > 0 and owner != seat:
+            places = with_spot(places, seat, spot)
     for seat, row in places.rows.spots.items():
         for spot in sorted(row, key=lambda spot: (spot.at.real, spot.at.imag)):
             places = _with_stack_judged(places, seat, spot, lying) if spot in places.spots[seat] else places

@@ -41,6 +41,7 @@ _IN_ORDER = 0.8  # 1 if all of a row's values rise in one direction, and about 0
 _OTHER_SEAT_CARD = 1.8  # at most, if a player's own is more than `_FURTHER` times as far away as the nearest
 _FURTHER = 1.5
 _BY_A_SEAT_CARD = 6.5  # the centre begins further from it
+_BY_A_ROW = 3.5  # as a pile's misfit
 _ASLANT = 0.35  # a row is aslant from 20 degrees, of which this is the sine
 _ALONG_AN_EDGE = 1.0  # for a card that fits such a row only if it runs straight after all
 _FEW_VALUES = 4  # with spots, in a row that is hardly known
@@ -123,6 +124,12 @@ class Places:
         away = sorted((abs(at - spot.at) / spot.size, seat) for seat, at in self.seat_cards.items())
         plainly = away and all(off > _FURTHER * away[0][0] for off, _ in away[1:])
         return away[0][1] if plainly and away[0][0] < _BY_A_SEAT_CARD else NOWHERE
+
+    def by_row(self, pile: Spot) -> int:
+        """The seat whose row is near it, and plainly the nearest; or `NOWHERE`."""
+        away = sorted((off, seat) for seat, off in self.rows.misfits(pile).items())
+        plainly = away and all(off > _FURTHER * away[0][0] for off, _ in away[1:])
+        return away[0][1] if plainly and away[0][0] < _BY_A_ROW else NOWHERE
 
     def astray(self, seat: int, spot: Spot) -> float:
         """Above 0 if it lies much further from this seat's card than from another."""
