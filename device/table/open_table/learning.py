@@ -113,10 +113,10 @@ def reviewed(places: Places, lying: Sequence[Stay]) -> Places:
 
     A card that came to the end of a row, and was learnt as the neighbour's, goes to the row that lacks its value.
     An empty spot is forgotten if it fits no row, or fits badly and its value has another. Mash that was learnt as one
-    player's, and lies plainly by another's row, goes to that one.
+    player's, and lies plainly behind another's row, goes to that one.
     """
     for spot in (stay.spot for stay in lying if stay.lasts and stay.card.face is Face.MASH):
-        owner, seat = places.owner(spot, FITS / 2), places.by_row(spot)
+        owner, seat = places.owner(spot, FITS / 2), places.behind_row(spot)
         if seat and owner > 0 and owner != seat:
             places = with_spot(places, seat, spot)
     for seat, row in places.rows.spots.items():

@@ -41,7 +41,7 @@ _IN_ORDER = 0.8  # 1 if all of a row's values rise in one direction, and about 0
 _OTHER_SEAT_CARD = 1.8  # at most, if a player's own is more than `_FURTHER` times as far away as the nearest
 _FURTHER = 1.5
 _BY_A_SEAT_CARD = 6.5  # the centre begins further from it
-_BY_A_ROW = 3.5  # as a pile's misfit
+_BEHIND_A_ROW = 3.5  # at most, as the misfit of a pile
 _ASLANT = 0.35  # a row is aslant from 20 degrees, of which this is the sine
 _ALONG_AN_EDGE = 1.0  # for a card that fits such a row only if it runs straight after all
 _FEW_VALUES = 4  # with spots, in a row that is hardly known
@@ -121,15 +121,17 @@ class Places:
 
     def by_seat_card(self, spot: Spot) -> int:
         """The seat whose card is near it, and plainly the nearest; or `NOWHERE`."""
-        away = sorted((abs(at - spot.at) / spot.size, seat) for seat, at in self.seat_cards.items())
-        plainly = away and all(off > _FURTHER * away[0][0] for off, _ in away[1:])
-        return away[0][1] if plainly and away[0][0] < _BY_A_SEAT_CARD else NOWHERE
+        away = {seat: abs(at - spot.at) / spot.size for seat, at in self.seat_cards.items()}
+        return _plainly_nearest(away, _BY_A_SEAT_CARD)
 
-    def by_row(self, pile: Spot) -> int:
-        """The seat whose row is near it, and plainly the nearest; or `NOWHERE`."""
-        away = sorted((off, seat) for seat, off in self.rows.misfits(pile).items())
-        plainly = away and all(off > _FURTHER * away[0][0] for off, _ in away[1:])
-        return away[0][1] if plainly and away[0][0] < _BY_A_ROW else NOWHERE
+    def behind_row(self, pile: Spot) -> int:
+        """The seat whose row is plainly the nearest, and lies between this pile and the centre; or `NOWHERE`."""
+        seat = _plainly_nearest(self.rows.misfits(pile), _BEHIND_A_ROW)
+        if not self.has_row(seat):
+            return NOWHERE
+        row = self.rows.spots[seat]
+        ahead = (((at - _middle(row)) / direction(row)).imag for at in (pile.at, MIDDLE))
+        return seat if math.prod(ahead) < 0 else NOWHERE
 
     def astray(self, seat: int, spot: Spot) -> float:
         """Above 0 if it lies much further from this seat's card than from another."""
@@ -160,6 +162,11 @@ class Places:
         return replace(self, spots=spots)
 
 
+def _plainly_nearest(away: Mapping[int, float], within: float) -> int:
+    (off, seat), *others = sorted((off, seat) for seat, off in away.items()) or [(math.inf, NOWHERE)]
+    return seat if off < within and all(other > _FURTHER * off for other, _ in others) else NOWHERE
+
+
 @lru_cache(maxsize=256)  # so that the same places are made each time, and remember their misfits
 def with_spot(places: Places, seat: int, new: Spot) -> Places:
     """Unless this seat has that spot already, it replaces whatever was known of it."""
@@ -184,7 +191,11 @@ def seat_cards_in_use(cards: Sequence[tuple[int, complex]], players: int) -> dic
 
 @lru_cache(maxsize=64)
 def bearing_of(place: Place) -> float:
-    return bearing(_sum([spot.at for spot in place]) / len(place))
+    return bearing(_middle(place))
+
+
+def _middle(place: Place) -> complex:
+    return _sum([spot.at for spot in place]) / len(place)
 
 
 def bearing(spot: complex) -> float:

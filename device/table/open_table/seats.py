@@ -115,10 +115,9 @@ def _is_told(last: Stay, settled: Settled) -> bool:
     gone = known is not None and known.sight is Sight.AWAY
     given_up = gone or (holder is not None and (holder.boxed or not holder.seats[0]))
     lies = known is not None and known.sight is Sight.LIES
-    if known and lies and last.lasts and last.card.face.points:  # its spot may have turned out to be another row's
-        lies = settled.places.rows.owner(last.spot, within=_LEARNT) in (NOWHERE, known.seat)
-    elif known and lies and last.lasts and last.card.face is Face.MASH:
-        lies = settled.places.owner(last.spot, within=_LEARNT) in (BOX, NOWHERE, known.seat)
+    if known and lies and last.lasts and (last.card.face.points or last.card.face is Face.MASH):
+        places = settled.places.rows if last.card.face.points else settled.places
+        lies = places.owner(last.spot, _LEARNT) in (BOX, NOWHERE, known.seat)  # or its spot has become another's
     return last.since < settled.since and (lies or not last.lasts or (last.sticker.buried and given_up))
 
 
@@ -181,9 +180,9 @@ def _likeliest_row(stay: Stay, holder: int, places: Places, shares: Sequence[Sha
 
 def _seat_of(stay: Stay, before: Stay | None, holder: int, places: Places) -> int:
     found, seat = places.misfits(stay.spot), places.owner(stay.spot, FITS + 1 if stay.first else REACH)
-    if stay.card.face is Face.MASH and seat and seat == places.by_row(stay.spot):
-        if not stay.first or found[seat] < _LEARNT:
-            return seat
+    piled = stay.card.face is Face.MASH and seat > 0 and (not stay.first or found[seat] < _LEARNT)
+    if piled and seat == places.behind_row(stay.spot):  # whoever seemed to have flipped it
+        return seat
     new_mash = stay.card.face is Face.MASH and (before or stay.first)
     if new_mash and holder not in (NOWHERE, seat) and not places.has_pile(holder, besides=stay.spot):
         return NOWHERE  # that heap may be everybody's

@@ -85,6 +85,10 @@ class Tabletop:
             return replace(drawn, angle=self._rng.uniform(0, 360))
         return replace(drawn, text="") if pile == "mash" and "mash face down" in self._habits else drawn
 
+    def has_slot(self, card, player):
+        """In a packed row, a value that was never laid has none."""
+        return card.value in self._slots[player.seat]
+
     def in_row(self, card, seat, height):
         fan = math.copysign(min(abs(self._fan_step) * height, abs(self.seating.fan)), self._fan_step)
         slot, ahead = self._slots[seat][card.value], self.chair(seat).row + fan + self._moved_in[seat]
