@@ -254,13 +254,10 @@ class Piles:
                 rest.last_top = gone
 
     def _may_be_in_hand(self, text: str, time: float) -> bool:
-        """Whether it has lately been supposed beneath a green. If it shows now, it may have been laid on that.
-
-        Not if that green was only pushed along its row, since it then took its whole stack with it.
-        """
+        """Whether it has lately been supposed beneath a green. If it shows now, it may have been laid on that."""
         if not (rest := self._cards.get(text)) or not rest.sticker.supposed or time - rest.since >= IN_THE_HAND:
             return False
-        return not any(top.sticker.card.face.red or top.laid_at < top.since for top in rest.covered_by[:1])
+        return not (rest.pushed or any(upper.sticker.card.face.red for upper in rest.covered_by[:1]))
 
     def _spot_is_empty(self, rest: Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
         """For a card that is out of sight, and that no later card of its stack may cover."""

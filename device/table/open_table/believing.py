@@ -19,7 +19,7 @@ from device.table.comparison.gaps import Sight
 from device.table.open_table.hindsight import Hindsight
 from device.table.open_table.situation import Situation
 from device.table.open_table.telling import takes_back
-from device.table.open_table.writing import mega_peas
+from device.table.open_table.writing import mega_peas, winners
 from rules.cards import VALUES, Face
 from rules.events import GameOver, Series
 from rules.moves import BadLuck, FixPlayer, FixStack, FixTable, Flip, Steal, Swap
@@ -71,8 +71,7 @@ def _bears_out_mega_peas(situation: Situation, old: Line, new: Line) -> bool:
         own = (situation.whereabouts.get(card) for card, by in boxed if by == seat and card.face.points)
         return full or sum(bool(seen and seen.sight is Sight.AWAY) for seen in own) >= _GATHERED
 
-    before, after = old[-1].game, new[-1].game
-    return all(is_seen(seat) for seat in after.seats if after.player(seat).mega_peas > before.player(seat).mega_peas)
+    return all(map(is_seen, winners(old, new)))
 
 
 def _mended_rows(old: Line, new: Line) -> set[int]:

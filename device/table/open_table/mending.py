@@ -15,7 +15,7 @@ from device.table.comparison import corrections
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts, values
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY
 from device.table.open_table.situation import Situation
-from device.table.open_table.writing import mega_peas
+from device.table.open_table.writing import mega_peas, winners
 from rules.cards import VALUES, Card, Face
 
 _COUNTED_PILES = (Face.MASH, Face.THIEF)  # a pea that lies elsewhere has been played
@@ -60,8 +60,10 @@ def add_uncovered(situation: Situation) -> None:
             due += [new, gone[0]] if stayed and gone[0] not in due else []
         elif new.since > situation.given.undone_at:
             due += [*_bring_back_buried(situation, new), new]
-    if due and not situation.before_tidying:
-        situation.line = corrections.corrected(situation.line, due)
+    line = corrections.corrected(situation.line, due) if due and not situation.before_tidying else situation.line
+    won = winners(situation.line, line)
+    if not any(gap.moved and gap.giver in won for gap in situation.gaps):  # or the row only seems full, amid a swap
+        situation.line = line
 
 
 def _went_with_the_series(situation: Situation, gone: Gap, boxed: Gap) -> bool:
