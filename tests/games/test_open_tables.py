@@ -209,11 +209,41 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(12188, id="mash that was counted at a peek is flipped by the same player"),
         pytest.param(13393, id="a thief's holder makes an uneven swap that balances halfway"),
         pytest.param(13107, id="a row gains cards in a blind spell in which another wins twice"),
+        pytest.param(15175, id="a top is lifted for a swap just after its stack was pushed along"),
+        pytest.param(15171, id="a series takes a flip while the turn's last one has not shown"),
+        pytest.param(15062, id="three swaps of greens in one turn are no change of chairs"),
+        pytest.param(16259, id="a swap uncovers a card that went unseen, and gives it away"),
+        pytest.param(15549, id="mash that was spread out is gathered up after the winner is named"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
     outcome = played(Family("mixed", seed))
     assert (outcome.faults, outcome.false, outcome.stale_rows) == ([], [], []), outcome.story()
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(14106, id="it is laid from the hand in the first round"),
+        pytest.param(15006, id="it is left in the centre, and taken by a player who has no place yet"),
+    ],
+)
+def test_mash_that_lies_behind_a_row_is_that_player_s_whoever_seemed_to_flip_it(seed):
+    outcome = played(Family("mixed", seed))
+    assert outcome.scores_right, outcome.story()
+
+
+def test_everybody_s_mash_is_not_given_to_the_row_that_is_nearest_to_its_heap():
+    outcome = played(Family("odd", 30049))
+    assert outcome.scores_right, outcome.story()
+
+
+def test_the_correction_for_one_row_s_series_wins_none_for_a_row_that_is_halfway_through_a_swap():
+    assert not played(Family("mixed", 15423)).false
+
+
+def test_a_pea_that_leaves_its_pile_is_played_although_its_holder_s_row_is_nearly_as_near():
+    assert max(seconds for kind, seconds in played(Family("mixed", 15103)).delays if kind == "pea") <= 2
 
 
 @pytest.mark.parametrize("seed", [12095, 13727])

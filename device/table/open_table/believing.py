@@ -19,7 +19,7 @@ from device.table.comparison.gaps import Sight
 from device.table.open_table.hindsight import Hindsight
 from device.table.open_table.situation import Situation
 from device.table.open_table.telling import takes_back
-from device.table.open_table.writing import mega_peas, winners
+from device.table.open_table.writing import mega_peas, seats_with_new_mega_peas
 from rules.cards import VALUES, Face
 from rules.events import GameOver, Series
 from rules.moves import BadLuck, FixPlayer, FixStack, FixTable, Flip, Steal, Swap
@@ -49,7 +49,7 @@ def can_wait(written: Line, new: Line, seen: Hindsight) -> bool:
     if not (fixes or takes_back(written, new)) or any(map(_is_announced, news.between(written, new))):
         return False
     before, after, situation = written[-1].game, new[-1].game, seen.situation
-    if any(before.player(seat).row != after.player(seat).row for seat in after.others):
+    if any(before.player(seat).row != after.player(seat).row for seat in after.others):  # a finished row is behind
         return after.flips_due > 0 and situation.dealt_at < situation.opened_at
     return after.flips_due > 0 or seen.busy
 
@@ -62,16 +62,15 @@ def _is_announced(item: News) -> bool:
 
 def _bears_out_mega_peas(situation: Situation, old: Line, new: Line) -> bool:
     """Whether each row that wins one in the new line is being gathered up, or is seen to be full by legal moves."""
-    boxed = [
-        (card, at.seats[0]) for card, at in new[-1].holders.items() if at.boxed and at != old[-1].holders.get(card)
-    ]
+    was = old[-1].holders
+    boxed = [(card, at.seats[0]) for card, at in new[-1].holders.items() if at.boxed and at != was.get(card)]
 
     def is_seen(seat: int) -> bool:
         full = len(situation.values_lying(seat)) == len(VALUES) and seat not in _mended_rows(old, new)
         own = (situation.whereabouts.get(card) for card, by in boxed if by == seat and card.face.points)
         return full or sum(bool(seen and seen.sight is Sight.AWAY) for seen in own) >= _GATHERED
 
-    return all(map(is_seen, winners(old, new)))
+    return all(map(is_seen, seats_with_new_mega_peas(old, new)))
 
 
 def _mended_rows(old: Line, new: Line) -> set[int]:

@@ -15,7 +15,7 @@ from device.table.comparison import corrections
 from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts, values
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY
 from device.table.open_table.situation import Situation
-from device.table.open_table.writing import mega_peas, winners
+from device.table.open_table.writing import mega_peas, seats_with_new_mega_peas
 from rules.cards import VALUES, Card, Face
 
 _COUNTED_PILES = (Face.MASH, Face.THIEF)  # a pea that lies elsewhere has been played
@@ -61,7 +61,7 @@ def add_uncovered(situation: Situation) -> None:
         elif new.since > situation.given.undone_at:
             due += [*_bring_back_buried(situation, new), new]
     line = corrections.corrected(situation.line, due) if due and not situation.before_tidying else situation.line
-    won = winners(situation.line, line)
+    won = seats_with_new_mega_peas(situation.line, line)
     if not any(gap.moved and gap.giver in won for gap in situation.gaps):  # or the row only seems full, amid a swap
         situation.line = line
 

@@ -71,7 +71,7 @@ def cash(situation: Situation, sweep: series.Sweep) -> bool:
     if not won():
         _trade(trial, compare, Licence(played_on=sweep.at + 1))
     if sweep.certain and not won():
-        trial.line = corrections.corrected(trial.line, _of_a_row(trial, compare(trial.line[-1]), sweep.seat))
+        trial.line = corrections.corrected(trial.line, _to_correct(trial, compare(trial.line[-1]), sweep.seat))
         trial.line = trial.line if won() else corrections.cashed(trial.line, sweep.seat)
     if not won() or (not sweep.certain and any(gap.astray for gap in trial.gaps)):
         return False
@@ -82,14 +82,14 @@ def cash(situation: Situation, sweep: series.Sweep) -> bool:
     return True
 
 
-def _of_a_row(situation: Situation, found: list[Gap], seat: int) -> list[Gap]:
+def _to_correct(situation: Situation, found: list[Gap], seat: int) -> list[Gap]:
     """The gaps to correct for this seat's series. No other row must seem full by the cards that it gains from them."""
     own = [gap for gap in found if gap.taker and seat in (gap.giver, gap.taker)]
     if situation.now in situation.given.blind_ends:  # what those rows have lost is not on its way back
         takers = {gap.taker for gap in own} - {seat}
         return own + [gap for gap in found if gap.missing and gap.giver in takers]
-    filled = writing.winners(situation.line, corrections.corrected(situation.line, own)) - {seat}
-    return [gap for gap in own if gap.taker not in filled]
+    filled = writing.seats_with_new_mega_peas(situation.line, corrections.corrected(situation.line, own))
+    return [gap for gap in own if gap.taker == seat or gap.taker not in filled]
 
 
 def _gathers_an_old_series(situation: Situation, sweep: series.Sweep) -> bool:

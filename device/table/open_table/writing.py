@@ -51,7 +51,6 @@ def mega_peas(line: Line) -> int:
     return sum(player.mega_peas for player in line[-1].game.players)
 
 
-def winners(old: Line, new: Line) -> set[int]:
-    """The seats that have more mega-peas in the new line."""
+def seats_with_new_mega_peas(old: Line, new: Line) -> set[int]:
     before, after = old[-1].game, new[-1].game
     return {seat for seat in after.seats if after.player(seat).mega_peas > before.player(seat).mega_peas}

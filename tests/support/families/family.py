@@ -484,7 +484,9 @@ class Family:
             at_once = 1 if self.does("slow gathering") else self.rng.choice((1, 3, 6))
             if self.does("series stacked"):
                 *rest, top = [card for stack in stacks for card in stack]
-                laid = (stack[-1] for stack in (*stacks[2:], *stacks[:2]) if stack and table.has_slot(stack[-1], player))
+                laid = (
+                    stack[-1] for stack in (*stacks[2:], *stacks[:2]) if stack and table.has_slot(stack[-1], player)
+                )
                 middle = table.in_row(next(laid), player.seat, 0)
                 yield from table.put(top, table.drawn(top, middle.at, middle.angle), player.seat, rest)
                 yield from table.wait(self.rng.uniform(1, 6))
