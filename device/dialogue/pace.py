@@ -12,6 +12,7 @@ from math import ceil
 from typing import Literal, NamedTuple
 
 from device.table.account.news import News, Noticed, Played
+from rules.cards import Card
 from rules.moves import Flip, Move, Steal, Swap
 from rules.state import FLIPS
 
@@ -51,7 +52,7 @@ class Pace:
     saying: Cue | None = None
     saying_since: float = 0
     offered: tuple[Move, ...] = ()  # the last trades that were put as questions
-    beeped: int = 0  # flips that were noticed, and are not in the record yet
+    beeped: frozenset[Card] = frozenset()  # flips that were noticed, and are not in the record yet
     winner: object = None  # the sentence that named one
 
     @property
@@ -77,9 +78,10 @@ class Pace:
         A trade that only comes to light with the next flip says nothing, since the stillness came after it.
         """
         moves = [item.move for item in news if isinstance(item, Played)]
-        noticed, flips = news.count(Noticed()), sum(isinstance(move, Flip) for move in moves)
+        noticed = {item.card for item in news if isinstance(item, Noticed)}
+        flips = {move.card for move in moves if isinstance(move, Flip)}
         if noticed or flips:
-            return replace(self, longest=0, beeped=max(0, self.beeped + noticed - flips))
+            return replace(self, longest=0, beeped=(self.beeped | noticed) - flips)
         traded = any(isinstance(move, Swap | Steal) and move not in self.offered for move in moves)
         return self._after_trade() if traded else self
 

@@ -79,8 +79,9 @@ def _speak(flow: Flow, front: foreground.Front) -> Flow:
 def _paced(flow: Flow) -> Flow:
     """Beep once for each flip, and learn how long the family thinks."""
     news, offer = flow.table.news, flow.offer
-    flips = sum(isinstance(item, Played) and isinstance(item.move, Flip) for item in news)
-    if (Noticed() in news or flips > flow.pace.beeped) and Tune.CARD not in flow.effects:
+    flips = {item.move.card for item in news if isinstance(item, Played) and isinstance(item.move, Flip)}
+    noticed = any(isinstance(item, Noticed) for item in news)
+    if (noticed or flips - flow.pace.beeped) and Tune.CARD not in flow.effects:
         flow = flow.causing(Tune.CARD)
     pace = flow.pace.after(news)
     if offer and isinstance(offer.move, Swap | Steal) and not offer.robots:
@@ -88,5 +89,5 @@ def _paced(flow: Flow) -> Flow:
     if flow.table.busy:
         pace = replace(pace, busy_at=flow.now)
     elif pace.beeped:  # a card was only peeked at
-        pace = replace(pace, beeped=0)
+        pace = replace(pace, beeped=frozenset())
     return flow if pace is flow.pace else replace(flow, pace=pace)

@@ -41,7 +41,7 @@ def step(flow: Flow, happening: Input, now: float) -> tuple[Flow, tuple[Effect, 
     before = flow
     flow = _with_preferences(replace(flow, now=now, effects=()).viewing())
     if not (happening is None or isinstance(happening, Sighting | Surroundings)):
-        flow = replace(flow, table=flow.table.up_to_date())
+        flow = _with_all_moves(flow)
     match happening:
         case None:
             pass
@@ -75,6 +75,12 @@ def _with_preferences(flow: Flow) -> Flow:
     if (table.silence_consents, table.doing_sums) == (consents, doing_sums):
         return flow
     return replace(flow, table=replace(table, silence_consents=consents, doing_sums=doing_sums))
+
+
+def _with_all_moves(flow: Flow) -> Flow:
+    """Unwritten moves come before whatever somebody does. If they change the prompt, a press is too late."""
+    table = flow.table.with_all_written()
+    return flow if table is flow.table else present(replace(flow, table=table), by_press=False)
 
 
 def _stirred(flow: Flow, before: Flow) -> Flow:

@@ -76,8 +76,8 @@ class Table(ABC):
 
     # What the buttons and the page report. These may raise `Refused`.
 
-    def up_to_date(self) -> "Table":
-        """Somebody is about to act on the game, so it gets the moves that were in no hurry to be written."""
+    def with_all_written(self) -> "Table":
+        """Somebody is about to act on the game, so moves that are believed wait no longer to be written into it."""
         return self
 
     @abstractmethod
@@ -142,7 +142,7 @@ class Table(ABC):
     @property
     @abstractmethod
     def busy(self) -> bool:
-        """Whether a move is half made, or flips wait to be placed."""
+        """Whether a move is half made, or flips wait to be placed or to be written."""
 
     @property
     @abstractmethod

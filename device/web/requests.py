@@ -58,8 +58,11 @@ class Requests:
         return after
 
     def _carry_out(self, asked: dict[str, Any]) -> None:
-        flow, now, handle = self._companion.flow, self._loop.clock(), self._companion.handle
-        current, do = basis(flow, self._companion.store.number), asked.get("do")
+        table, now, handle = self._companion.flow.table, self._loop.clock(), self._companion.handle
+        if (do := asked.get("do")) in _ABOUT_THE_GAME and table.with_all_written() is not table:
+            handle(Command("wake"), now)  # any command has those moves written, and the page has not shown them
+        flow = self._companion.flow
+        current = basis(flow, self._companion.store.number)
         differs = {key for key, value in asked.get("basis", current).items() if value != current.get(key)}
         phone = str(asked.get("phone", ""))
         if self._elsewhere(asked):

@@ -209,7 +209,7 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(12188, id="mash that was counted at a peek is flipped by the same player"),
         pytest.param(13393, id="a thief's holder makes an uneven swap that balances halfway"),
         pytest.param(13107, id="a row gains cards in a blind spell in which another wins twice"),
-        pytest.param(15175, id="a top is lifted for a swap just after its stack was pushed along"),
+        pytest.param(15175, id="a top that is long in the hand during a swap is no twin"),
         pytest.param(15171, id="a series takes a flip while the turn's last one has not shown"),
         pytest.param(15062, id="three swaps of greens in one turn are no change of chairs"),
         pytest.param(16259, id="a swap uncovers a card that went unseen, and gives it away"),
@@ -225,6 +225,7 @@ def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
     "seed",
     [
         pytest.param(14106, id="it is laid from the hand in the first round"),
+        pytest.param(15501, id="it lies there when the companion is started"),
         pytest.param(15006, id="it is left in the centre, and taken by a player who has no place yet"),
     ],
 )

@@ -257,7 +257,7 @@ class Piles:
         """Whether it has lately been supposed beneath a green. If it shows now, it may have been laid on that."""
         if not (rest := self._cards.get(text)) or not rest.sticker.supposed or time - rest.since >= IN_THE_HAND:
             return False
-        return not (rest.pushed or any(upper.sticker.card.face.red for upper in rest.covered_by[:1]))
+        return not any(upper.sticker.card.face.red for upper in rest.covered_by[:1])
 
     def _spot_is_empty(self, rest: Rest, time: float, seen: dict[str, Quad], surface: Surface) -> bool:
         """For a card that is out of sight, and that no later card of its stack may cover."""

@@ -16,7 +16,6 @@ from vision.layout import SAME_STACK, Sticker
 
 ON_TOP = 1.1  # nearer than the stickers of neighbours in a row can be
 SAME_PILE = 3.0  # opposite corners of a pile; the next pile may be of the same kind
-_ONE_PLACE_ON = 5.5  # at most, in a row that makes room for a new value
 # Seconds.
 HIDDEN = 2.0  # out of sight, which is longer than a hand takes to pass
 IN_THE_HAND = 15.0  # at the most, during a swap
@@ -38,7 +37,6 @@ class Rest:
     nudged_at: float = -math.inf  # when it last came to lie a little off its old spot
     laid_at: float = 0  # when it joined its stack, which may have been pushed along since
     faint: bool = False  # it has seemed to go without having moved, as one does that another half covers
-    pushed: bool = False  # it is supposed beneath a top that was only pushed along, which takes the whole stack with it
     last_top: "Rest | None" = None  # the last card that left its stack from above it
 
     @property
@@ -71,7 +69,6 @@ def put_beneath_a_top(lifted: Rest, lying: Collection[Rest], time: float) -> Res
     sticker = replace(top.sticker, card=lifted.sticker.card, buried=True, twin=lifted.sticker.twin, supposed=True)
     rest = Rest(top.quad, sticker, top.landed_at, read_at=-math.inf, moved=True, held=False)
     rest.covered_by, rest.laid_at = [top, *top.covered_by], min(lifted.laid_at, top.laid_at)
-    rest.pushed = near(lifted.quad, top.quad, _ONE_PLACE_ON)
     for other in (other for other in lying if top in other.covered_by):
         other.covered_by.insert(other.covered_by.index(top), rest)
     return rest

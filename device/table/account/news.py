@@ -52,6 +52,8 @@ class MegaPeaLost:
 class Noticed:
     """A flip has been seen, and is not yet in the record."""
 
+    card: Card
+
 
 @dataclass(frozen=True)
 class Irregularity:

@@ -35,7 +35,7 @@ def revised(ended: Line, seen: Hindsight, now: float) -> Line:
     if any(now - gap.since < STAYS_AWAY for gap in astray):  # a swap may be under way
         return ended
     line = seen.last_line(now)
-    if _mash(line) < _mash(ended):  # what was spread out is being gathered up
+    if _mash(line) < _mash(ended):  # what was spread out is being gathered up, so the table is being tidied
         return ended
     laid_late = not astray and rows_of(line[-1].game) != rows_of(ended[-1].game)
     return line if laid_late or _outcome(line) != _outcome(ended) else ended

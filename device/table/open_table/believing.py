@@ -1,8 +1,9 @@
 """When a new reading of the game is believed, and when it is written into the timeline.
 
-The next card often refutes a reading that surprises. So one that takes moves back must hold for a while before it is
-believed. And one that has nothing to announce is written only once the turn's cards have been laid, which keeps the
-screen and the record steady. Each flip beeps at once all the same.
+The next card often refutes a reading that surprises. So readings that take moves back must go on doing so for a while
+before one is believed. And a line that is believed may stay unwritten while the turn's cards are flipped and laid, if
+it brings no move that the players wait to hear. That keeps the screen and the record steady. It is written sooner if
+the table is still for four seconds, or if anybody presses a button or sends a command. A flip beeps when it is seen.
 
 For example, Ana holds a 3 up, keeps it in her hand, and turns over a 5. The 3 seems to have been only peeked at. Then
 she lays it in her row, and it was a flip after all. The first reading was never written, so nothing is taken back.
@@ -25,14 +26,14 @@ from rules.events import GameOver, Series
 from rules.moves import BadLuck, FixPlayer, FixStack, FixTable, Flip, Steal, Swap
 
 # Seconds.
-SECOND_LOOK = 1.2  # for which a reading must hold before it takes moves back
-_LONG_LOOK = 10.0  # instead, if it takes a mega-pea back, or has one or a theft that the table does not bear out
+SECOND_LOOK = 1.2  # before moves are taken back
+_LONG_LOOK = 10.0  # before a mega-pea is taken back, and before a doubtful mega-pea or theft is counted
 
 _GATHERED = 2  # cards that must have left a row, for its series to count as being gathered up
 
 
 def seconds_to_hold(old: Line, new: Line, seen: Hindsight) -> float:
-    """For so long the new line must have been read, before it is believed instead of the old one."""
+    """For so long the old line must have been in doubt, before the new one is believed instead."""
     back, gain = takes_back(old, new), mega_peas(new) - mega_peas(old)
     if gain > 0 and not seen.settled.line[-1].holders and len(seen.places.seats) < 2:
         return math.inf  # until a second player has cards, a series may be laid out to explain the rules
@@ -44,17 +45,18 @@ def seconds_to_hold(old: Line, new: Line, seen: Hindsight) -> float:
 
 
 def can_wait(written: Line, new: Line, seen: Hindsight) -> bool:
-    """Whether the new line surprises, has nothing to announce, and may yet be refuted by this turn's cards."""
+    """Whether the new line surprises, brings nothing urgent, and may yet be refuted by this turn's cards."""
     fixes = any(isinstance(at.move, FixTable | FixStack | FixPlayer) for at in new[common(written, new) :])
-    if not (fixes or takes_back(written, new)) or any(map(_is_announced, news.between(written, new))):
+    if not (fixes or takes_back(written, new)) or any(map(_is_urgent, news.between(written, new))):
         return False
     before, after, situation = written[-1].game, new[-1].game, seen.situation
-    if any(before.player(seat).row != after.player(seat).row for seat in after.others):  # a finished row is behind
+    if any(before.player(seat).row != after.player(seat).row for seat in after.others):
+        # Another player's row is out of date. That waits only until the first card of this turn is laid.
         return after.flips_due > 0 and situation.dealt_at < situation.opened_at
     return after.flips_due > 0 or seen.busy
 
 
-def _is_announced(item: News) -> bool:
+def _is_urgent(item: News) -> bool:
     move = item.move if isinstance(item, Played) else None
     bonus = isinstance(move, Flip) and move.card.face is Face.BONUS and move.card.copy > 0
     return bonus or isinstance(move, Swap | Steal | BadLuck) or isinstance(item, Series | GameOver)
@@ -68,7 +70,7 @@ def _bears_out_mega_peas(situation: Situation, old: Line, new: Line) -> bool:
     def is_seen(seat: int) -> bool:
         full = len(situation.values_lying(seat)) == len(VALUES) and seat not in _mended_rows(old, new)
         own = (situation.whereabouts.get(card) for card, by in boxed if by == seat and card.face.points)
-        return full or sum(bool(seen and seen.sight is Sight.AWAY) for seen in own) >= _GATHERED
+        return full or sum(bool(last and last.sight is Sight.AWAY) for last in own) >= _GATHERED
 
     return all(map(is_seen, seats_with_new_mega_peas(old, new)))
 

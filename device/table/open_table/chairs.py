@@ -36,7 +36,7 @@ def changed(stays: Stays, places: Places) -> Exchange | None:
         lifted = moves[one, other] + moves[other, one]
         began = min(stay.until for stay in lifted)
         stayed = (stay for *_, stay in cards if stay.since < began and stay.lasts and stay.view() != View.BURIED)
-        enough = len(lifted) >= _LEAST and not all(stay.card.face.green for stay in lifted)
+        enough = len(lifted) >= _LEAST and not all(stay.card.face.green for stay in lifted)  # swaps move those
         if enough and not any(places.owner(stay.spot, FITS) in (one, other) for stay in stayed):
             return Exchange(began, (one, other))
     return None

@@ -1,9 +1,10 @@
 """The open table as a `Table`: keep the stays up to date, read the game from them, and tell what has changed.
 
 For example, Luis lays a 4 in Ana's row. `see` gets the camera's layout, and `memory` ends one of the 4's stays and
-begins another. `hindsight` reads the last turns again, and now finds a swap. That line of moves is believed: it goes
-into the timeline, and what differs from the old line is the news. `wait` reads again after a few still seconds, when
-more may be supposed, and lets the referee speak.
+begins another. `hindsight` reads the last turns again, and now finds a swap. That line of moves is believed and
+written into the timeline, and what differs from the old line is the news. A line that surprises may have to wait for
+either; see `believing`. `wait` reads again after a few still seconds, when more may be supposed, and lets the referee
+speak.
 
 What the buttons or the page say settles the game as it then stands, and only what comes after it is read anew.
 Only an ok in the first round does not. Once a game has been swept up, whether it had ended or not, a silent copy of
@@ -52,8 +53,8 @@ class OpenTable(Table):
     robots_move: Offer | None = None
     said: frozenset[Irregularity] = frozenset()
     withdrawn: telling.Withdrawals = ()  # trades that are not told again, if they come back
-    doubted_at: float | None = None  # since when a reading has waited to be believed
-    unwritten: Line | None = None  # a reading that is in no hurry, until the turn's cards have been laid
+    doubted_at: float | None = None  # since when no reading has been believed
+    unwritten: Line | None = None  # the reading that is believed, while the timeline still has an older one
     winner_held_at: float | None = None  # since when the winner waits for mash to be shown
     next_game: "OpenTable | None" = None  # it is read in silence, once this one has been swept up
 
@@ -79,7 +80,9 @@ class OpenTable(Table):
             stirred_at=now if spots[0] != spots[1] or sighting.seat_cards != old.seat_cards else self.stirred_at,
             restless_at=at if old.arms or sighting.arms else self.restless_at,
         )
-        if self.next_game and not afterwards.old_game_resumes(self.line, table._rows_lie_there, self.next_game.line):
+        if self.next_game and not afterwards.old_game_resumes(
+            self.line, table._rows_lie_there, self.next_game._believed
+        ):
             silent = replace(self.next_game.see(sighting, now, counting), news=(), next_game=None)
             return replace(table, next_game=silent)
         table = replace(table, next_game=None) if self.swept else table
@@ -105,10 +108,10 @@ class OpenTable(Table):
         return table._refereed(at, calm) if (calm or due) and not table.swept else table
 
     def blinded(self) -> Table:
-        return replace(self.up_to_date(), kept=self.memory.blinded(), doubted_at=None)
+        return replace(self.with_all_written(), kept=self.memory.blinded(), doubted_at=None)
 
-    def up_to_date(self) -> "OpenTable":
-        return self._written(self.unwritten) if self.unwritten else self
+    def with_all_written(self) -> "OpenTable":
+        return self._with_written(self.unwritten) if self.unwritten else self
 
     def told(self, moves: Sequence[Move], now: float) -> Table:
         table = self._at(self.memory.time(now))
@@ -116,7 +119,7 @@ class OpenTable(Table):
             if not self.game.centre:  # a last theft may yet follow a child's ok
                 return table.ended(now)
             if not moves[1:] and table._is_learning_places():
-                return table._written(writing.ended(table.line))
+                return table._with_written(writing.ended(table.line))
             table = table._read(table.memory.given.now, turn_over=True)
             moves = moves[1:] if table.game.over else moves
         return table.corrected(extend(table.line, *moves))
@@ -144,7 +147,7 @@ class OpenTable(Table):
 
     def ended(self, now: float) -> Table:
         table, seen = self._looked_back(at := self.memory.time(now))
-        return replace(table, doubted_at=None)._written(seen.last_line(at))
+        return replace(table, doubted_at=None)._with_written(seen.last_line(at))
 
     def travelled(self, timeline: Timeline) -> Table:
         if timeline.head != self.timeline.head:
@@ -251,10 +254,10 @@ class OpenTable(Table):
         if self.game.over:
             return table._after_the_end(at)
         table = table._read(at)
-        flipped = any(stay.first and stay.since == at for stay in memory.settled.stays)
+        flipped = [Noticed(stay.card) for stay in memory.settled.stays if stay.first and stay.since == at]
         withheld = table.hindsight and table.hindsight.situation.withheld
         waits = withheld or table.unwritten or table.doubted_at is not None
-        return replace(table, news=(*table.news, Noticed())) if flipped and waits else table
+        return replace(table, news=(*table.news, *flipped)) if flipped and waits else table
 
     def _read(self, at: float, turn_over: bool = False) -> "OpenTable":
         table, seen = self._looked_back(at)
@@ -266,9 +269,10 @@ class OpenTable(Table):
         if not turn_over and at - doubted_at < believing.seconds_to_hold(self._believed, line, seen):
             return replace(table, doubted_at=doubted_at)
         stirring = not turn_over and at < self.memory.changed_at + STAYS_AWAY
-        if stirring and believing.can_wait(self.line, line, seen):
+        # The robot chooses its moves by the timeline, so with a robot nothing stays unwritten.
+        if stirring and not self.timeline.robot and believing.can_wait(self.line, line, seen):
             return replace(table, doubted_at=None, unwritten=line)
-        return replace(table, doubted_at=None)._written(line)
+        return replace(table, doubted_at=None)._with_written(line)
 
     @property
     def _believed(self) -> Line:
@@ -293,7 +297,7 @@ class OpenTable(Table):
             self if self.game.over or self.memory.sees_since is not None else self._read(self.memory.given.now + 0.01)
         )
 
-    def _written(self, line: Line) -> "OpenTable":
+    def _with_written(self, line: Line) -> "OpenTable":
         if (timeline := telling.written(self.timeline, line)) is self.timeline:
             return replace(self, unwritten=None) if self.unwritten else self
         told, withdrawn = telling.worth_hearing(self.line, line, self.withdrawn)
@@ -310,7 +314,7 @@ class OpenTable(Table):
         if not self.hindsight or not self.line[-1].assumed:
             return self._at(at)
         table, seen = self._looked_back(at)
-        table = table._written(afterwards.revised(self.line, seen, at))
+        table = table._with_written(afterwards.revised(self.line, seen, at))
         other_winner = table.game.over and table.game.winners != self.game.winners
         return replace(table, winner_held_at=at) if other_winner else table
 

@@ -1,8 +1,16 @@
-"""A surprising reading that has nothing to announce is written only once the turn's cards have been laid."""
+"""A surprising reading that brings nothing urgent is written only once the turn's cards have been laid."""
+
+from types import SimpleNamespace
+
+import pytest
 
 from device.dialogue.actions import undo
-from tests.support.openings import rounds
-from tests.support.scripted_open_table import ANA, CENTRE, LUIS
+from device.dialogue.inputs import Press
+from device.dialogue.screen import Tune
+from device.web.board import basis
+from device.web.requests import Requests, Stale
+from tests.support.openings import played_on, rounds
+from tests.support.scripted_open_table import ANA, CENTRE, LUIS, two_rows
 
 
 def held_up(**options):
@@ -32,3 +40,32 @@ def test_a_power_cut_loses_no_flip_that_had_not_been_written(tmp_path):
     assert "flip mash-30" not in table.moves()
     table.switch_off().switch_on(tmp_path).put(ANA, "g1-09 g2-09 g3-09").flip(LUIS, "g1-10 g1-11 g3-10 g3-11")
     assert table.game.player(ANA).mash == 9
+
+
+def test_a_flip_beeps_although_a_card_that_beeped_before_it_was_only_peeked_at():
+    table = held_up().lift("g3-09").put(CENTRE, "g4-09", 1.6).lift("g4-09").put(CENTRE, "g6-09", 1.6)
+    for card in ("g6-10", "g1-20", "g1-21"):
+        table.tunes = []
+        assert table.put(CENTRE, card, 1.6).tunes.count(Tune.CARD) == 1
+
+
+def test_ok_does_not_end_a_turn_whose_flips_the_screen_had_shown_as_due():
+    table = held_up().put(CENTRE, "mash-30", 1.6)
+    assert table.game.flips_due == 2
+    table.send(Press("ok", table.now - 0.1, prompt=table.flow.prompt_number))
+    assert (table.game.turn, table.game.flips_due) == (ANA, 0)
+
+
+def test_the_page_cannot_enter_a_card_for_a_turn_that_it_has_not_shown():
+    table = rounds().put(ANA, "g3-11 g1-12 g2-13").wait(5).put(CENTRE, "g6-14", 0.4).put(CENTRE, "g3-15")
+    assert table.game.turn == ANA
+    requests = Requests(SimpleNamespace(companion=table.companion, chores=[], clock=lambda: table.now), lambda _: False)
+    with pytest.raises(Stale):
+        requests.grant({"do": "enter", "face": "mash", "basis": basis(table.flow, table.companion.store.number)})
+    assert (table.game.turn, [player.mash for player in table.game.players]) == (LUIS, [8, 8])
+
+
+def test_the_robot_does_not_ask_for_a_swap_that_rests_on_a_card_which_was_only_peeked_at():
+    table = played_on(two_rows(robot="clever"), 5).put(CENTRE, "g6-03 g5-03 mash-01").put(CENTRE, "g3-05", 0.4)
+    table.lift("g3-05").put(CENTRE, "g2-05", 2)
+    assert str(table.flow.table.offer.move) == "swap p1 5 for 1+4"

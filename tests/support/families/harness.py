@@ -16,7 +16,7 @@ from time import process_time
 from device.app.companion import Companion
 from device.dialogue import actions
 from device.dialogue.editing import renaming
-from device.dialogue.inputs import Press
+from device.dialogue.inputs import Command, Press
 from device.dialogue.screen import Tune
 from device.saves.store import Store
 from device.screens.language import translate
@@ -93,7 +93,7 @@ class Session:
 
     def travel(self, time, action):
         """Undo or redo."""
-        self.see(time, lambda flow: flow)
+        self.see(time, Command("wake"))  # so that moves which any input would have written are noted as told
         before = _gists(self.companion.flow)
         self.companion.handle(action, time)
         self.games.append((time, self.companion.flow.game))
