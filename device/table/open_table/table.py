@@ -80,11 +80,9 @@ class OpenTable(Table):
             stirred_at=now if spots[0] != spots[1] or sighting.seat_cards != old.seat_cards else self.stirred_at,
             restless_at=at if old.arms or sighting.arms else self.restless_at,
         )
-        if self.next_game and not afterwards.old_game_resumes(
-            self.line, table._rows_lie_there, self.next_game._believed
-        ):
-            silent = replace(self.next_game.see(sighting, now, counting), news=(), next_game=None)
-            return replace(table, next_game=silent)
+        silent = self.next_game
+        if silent and not afterwards.old_game_resumes(self.line, table._rows_lie_there, silent._believed):
+            return replace(table, next_game=replace(silent.see(sighting, now, counting), news=(), next_game=None))
         table = replace(table, next_game=None) if self.swept else table
         return (table._caught_up(at) if counting else table)._watching_for_next_game()
 
