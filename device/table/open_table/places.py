@@ -125,9 +125,13 @@ class Places:
         return _plainly_nearest(away, _BY_A_SEAT_CARD)
 
     def behind_row(self, pile: Spot) -> int:
-        """The seat whose row is plainly the nearest, and lies between this pile and the centre; or `NOWHERE`."""
-        seat = _plainly_nearest(self.rows.misfits(pile), _BEHIND_A_ROW)
-        if not self.has_row(seat):
+        """The seat whose row is plainly the nearest, and lies between this pile and the centre; or `NOWHERE`.
+
+        A seat card by the pile must agree, and then the row may be further off.
+        """
+        named = self.by_seat_card(pile)
+        seat = _plainly_nearest(self.rows.misfits(pile), REACH if named else _BEHIND_A_ROW)
+        if not self.has_row(seat) or named not in (NOWHERE, seat):
             return NOWHERE
         row = self.rows.spots[seat]
         ahead = (((at - _middle(row)) / direction(row)).imag for at in (pile.at, MIDDLE))
