@@ -72,16 +72,20 @@ class Pace:
         asked = self.saying and self.saying.name in ("swaps", "needs", "how") and now - self.saying_since <= _ANSWER
         return replace(self, still_since=now, longest=max(self.longest, 0 if asked else now - self.still_since))
 
+    def beeps_for(self, news: Sequence[News]) -> bool:
+        """A flip that beeped when it was noticed does not beep again when it is written."""
+        noticed, flips = _noticed_and_flipped(news)
+        return bool(noticed or flips - self.beeped)
+
     def after(self, news: Sequence[News]) -> "Pace":
         """A flip starts the measuring afresh, and a trade ends a thought unless its offer has done so.
 
         A trade that only comes to light with the next flip says nothing, since the stillness came after it.
         """
-        moves = [item.move for item in news if isinstance(item, Played)]
-        noticed = {item.card for item in news if isinstance(item, Noticed)}
-        flips = {move.card for move in moves if isinstance(move, Flip)}
+        noticed, flips = _noticed_and_flipped(news)
         if noticed or flips:
             return replace(self, longest=0, beeped=(self.beeped | noticed) - flips)
+        moves = (item.move for item in news if isinstance(item, Played))
         traded = any(isinstance(move, Swap | Steal) and move not in self.offered for move in moves)
         return self._after_trade() if traded else self
 
@@ -105,3 +109,8 @@ class Pace:
             said, nudges = {**self.said, (cue.name, cue.seat): cue.centre}, self.nudges + (cue.name == "more")
             return replace(self, said=said, nudges=nudges, saying=cue, saying_since=now)
         return replace(self, saying=None) if self.saying else self
+
+
+def _noticed_and_flipped(news: Sequence[News]) -> tuple[set[Card], set[Card]]:
+    noticed = {item.card for item in news if isinstance(item, Noticed)}
+    return noticed, {item.move.card for item in news if isinstance(item, Played) and isinstance(item.move, Flip)}

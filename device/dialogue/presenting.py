@@ -14,8 +14,7 @@ from device.dialogue import announcements, foreground
 from device.dialogue.effects import Spoken
 from device.dialogue.screen import Kind, Tune
 from device.dialogue.state import Flow
-from device.table.account.news import Noticed, Played
-from rules.moves import Flip, Steal, Swap
+from rules.moves import Steal, Swap
 
 _FLASH = 0.12  # seconds
 
@@ -79,9 +78,7 @@ def _speak(flow: Flow, front: foreground.Front) -> Flow:
 def _paced(flow: Flow) -> Flow:
     """Beep once for each flip, and learn how long the family thinks."""
     news, offer = flow.table.news, flow.offer
-    flips = {item.move.card for item in news if isinstance(item, Played) and isinstance(item.move, Flip)}
-    noticed = any(isinstance(item, Noticed) for item in news)
-    if (noticed or flips - flow.pace.beeped) and Tune.CARD not in flow.effects:
+    if flow.pace.beeps_for(news) and Tune.CARD not in flow.effects:
         flow = flow.causing(Tune.CARD)
     pace = flow.pace.after(news)
     if offer and isinstance(offer.move, Swap | Steal) and not offer.robots:

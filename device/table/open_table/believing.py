@@ -21,7 +21,7 @@ from device.table.open_table.hindsight import Hindsight
 from device.table.open_table.situation import Situation
 from device.table.open_table.telling import takes_back
 from device.table.open_table.writing import mega_peas, seats_with_new_mega_peas
-from rules.cards import VALUES, Face
+from rules.cards import Face
 from rules.events import GameOver, Series
 from rules.moves import BadLuck, FixPlayer, FixStack, FixTable, Flip, Steal, Swap
 
@@ -68,7 +68,7 @@ def _bears_out_mega_peas(situation: Situation, old: Line, new: Line) -> bool:
     boxed = [(card, at.seats[0]) for card, at in new[-1].holders.items() if at.boxed and at != was.get(card)]
 
     def is_seen(seat: int) -> bool:
-        full = len(situation.values_lying(seat)) == len(VALUES) and seat not in _mended_rows(old, new)
+        full = situation.row_lies_full(seat) and seat not in _mended_rows(old, new)
         own = (situation.whereabouts.get(card) for card, by in boxed if by == seat and card.face.points)
         return full or sum(bool(last and last.sight is Sight.AWAY) for last in own) >= _GATHERED
 

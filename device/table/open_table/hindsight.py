@@ -63,7 +63,7 @@ class Hindsight:
             return following.with_turn_over(situation, now)
         line = following.with_counted_flips(situation)
         # In a family whose turns often lack a flip, a full row does not wait for one that may never show.
-        return writing.placed(line) if self.settled.short_turns and situation.lacks_only_a_flip else line
+        return writing.placed(line) if situation.lacks_only_a_flip and self.settled.short_turns else line
 
     def last_line(self, now: float) -> Line:
         """The game ends here, so nothing is waited for."""

@@ -16,7 +16,7 @@ from device.table.comparison.gaps import NEVER, NOWHERE, Gap, Sight, Whereabouts
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY
 from device.table.open_table.situation import Situation
 from device.table.open_table.writing import mega_peas, seats_with_new_mega_peas
-from rules.cards import VALUES, Card, Face
+from rules.cards import Card, Face
 
 _COUNTED_PILES = (Face.MASH, Face.THIEF)  # a pea that lies elsewhere has been played
 _MOST_MISTAKEN = 2  # boxed cards that turn up in rows; more are a series that has not been gathered
@@ -60,7 +60,9 @@ def add_uncovered(situation: Situation) -> None:
             due += [new, gone[0]] if stayed and gone[0] not in due else []
         elif new.since > situation.given.undone_at:
             due += [*_bring_back_buried(situation, new), new]
-    line = corrections.corrected(situation.line, due) if due and not situation.before_tidying else situation.line
+    if not due or situation.before_tidying:
+        return
+    line = corrections.corrected(situation.line, due)
     won = seats_with_new_mega_peas(situation.line, line)
     if not any(gap.moved and gap.giver in won for gap in situation.gaps):  # or the row only seems full, amid a swap
         situation.line = line
@@ -83,7 +85,7 @@ def keep_tops_that_stayed(situation: Situation, seat: int) -> None:
     """A series in a blind spell has taken this row's tops in the game. Those that are still there did not go."""
     holders = situation.line[-1].holders
     boxed = [gap for gap in situation.gaps if gap.new and holders.get(gap.card) == Holder((seat,), boxed=True)]
-    if len(situation.values_lying(seat)) < len(VALUES):  # or else the series lies there
+    if not situation.row_lies_full(seat):  # or else the series lies there
         for gap in boxed:  # singly, since most of a series together would be left alone
             situation.line = corrections.corrected(situation.line, [gap])
 
@@ -131,7 +133,7 @@ def _take_back_series(situation: Situation, played_on: float) -> None:
         boxed = [gap for gap in new if gap.taker == seat and gap.card in won]
         still = all(seen.since < played_on for seen in own.values() if seen.sight is Sight.AWAY)
         shown = values(gap for gap in boxed if situation.shows(gap.card) and not _green_under_kept_red(situation, gap))
-        if len(shown) > _MOST_MISTAKEN and len(situation.values_lying(seat)) < len(VALUES) and still:
+        if len(shown) > _MOST_MISTAKEN and not situation.row_lies_full(seat) and still:
             line = corrections.counted(situation.line, seat, "mega_peas", -1)
             situation.line = extend(line, *(Located(gap.card, seat) for gap in boxed))
 

@@ -85,7 +85,7 @@ class Situation:
     @property
     def lacks_only_a_flip(self) -> bool:
         """For a series: the player's row has been laid out in full, and one more card is due."""
-        full = self.game.flips_due == 1 and len(self.values_lying(self.game.turn)) == len(VALUES)
+        full = self.game.flips_due == 1 and self.row_lies_full(self.game.turn)
         return full and self.flipped_at > self.given.undone_at and not (self.gaps or self.flips_lie_in_centre)
 
     @property
@@ -124,6 +124,9 @@ class Situation:
     def values_lying(self, seat: int) -> set[int]:
         """Those that the table has in this seat's row."""
         return values_seen(self.whereabouts, seat, Sight.LIES)
+
+    def row_lies_full(self, seat: int) -> bool:
+        return len(self.values_lying(seat)) == len(VALUES)
 
     def copy(self) -> "Situation":
         return replace(self, whereabouts=dict(self.whereabouts))
