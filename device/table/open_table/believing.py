@@ -56,6 +56,20 @@ def can_wait(written: Line, new: Line, seen: Hindsight) -> bool:
     return after.flips_due > 0 or seen.busy
 
 
+def loses_a_gathered_series(believed: Line, old: Situation, new: Situation) -> bool:
+    """Whether the new reading lacks a mega-pea of the old one, although the cards that won it have left the rows.
+
+    Nothing but a series takes them, so such a reading has gone astray in some earlier turn. But once the game may be
+    over, they may have been tidied up.
+    """
+    if new.ending or not mega_peas(new.line) < mega_peas(old.line) <= mega_peas(believed):
+        return False
+    was, now = ({card for card, at in each.line[-1].holders.items() if at.boxed} for each in (old, new))
+    unboxed = [new.whereabouts.get(card) for card in was - now if card.face.points]
+    lying = sum(bool(seen and seen.sight is Sight.LIES) for seen in unboxed)
+    return lying < _GATHERED <= len(unboxed) - lying
+
+
 def _is_urgent(item: News) -> bool:
     move = item.move if isinstance(item, Played) else None
     bonus = isinstance(move, Flip) and move.card.face is Face.BONUS and move.card.copy > 0

@@ -11,7 +11,7 @@ would need nine flips. One needs three, a 1, a 4 and a 6, and is hers, since Lui
 
 import math
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -20,23 +20,25 @@ from device.table.comparison.gaps import Gap
 from rules.cards import VALUES, Face
 from rules.state import BONUS_FLIPS, FLIPS, Game
 
-_MOST_SERIES = 2  # in one spell
+_MOST_SERIES = 3  # in one spell
 
-# Costs. Their sizes were tuned on simulated blind spells, but not on those that the benchmark plays.
+# Costs. Their sizes were fitted to 640 simulated blind spells, none of which the benchmark plays.
 _VANISHED = 5.5  # a card has left play, and no series took it
-_BURIED = 1.5  # instead, if it may lie under a new top
-_HIDDEN, _EACH_HIDDEN = 3.0, 0.3  # something hides a row's missing stacks; and more for each of their cards
-_ALSO_CHANGED = 1.5  # more, for each other stack of that row that has changed
-_SERIES = 1.1  # the first of the player who had the turn
-_SECOND_SERIES = 2.8
-_OTHERS_SERIES = 4.0
-_NO_TRACE, _SAME_TOP = 1.5, 0.6  # a series has left its whole row as it was; and for each such stack
-_NOT_DUE = 3.0  # a player had the turn who was not due
-_UNSEEN_BONUS = 1.6  # there were more flips than due
-_MORE, _FEWER = 1.3, 0.6  # for each flip more than due, and each fewer
-_ROBBED = 2.3  # another player's row has lost the worth of one card
-_WRONG_SUM = 4.8  # it differs in any other way
-_UNDER_A_NEW_TOP = 1.4  # for each card that has come or gone there, to make a row's sum right
+_BURIED = 1.1  # instead, if it may lie under a new top
+_HIDDEN = 3.0  # a row's missing stacks are only hidden, or in a hand
+_EACH_HIDDEN, _EACH_LIFTED = 0.3, 2.4  # for each further card: after a restart; or if its spot was seen bare
+_ALSO_CHANGED = 2.1  # more, for each other stack of that row that has changed
+_SERIES = 1.0  # the first of the player who had the turn
+_FURTHER_SERIES = 2.6
+_OTHERS_SERIES = 3.8
+_NO_TRACE = 2.7  # a series has left its whole row as it was
+_NOT_DUE = 4.5  # a player had the turn who was not due
+_NO_FLIPPER = 3.9  # a player had the turn, and the new cards that cannot be swapped lie with others
+_UNSEEN_BONUS = 1.3  # there were more flips than due
+_MORE, _FEWER = 0.9, 0.5  # for each flip more than due, and each fewer
+_ROBBED = 2.0  # another player's row has lost the worth of one card
+_WRONG_SUM = 5.3  # it differs in any other way
+_UNDER_A_NEW_TOP = 1.9  # for each card that has come or gone there, to make a row's sum right
 
 Stack = tuple[int, int]  # its seat and its value
 
@@ -51,6 +53,8 @@ class Spell:
     new_tops: frozenset[Stack]  # beneath these, anything may have changed
     new_specials: Sequence[Face]  # the cards without points that have turned up
     due: Container[int]  # the seats that may have had the turn, by the order of play
+    flippers: Collection[int]  # the seats with which a new red, mash or thief lies
+    restarted: bool  # so the camera has forgotten the table, and cannot tell a bare spot from a hidden one
 
     @cached_property
     def missing(self) -> list[Gap]:
@@ -85,7 +89,7 @@ def series_makers(spell: Spell) -> tuple[int, ...]:
     for seat in {gap.giver for gap in spell.missing}:
         own = [gap for gap in spell.missing if gap.giver == seat]
         if not any((seat, gap.value) in spell.showing for gap in own):  # a head or a toy hides whole stacks
-            hiding = _HIDDEN + _EACH_HIDDEN * len(own)
+            hiding = _HIDDEN + (_EACH_HIDDEN if spell.restarted else _EACH_LIFTED) * (len(own) - 1)
             hiding += _ALSO_CHANGED * len(spell.changed(seat) - {gap.value for gap in own})
             views += [
                 (cost + hiding, replace(view, gaps=[g for g in view.gaps if g not in own])) for cost, view in views
@@ -100,11 +104,18 @@ def _stories(spell: Spell) -> Iterator[tuple[float, tuple[int, ...]]]:
     for count in counts:
         cards = _cost_of_cards(spell, count)
         for won in combinations_with_replacement(seats, count):
+            unchanged = _cost_of_unchanged_stacks(spell, won)
             for player in seats:
                 own = won.count(player)
-                cost = _SERIES * min(own, 1) + _SECOND_SERIES * max(own - 1, 0) + _OTHERS_SERIES * (count - own)
+                cost = _SERIES * min(own, 1) + _FURTHER_SERIES * max(own - 1, 0) + _OTHERS_SERIES * (count - own)
                 cost += sum(sums[seat, won.count(seat)] for seat in seats if seat != player)
-                yield cards + cost + _cost_of_unchanged_stacks(spell, won) + _NOT_DUE * (player not in spell.due), won
+                yield cards + unchanged + cost + _cost_of_turn(spell, player), won
+
+
+def _cost_of_turn(spell: Spell, player: int) -> float:
+    """Of supposing that this seat had it."""
+    others_flipped = bool(spell.flippers) and player not in spell.flippers
+    return _NOT_DUE * (player not in spell.due) + _NO_FLIPPER * others_flipped
 
 
 def _cost_of_cards(spell: Spell, series: int) -> float:
@@ -131,7 +142,7 @@ def _beyond_series(missing: Sequence[Gap], series: int, game: Game) -> int:
 
 def _cost_of_unchanged_stacks(spell: Spell, won: Sequence[int]) -> float:
     """A series mostly changes its row. By the house rule it leaves none of the row's stacks as it was."""
-    each = _VANISHED if spell.game.series == "row" else _SAME_TOP
+    each = _VANISHED if spell.game.series == "row" else 0
     return sum(_NO_TRACE * (not spell.changed(seat)) + each * len(spell.unchanged(seat)) for seat in won)
 
 

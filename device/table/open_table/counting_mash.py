@@ -1,8 +1,9 @@
 """Mash that lay face down is spread out after the last flip, by those who tie. Tell whose each card is.
 
-Most of those cards were seen when they were flipped, so they show whose spread is whose. For example, Ana turns up
+Most of those cards were seen when they were flipped, and a pile is spread out in one go. For example, Ana turns up
 three, and the game has the first and the third with her. The second was never seen. It is laid between them, so it is
-hers too, and is no flip. Whose arm lays a card counts as well, though a parent may spread out a child's pile.
+hers too, and is no flip. Where a card lies and whose arm lays it count as well, though a parent may spread out a
+child's pile, and a large one reaches into the centre.
 """
 
 import math
@@ -15,7 +16,7 @@ from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places
 from device.table.open_table.settled import Settled, flips_due
 from device.table.open_table.shoulders import Shoulders
-from device.table.open_table.stays import Stay, apart, by_card
+from device.table.open_table.stays import Stay, by_card
 from rules.cards import Face
 from rules.state import Game
 
@@ -23,12 +24,14 @@ from rules.state import Game
 _SHOWN = 3.0  # mash that has been flipped goes to its pile sooner
 _GLIMPSE = 1.0  # a flip lies in the centre for longer
 _OUT_OF_SIGHT = 5.0  # mash that is only carried to its pile shows again sooner
-# A known card says less and less of another, for each so many seconds and widths of a code between them.
-_SECONDS, _WIDTHS = 2.5, 7.0
-# What else speaks for a seat, beside such a card at the same time and spot, which counts for 1.
-_HOLDER, _IN_ITS_ROW = 0.8, 3.0  # the second fades with the distance from that row
-_OWN_ARM = 1.5
-_NO_SHORT_TURN = 0.25  # so much less likely is a new card to be a player's who has never lacked a flip
+_ONE_HAND = 1.0  # from card to card; ones that follow sooner may come from two piles
+# Costs of supposing that a card is a seat's, on the scale of `clues`.
+_OTHER_HOLDER = 3.0  # the game has it with another
+_NO_SHORT_TURN = 1.0  # it is new, and that seat has never lacked a flip
+_NOT_TIED = 1.5
+_NEXT_PILE = 1.5  # the card before was another's
+_ARM, _MISFIT = 0.6, 0.5  # the weights of its shoulder, and of its distance from that seat's row
+_FAR = 6.0  # widths of a code; beyond it, a distance says no more
 
 
 def spread(line: Line, cards: Sequence[NewCard], settled: Settled, places: Places, now: float) -> dict[Stay, int]:
@@ -47,9 +50,8 @@ def spread(line: Line, cards: Sequence[NewCard], settled: Settled, places: Place
             new.append(own)
     begun = min((stay.since for stay in known), default=math.inf) - _SHOWN
     shown = (own[-1] for own in new if own[-1].since > begun or _is_no_flip(own, now))
-    stays = (*known, *shown)
-    unseen = _unseen(line) if stays else Counter()
-    return {stay: _owner(stay, known, line[-1].game, unseen, places, settled.shoulders) for stay in stays}
+    stays = sorted((*known, *shown), key=lambda stay: stay.since)
+    return _owners(stays, known, line, places, settled.shoulders) if stays else {}
 
 
 def spread_by_all_at(game: Game, spread: Mapping[Stay, int]) -> float | None:
@@ -72,22 +74,27 @@ def may_decide(line: Line) -> bool:
     return any(unseen[seat] and game.player(seat).mash + unseen[seat] >= best.mash for seat in rivals)
 
 
-def _owner(
-    stay: Stay, known: dict[Stay, int], game: Game, unseen: Counter[int], places: Places, shoulders: Shoulders
-) -> int:
-    def likelihood(seat: int) -> float:
-        own = (other for other, holder in known.items() if holder == seat and other is not stay)
-        near = sum(
-            math.exp(-abs(s.since - stay.since) / _SECONDS - apart(s.sticker, stay.sticker) / _WIDTHS) for s in own
-        )
-        near += _IN_ITS_ROW * math.exp(-places.rows.misfits(stay.spot).get(seat, math.inf) / FITS)
-        if shoulder := stay.sticker.shoulder:
-            near += _OWN_ARM * shoulders.likelihood(seat, shoulder, places.seat_cards)
-        if stay in known:
-            return near + _HOLDER * (known[stay] == seat)
-        return near * (1 if unseen[seat] else _NO_SHORT_TURN)
+def _owners(
+    stays: Sequence[Stay], holders: Mapping[Stay, int], line: Line, places: Places, shoulders: Shoulders
+) -> dict[Stay, int]:
+    """The cheapest way to share them out, found card by card in the order in which they were laid."""
+    game, unseen = line[-1].game, _unseen(line)
+    tied = _tied(game)
 
-    return max(game.seats, key=likelihood)
+    def cost(stay: Stay, seat: int) -> float:
+        unexpected = _OTHER_HOLDER * (holders[stay] != seat) if stay in holders else _NO_SHORT_TURN * (not unseen[seat])
+        misfit = min(_FAR, places.rows.misfits(stay.spot).get(seat, _FAR))
+        arm = shoulders.cost(seat, stay.sticker.shoulder, places.seat_cards)
+        return unexpected + _NOT_TIED * (seat not in tied) + _MISFIT * misfit + _ARM * arm
+
+    ways = {seat: (cost(stays[0], seat), [seat]) for seat in game.seats}  # the cheapest that ends with each seat
+    for before, stay in pairwise(stays):
+        least, cheapest = min(ways.values())
+        after_another = least + _NEXT_PILE * min(1, (stay.since - before.since) / _ONE_HAND) ** 2, cheapest
+        for seat in game.seats:
+            so_far, owners = min(ways[seat], after_another)
+            ways[seat] = so_far + cost(stay, seat), [*owners, seat]
+    return dict(zip(stays, min(ways.values())[1], strict=True))
 
 
 def _tied(game: Game) -> list[int]:

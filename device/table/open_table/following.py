@@ -153,6 +153,7 @@ def _spell(situation: Situation, before: Line, preceding: int) -> blind_spells.S
     lying = {card: seen for card, seen in situation.whereabouts.items() if seen.sight is Sight.LIES}
     stacks = {card: (seen.seat, card.face.points) for card, seen in lying.items() if card.face.points}
     came = [card for card, seen in lying.items() if seen.laid_at == now and seen.seat in game.seats]
+    unswapped = [card for card in came if card.face.red or card.face in (Face.MASH, Face.THIEF)]
     came += [card for card in situation.line[-1].holders if card.face is Face.BONUS and card not in came]  # anywhere
     return blind_spells.Spell(
         game,
@@ -161,4 +162,6 @@ def _spell(situation: Situation, before: Line, preceding: int) -> blind_spells.S
         new_tops=frozenset(stacks[card] for card in came if card in stacks),
         new_specials=[card.face for card in came if card not in stacks and card not in holders],
         due={writing.ended(before)[-1].game.turn, preceding, *[game.turn] * bool(game.flips_due)},
+        flippers={lying[card].seat for card in unswapped if card not in holders},
+        restarted=now in situation.given.restarts,
     )

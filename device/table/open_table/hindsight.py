@@ -25,7 +25,7 @@ from device.table.open_table.moments import Moment, moments
 from device.table.open_table.new_cards import new_cards
 from device.table.open_table.places import BOX, FITS, Places
 from device.table.open_table.seats import seats_of
-from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances, Settled
+from device.table.open_table.settled import AT_REST, INSTANT, PATIENCE, STAYS_AWAY, Circumstances, Settled
 from device.table.open_table.sharing import Share, Way, dealt, first_way, with_card
 from device.table.open_table.shoulders import Shoulders
 from device.table.open_table.situation import Situation
@@ -82,6 +82,14 @@ class Hindsight:
 
     def situation_before(self, at: float) -> Situation:
         return next((situation for moment, situation in reversed(self.followed) if moment.at < at), self.situation)
+
+    def settled_after_last_series(self, start: Settled) -> Settled | None:
+        """None if that has been settled already. `start` is `settled`, with the stays that there are now."""
+        won = writing.mega_peas(self.situation.line)
+        if writing.mega_peas(start.line) >= won:
+            return None
+        moment, situation = next(each for each in self.followed if writing.mega_peas(each[1].line) >= won)
+        return settled_at(start, situation, moment.at + INSTANT)
 
     @cached_property
     def busy(self) -> bool:

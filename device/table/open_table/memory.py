@@ -37,6 +37,7 @@ class SavedTable:
     corrected_at: tuple[tuple[tuple[int, int], float], ...]
     at: float
     blind_ends: tuple[float, ...] = ()
+    restarts: tuple[float, ...] = ()
 
 
 SAVED_KINDS = (SavedTable, Stay, Sticker, Located)
@@ -66,9 +67,8 @@ class Memory:
             {card: Whereabouts(seen[0], Sight(seen[1]), *seen[2:5]) for card, seen in saved.whereabouts},
             saved.flips_done,
         )
-        given = Circumstances(
-            saved.at, undone_at=saved.undone_at, corrected_at=dict(saved.corrected_at), blind_ends=saved.blind_ends
-        )
+        given = Circumstances(saved.at, undone_at=saved.undone_at, corrected_at=dict(saved.corrected_at))
+        given = replace(given, blind_ends=saved.blind_ends, restarts=saved.restarts)
         return replace(memory, settled=settled, given=given, ahead=saved.at + STAYS_AWAY - now)
 
     def saved(self, line: Line) -> SavedTable:
@@ -86,6 +86,7 @@ class Memory:
             tuple(given.corrected_at.items()),
             given.now,
             given.blind_ends,
+            given.restarts,
         )
 
     def time(self, now: float) -> float:
@@ -110,7 +111,8 @@ class Memory:
                 settled = replace(settled, stays=stays, places=places)
             packed_away = too_full_for_a_series(line) and not shows_rows(layout)  # no play that went unseen leaves that
             ends = self.given.blind_ends if packed_away else (*self.given.blind_ends, at)[-_BLIND_SPELLS:]
-            given = replace(self.given, blind_ends=ends)
+            restarts = tuple(end for end in ends if end in self.given.restarts or (end == at and self.restarted))
+            given = replace(self.given, blind_ends=ends, restarts=restarts)
             memory = replace(self, given=given, sees_since=None, restarted=False)
         if not self.looked and layout.stickers:  # several at the very first look merely lay there
             settled = replace(settled, since=at + _FIRST_LOOK) if len(layout.stickers) > 1 else settled

@@ -17,7 +17,7 @@ from device.table.comparison.gaps import NOWHERE, Sight
 from device.table.open_table.places import BOX, FITS
 from device.table.open_table.settled import AT_REST, INSTANT, STAYS_AWAY, Circumstances, Settled, flips_due
 from device.table.open_table.sharing import Share
-from device.table.open_table.stays import FOR_EVER, Stay, Stays, View, slid
+from device.table.open_table.stays import FOR_EVER, Stay, Stays, View, by_card, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS
 
@@ -56,6 +56,12 @@ def moments(
     flips = (dealt.new.stays for share in shares for dealt in share.flips)
     first_moves = {
         own[1] for own in flips if own[1:] and not own[0].sticker.buried and not _is_along_a_row(own, settled)
+    }
+    first_moves |= {
+        stay
+        for own in by_card(settled.stays).values()
+        for before, stay in pairwise(own)
+        if seats.get(before) == NOWHERE and not (slid(before, stay) or before.sticker.buried or stay.sticker.buried)
     }
     for stay in settled.stays:
         thief = stay.card.face is Face.THIEF

@@ -78,6 +78,7 @@ class Circumstances:
     undone_at: float = NEVER  # what differed then is not made again until play goes on
     corrected_at: Mapping[tuple[int, int], float] = field(default_factory=dict)  # by hand; by seat and value
     blind_ends: tuple[float, ...] = ()  # each time that the camera saw again after a blind spell
+    restarts: tuple[float, ...] = ()  # those of them at which the companion had been off
     asks: frozenset[int] = frozenset()  # the seats whose swaps wait for `ok`
 
 

@@ -38,13 +38,12 @@ class Shoulders:
     trust: float = _FIRST_TRUST  # the chance that this family's players turn over their own cards, from their own seats
     last_seat: int = 0
 
-    def likelihood(self, seat: int, shoulder: complex, seat_cards: SeatCards) -> float:
-        """That a card of this seat's would be laid from there, between 0 and 1."""
-        return self.trust * self._if_own(seat, shoulder, seat_cards) + (1 - self.trust) * self._if_anybodys(shoulder)
-
     def cost(self, seat: int, shoulder: complex | None, seat_cards: SeatCards) -> float:
-        """Of supposing that this seat made a flip, on the scale of `clues`."""
-        return 0 if shoulder is None else -math.log(self.likelihood(seat, shoulder, seat_cards))
+        """Of supposing that a card which was laid from there is this seat's, on the scale of `clues`."""
+        if shoulder is None:
+            return 0
+        own, anybodys = self._if_own(seat, shoulder, seat_cards), self._if_anybodys(shoulder)
+        return -math.log(self.trust * own + (1 - self.trust) * anybodys)
 
     def with_flip(self, seat: int, shoulder: complex | None, seat_cards: SeatCards) -> "Shoulders":
         if shoulder is None:

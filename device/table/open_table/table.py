@@ -15,7 +15,7 @@ this table reads whatever follows, so that the next game is known from its first
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import accumulate, islice
 
 from device.table.account import news
 from device.table.account.line import Line, extend, replay, turns
@@ -248,11 +248,13 @@ class OpenTable(Table):
         memory = self.memory.with_layout(self.layout, at, self._believed)
         if memory is self.memory:
             return replace(self, behind=False) if self.behind else self
+        flipped = [Noticed(stay.card) for stay in memory.settled.stays if stay.first and stay.since == at]
+        if flipped and (redone := self._redone_as_the_cards_lie()) is not self:
+            return redone._caught_up(redone.memory.time(at - redone.memory.ahead))
         table = replace(self, kept=memory, behind=False)
         if self.game.over:
             return table._after_the_end(at)
         table = table._read(at)
-        flipped = [Noticed(stay.card) for stay in memory.settled.stays if stay.first and stay.since == at]
         withheld = table.hindsight and table.hindsight.situation.withheld
         waits = withheld or table.unwritten or table.doubted_at is not None
         return replace(table, news=(*table.news, *flipped)) if flipped and waits else table
@@ -285,8 +287,11 @@ class OpenTable(Table):
         return line[-1].holders.keys() <= self.line[-1].holders.keys()
 
     def _looked_back(self, at: float) -> tuple["OpenTable", Hindsight]:
-        memory = self._at(at).memory
-        seen = read(memory.settled, memory.given, self.hindsight)
+        memory, last = self._at(at).memory, self.hindsight
+        seen = read(memory.settled, memory.given, last)
+        astray = last and believing.loses_a_gathered_series(self._believed, last.situation, seen.situation)
+        if last and astray and (settled := last.settled_after_last_series(memory.settled)):
+            seen = read(settled, memory.given, None)
         return replace(self, kept=replace(memory, settled=seen.settled), hindsight=seen), seen
 
     def _reread(self) -> "OpenTable":
@@ -323,6 +328,16 @@ class OpenTable(Table):
         if finding := next((finding for finding in found if finding not in self.said), None):
             return replace(self, said=self.said | {finding}, restless_at=at, news=(*self.news, finding))
         return self
+
+    def _redone_as_the_cards_lie(self) -> "OpenTable":
+        """Play goes on after an undo. Moves whose cards have not gone back are made again, just as they were."""
+        if not (seen := self.hindsight) or not self.timeline.undone:
+            return self
+        redone = accumulate(self.timeline.undone, lambda timeline, _: timeline.redo(), initial=self.timeline)
+        best = min(redone, key=lambda each: sum(gap.sure for gap in seen.situation.gaps_of(each.line[-1])))
+        if best is self.timeline:
+            return self
+        return replace(self, news=(*self.news, *news.between(self.line, best.line)))._taken_back(best)
 
     def _taken_back(self, timeline: Timeline) -> "OpenTable":
         given = self.memory.given
