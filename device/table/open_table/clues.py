@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.new_cards import NewCard
-from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, bearing, bearing_of, one_heap
+from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, bearing, bearing_of, in_the_middle, one_heap
 from device.table.open_table.settled import Circumstances, Settled
 from rules.cards import Card, Face
 from rules.state import FLIPS
@@ -70,6 +70,7 @@ class Trace(NamedTuple):
     kept: bool  # likewise at the last
     held_up: bool  # it left the first so soon that it may only have been shown there
     swapped_by: int  # see `NewCard`
+    unpaid: bool  # likewise
 
     def rested(self, visit: int) -> bool:
         """Whether somebody meant it to lie there."""
@@ -153,6 +154,9 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
         off, rested = places.misfits(spot), is_laid(visit)
         # A green may have been laid from the hand, and swapped away.
         swapped = last > 0 and face.green and places.owner(trace.spots[1], FITS + 1) not in (BOX, NOWHERE, seat)
+        unpaid = trace.unpaid and not (visit or trace.stayed)
+        swapped = swapped and not unpaid
+        swapped = swapped or not (last or in_the_middle(spot.at) or places.is_taken(spot, seat))
         if seat not in off:  # a thief may lie in the box
             cost = _NEW_PLACE + (not rested or face is Face.THIEF) if rested or swapped else math.inf
         elif (rested or swapped) and face.points and not places.has_points(seat):  # its piles say little of its row
@@ -163,6 +167,8 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
         if visit < last and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat) and unlaid:
             cost += _MOVED_ON * (visit > 0 and not places.has_row(seat))
             cost += _STAYS_ELSEWHERE * (trace.kept and not (all_seated or face is Face.THIEF))
+        elif unpaid:
+            cost += _STAYS_ELSEWHERE
         cost += _DETOUR * (visit > (0 if trace.stayed else 1) and not (trace.held_up or all_seated))
         earlier = trace.spots[0 if trace.stayed else 1 : visit]
         cost += _FROM_A_ROW * any(places.rows.owner(before, FITS / 2) not in (NOWHERE, seat) for before in earlier)
@@ -199,7 +205,7 @@ def _trace(new: NewCard) -> Trace:
     held_up = new.stays[0].until - new.stays[0].since < _HELD_UP
     long_visit = 0 < new.long_visit < _MOST_VISITS
     visits, kept = new.long_visit + 1 if long_visit else _MOST_VISITS, new.kept and len(spots) <= _MOST_VISITS
-    return Trace(new.card, spots[:visits], new.stayed, long_visit or kept, held_up, new.swapped_by)
+    return Trace(new.card, spots[:visits], new.stayed, long_visit or kept, held_up, new.swapped_by, new.unpaid)
 
 
 def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple[float, float]:

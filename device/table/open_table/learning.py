@@ -38,7 +38,7 @@ def with_unmoved(places: Places, shares: Sequence[Share], stays: Stays) -> Place
             lying = [stay for at, stay in unmoved if stay.lasts and (at < moved_at or stay.card not in own)]
             gone = [stay for _, stay in unmoved if stay.card.face.points and not stay.lasts]
             lying += gone if len({stay.spot.pile for stay in gone}) >= MOST_OF_A_SERIES else []
-            for stay in [stay for stay in lying if places.owner(stay.spot, FITS) in (NOWHERE, seat)]:
+            for stay in [stay for stay in lying if not places.is_taken(stay.spot, seat)]:
                 places = with_spot(places, seat, stay.spot)
     return places
 

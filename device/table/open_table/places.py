@@ -150,6 +150,12 @@ class Places:
             best = self._best[spot] = min(self.misfits(spot).items(), key=itemgetter(1), default=(NOWHERE, 0))
         return best[0] if best[1] <= within else NOWHERE
 
+    def is_taken(self, spot: Spot, seat: int) -> bool:
+        """Whether it is in another place than this seat's, and not merely where another row might go on."""
+        owner = self.owner(spot, FITS)
+        may_go_on = owner > 0 and spot.pile > _KEPT and not any(_same(known, spot, 2) for known in self.spots[owner])
+        return owner not in (NOWHERE, seat) and not may_go_on
+
     def has_points(self, seat: int) -> bool:
         return any(spot.pile > _KEPT for spot in self.spots.get(seat, ()))
 
@@ -186,11 +192,12 @@ def seat_cards_in_use(cards: Sequence[tuple[int, complex]], players: int) -> dic
     if len(cards) < players:
         return {number: at for number, at in cards if number <= players}
 
-    def in_the_middle(at: complex) -> bool:
-        return abs((at - MIDDLE).real) < _CENTRE.real and abs((at - MIDDLE).imag) < _CENTRE.imag
-
     taken = sorted(cards, key=lambda card: (in_the_middle(card[1]), card[0]))[:players]
     return {seat: at for seat, (_, at) in enumerate(sorted(taken, key=itemgetter(0)), 1)}
+
+
+def in_the_middle(at: complex) -> bool:
+    return abs((at - MIDDLE).real) < _CENTRE.real and abs((at - MIDDLE).imag) < _CENTRE.imag
 
 
 @lru_cache(maxsize=64)
@@ -286,7 +293,7 @@ def _from_box(box: Place, spot: Spot) -> float:
 @lru_cache(maxsize=256)
 def direction(place: Place) -> complex:
     """The way that the row runs, as a number of length 1, and towards its higher values; 0 if it is unknown."""
-    steps = _steps(place)
+    steps = [step for step, _ in _steps(place)]
     if max(map(abs, steps), default=0) <= _SHOWS_DIRECTION:
         return 0
     axis = cmath.exp(0.5j * cmath.phase(_sum([step * step for step in steps])))  # squared, steps either way add up
@@ -297,17 +304,19 @@ def direction(place: Place) -> complex:
 def _row(place: Place, axis: complex) -> _Row:
     if not axis:
         return _Row(0, False, 0, 0)
-    steps = [(step / axis).real for step in _steps(place)]
+    spans = [((step / axis).real, values) for step, values in _steps(place)]
+    steps = [step for step, _ in spans]
     along = axis * math.copysign(1, math.fsum(steps))
     ends = [(spot.at / along).real for spot in place if spot.pile > _KEPT]
-    rise, values = abs(math.fsum(steps)), sum(b.pile - a.pile for a in place for b in place if _KEPT < a.pile < b.pile)
-    in_order = rise >= _IN_ORDER * math.fsum(map(abs, steps))
+    rise, values = abs(math.fsum(steps)), sum(values for _, values in spans)
+    too_wide = any(abs(step) > _WIDEST * values + FITS for step, values in spans)  # other values lie between them
+    in_order = rise >= _IN_ORDER * math.fsum(map(abs, steps)) and not too_wide
     return _Row(along, in_order, min(ends), max(ends), min(_WIDEST, max(_PITCH, rise / values * in_order)))
 
 
-def _steps(place: Place) -> list[complex]:
-    """From each value to each higher one."""
-    return [(b.at - a.at) / a.size for a in place for b in place if _KEPT < a.pile < b.pile]
+def _steps(place: Place) -> list[tuple[complex, int]]:
+    """From each value to each higher one, and by how much that is higher."""
+    return [((b.at - a.at) / a.size, b.pile - a.pile) for a in place for b in place if _KEPT < a.pile < b.pile]
 
 
 def _sum(numbers: Collection[complex]) -> complex:
