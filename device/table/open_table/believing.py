@@ -13,11 +13,12 @@ import math
 from itertools import pairwise
 
 from device.table.account import news
-from device.table.account.line import Line
+from device.table.account.line import Line, this_turn
 from device.table.account.news import News, Played
 from device.table.account.timeline import common
 from device.table.comparison.gaps import Sight
 from device.table.open_table.hindsight import Hindsight
+from device.table.open_table.settled import flips_due
 from device.table.open_table.situation import Situation
 from device.table.open_table.telling import takes_back
 from device.table.open_table.writing import mega_peas, seats_with_new_mega_peas
@@ -53,7 +54,8 @@ def can_wait(written: Line, new: Line, seen: Hindsight) -> bool:
     if any(before.player(seat).row != after.player(seat).row for seat in after.others):
         # Another player's row is out of date. That waits only until the first card of this turn is laid.
         return after.flips_due > 0 and situation.dealt_at < situation.opened_at
-    return after.flips_due > 0 or seen.busy
+    too_many = flips_due(this_turn(new).flips) == -1  # one more would show that a bonus went unseen
+    return after.flips_due > 0 or seen.busy or too_many
 
 
 def loses_a_gathered_series(believed: Line, old: Situation, new: Situation) -> bool:

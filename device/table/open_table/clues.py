@@ -199,6 +199,11 @@ def misnamed(spot: Spot, seat: int, players: int, places: Places) -> float:
     return min(1, max(chairs_off / 10, (chairs_off - _UNEVENLY) * 2.5)) + _NOT_CLOCKWISE * (not in_order)
 
 
+def going_on_after(moved: int) -> float:
+    """The cost that a turn has another flip, although so many cards have been moved since its last."""
+    return _ALL_PLACED[min(moved, len(_ALL_PLACED) - 1)]
+
+
 def _trace(new: NewCard) -> Trace:
     """A card has come home by the time that it lies in a row for a whole turn. Its later visits are trades."""
     spots = tuple(visit[0].spot for visit in new.visits)
@@ -219,7 +224,7 @@ def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple
     pause = min(1, (new.at - before[-1].at) / _PAUSE) if before else 0.5
     in_rows = [each.card.face.points and places.owner(each.stays[0].spot, FITS) > 0 for each in before[-1:]]
     laid = _HAND_EMPTIED * pause * (any(in_rows) and not places.owner(new.stays[0].spot, FITS))
-    goes_on = max(laid, _ALL_PLACED[min(new.moved_before, len(_ALL_PLACED) - 1)] * (not waiting))
+    goes_on = max(laid, going_on_after(new.moved_before) * (not waiting))
     return _EAGER[min(waiting, 2)] + _NO_PAUSE * (1 - pause), goes_on
 
 

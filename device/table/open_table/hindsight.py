@@ -22,11 +22,11 @@ from device.table.open_table.clues import Clue, clue
 from device.table.open_table.leftovers import with_leftovers
 from device.table.open_table.mixing import after_mixing
 from device.table.open_table.moments import Moment, moments
-from device.table.open_table.new_cards import new_cards
+from device.table.open_table.new_cards import lifted_since, new_cards
 from device.table.open_table.places import BOX, FITS, Places
 from device.table.open_table.seats import seats_of
 from device.table.open_table.settled import AT_REST, INSTANT, PATIENCE, STAYS_AWAY, Circumstances, Settled
-from device.table.open_table.sharing import Share, Way, dealt, first_way, with_card
+from device.table.open_table.sharing import Share, Way, dealt, first_way, likeliest, with_card
 from device.table.open_table.shoulders import Shoulders
 from device.table.open_table.situation import Situation
 from device.table.open_table.stays import Stay, Stays, by_card
@@ -131,7 +131,8 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
 
     clues = [clue(cards, n, start, given, last.places, last.situation.peas) for n in range(len(cards))]
     share = partial(with_card, settled=start)
-    ways, (cheapest, *_) = _resumed(last.ways, clues, [first_way(start)], share)
+    ways, kept = _resumed(last.ways, clues, [first_way(start)], share)
+    cheapest = likeliest(kept, lifted_since(start.stays, cards[-1].at) if cards else 0, start)
     shares = dealt(cheapest, cards)
     places = learning.with_unmoved(cheapest.places, shares, start.stays)
     places = learning.with_strays(places, start.stays, start.line[-1], ending)

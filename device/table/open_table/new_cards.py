@@ -258,6 +258,11 @@ def _with_one_blind_turn(cards: list[NewCard], places: Places, blind_end: float)
     return sorted(cards, key=lambda new: (new.at, seats.get(new.card) == NOWHERE))  # those in the centre came after it
 
 
+def lifted_since(stays: Stays, at: float) -> int:
+    """How many point cards have been placed, swapped or boxed since then."""
+    return sum(lifted_at > at for lifted_at in _lifts(by_card(stays)))
+
+
 def _lifts(cards: Mapping[Card, list[Stay]]) -> Iterator[float]:
     """When point cards were taken up to go elsewhere, and not just along their rows."""
     for card, own in cards.items():

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from device.table.open_table.clues import Clue, Landing, Trace, landings, misnamed
+from device.table.open_table.clues import Clue, Landing, Trace, going_on_after, landings, misnamed
 from device.table.open_table.new_cards import NewCard
 from device.table.open_table.places import FITS, Places, with_spot
 from device.table.open_table.settled import Settled, flips_due
@@ -87,7 +87,7 @@ def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
     """The ways that are worth keeping once this card has been shared out too, the cheapest first."""
     game, card, grown = settled.line[-1].game, clue.trace.card, list[Way]()
     unseated = frozenset(game.seats).difference(settled.places.spots)
-    short = _SHORT - _SHORT_AGAIN * min(_HABIT, settled.short_turns)  # as when mash is kept face down
+    short = _short(settled)
     for way in ways:
         lands = _landings(clue.trace, clue.weight, way.places, game.seats, unseated)
         by_arm = {seat: way.shoulders.cost(seat, clue.shoulder, way.places.seat_cards) for seat in game.seats}
@@ -117,12 +117,26 @@ def with_card(ways: Sequence[Way], clue: Clue, settled: Settled) -> list[Way]:
     return list(best.values())
 
 
+def likeliest(ways: Sequence[Way], moved: int, settled: Settled) -> Way:
+    """The cheapest, with what the next card will cost it. So many cards have been `moved` since the last.
+
+    A turn that lacks a flip either goes on or stays short. Were neither charged until the next card, a doubtful flip
+    would be dropped while the turn's cards are laid and swapped, and be counted again afterwards.
+    """
+    return min(ways, key=lambda way: way.cost + min(going_on_after(moved), _short(settled) * max(0, way.due)))
+
+
 def dealt(way: Way, cards: Sequence[NewCard]) -> list[Share]:
     """Each turn's flips. The first share goes on with the settled line's own turn."""
     shares = [Share(seat, []) for seat in way.seats]
     for nth, turn, _, home in way.flips:
         shares[turn].flips.append(Dealt(cards[nth], () if home is None else cards[nth].visits[home]))
     return shares
+
+
+def _short(settled: Settled) -> float:
+    """The cost of each flip that a turn lacks. It is less in a family whose turns often do, as with mash face down."""
+    return _SHORT - _SHORT_AGAIN * min(_HABIT, settled.short_turns)
 
 
 @lru_cache(maxsize=512)
