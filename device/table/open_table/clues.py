@@ -22,7 +22,7 @@ from rules.state import FLIPS
 # That a card was no flip.
 _NO_FLIP = 6.0  # it lies on the table, or lay in a row
 _KEPT = 2.0  # more, if it has been laid elsewhere since
-_UNCOVERED, _LAID_THERE = 0.3, 1.0  # it showed where an equal card was lifted: it was no flip; or it was one
+_UNCOVERED = 0.3  # it showed where an equal card was lifted
 _WENT_BACK = 2.5  # a point card that never came to a row, or mash to a pile that is face up; less than an unseen flip
 _SPECIAL_WENT = 3.2  # any other card that went away, as they often do
 _ALWAYS_GOES = 0.1  # more for a bonus, and for mash that may be kept face down
@@ -36,6 +36,7 @@ _EAGER = (0, 0.8, 2.8)  # it opens while none, one or more of the last one's car
 _ALL_PLACED = (0, 0.3, 2.5, 3.0, 3.5, 4.5)  # it goes on after so many cards have just been placed, swapped or boxed
 _PAST_BLINDNESS = 2.5  # it goes on after a blind spell
 _HAND_EMPTIED = 3.0  # it goes on in the centre, after a pause, when the card before was laid from the hand
+_LAID_THERE = 1.0  # it opens with a card that may only have been uncovered
 _NO_PAUSE = 0.8  # before it opens; this only breaks ties
 # That a card is a seat's, for where it lies.
 _WRONG_PLACE = 6.0  # it was laid far from that seat's place
@@ -124,7 +125,7 @@ def clue(
     victims = tuple(seat for at, seat in peas if since <= at < new.at)
     again = any(each.card == new.card for each in cards[:n])
     recurs = new.left_over or any(each.card == new.card for each in cards[n + 1 :])
-    goes_on += _PAST_BLINDNESS * blind
+    opens, goes_on = opens + _LAID_THERE * new.uncovered, goes_on + _PAST_BLINDNESS * blind
     costs, unwatched = (no_flip, flip, opens, goes_on), blind or joined_late
     after_leftover = n > 0 and cards[n - 1].taken_up
     return Clue(n, again, _trace(new), *costs, weight, victims, unwatched, recurs, new.shoulder, after_leftover)
@@ -233,7 +234,7 @@ def _costs_of_no_flip_and_flip(
 ) -> tuple[float, float]:
     """The two entries of a card that was left over share the cost of its being no flip at all."""
     typed_in = Card(new.card.face) in settled.flips  # so it has been counted, without its sticker
-    no_flip, flip = 0 if typed_in else _no_flip(new, in_a_row, settled, now), _LAID_THERE * new.uncovered
+    no_flip, flip = 0 if typed_in else _no_flip(new, in_a_row, settled, now), 0.0
     if not in_a_row and _seems_peeked_at(new, around, now):
         no_flip, flip = min(no_flip, _PEEKED), _NEVER_LAID
     elif not in_a_row and _seems_stirred_up(new, around, settled.places, now):

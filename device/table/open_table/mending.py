@@ -115,9 +115,9 @@ def _due(situation: Situation, played_on: float) -> list[Gap]:
     if not (found := [gap for gap in situation.gaps if gap.sure and gap.card not in situation.withheld]):
         return []
     doubted = _doubted(situation, played_on)
-    # A flip that is held up or pushed aside may only seem to lie in another row, until its turn is over.
+    # A flip that is held up or pushed aside may only seem to have left its row, until its turn is over.
     unsorted = this_turn(situation.line).flips if played_on <= situation.now else ()
-    found = [gap for gap in found if gap not in doubted and not (gap.moved and gap.card in unsorted)]
+    found = [gap for gap in found if gap not in doubted and not (gap.astray and gap.card in unsorted)]
     stirring = {seat for gap in found if gap.astray and gap.since >= played_on for seat in (gap.giver, gap.taker)}
     stirring |= {s.seat for s in situation.whereabouts.values() if s.sight is Sight.AWAY and s.since >= played_on}
     return [gap for gap in found if gap.since < played_on and (stirring - {NOWHERE}).isdisjoint((gap.giver, gap.taker))]
