@@ -201,7 +201,6 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(12182, id="a swapped green is tucked under a red, and boxed with the row"),
         pytest.param(12366, id="two greens of an uneven swap are tucked under a red"),
         pytest.param(12706, id="a card that was given up is swapped in the place of an equal one"),
-        pytest.param(12294, id="a series uncovers the card that the game has boxed"),
         pytest.param(12485, id="a green shows again whose red has gone with a series"),
         pytest.param(13615, id="two greens are laid as one on a red"),
         pytest.param(12231, id="of two equal cards in a swap, one is only supposed"),

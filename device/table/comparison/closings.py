@@ -78,10 +78,10 @@ def closings(game: Game, other: int, found: Sequence[Gap], licence: Licence) -> 
         loot = []  # a thief that took a red has been used up
     for gap in sorted(loot, key=lambda gap: abs(gap.since - licence.thief_left)):
         at_rest = gap.since <= licence.rested and not any(later.astray and later.since > gap.since for later in found)
-        answered = licence.thief_left > licence.rested and any(g.since > gap.since for g in between if g not in loot)
-        if not answered and gap.since < licence.thief_left + (
-            _THIEF_FIRST if at_rest and loot == between else _THIEF_JUST_NOW
-        ):
+        since_the_thief = _THIEF_FIRST if at_rest and loot == between else _THIEF_JUST_NOW
+        # If another card has followed it, a swap may be under way, and a hand may only hide the thief for a moment.
+        followed = any(later.since > gap.since for later in between if later not in loot)
+        if gap.since < licence.thief_left + since_the_thief and not (followed and licence.thief_left > licence.rested):
             yield Closing([Steal(other, gap.card)], [gap], False)
     for count in range(len(greens), 1, -1):
         for some in combinations(greens[::-1], count):

@@ -7,6 +7,8 @@ the table is still for four seconds, or if anybody presses a button or sends a c
 
 For example, Ana holds a 3 up, keeps it in her hand, and turns over a 5. The 3 seems to have been only peeked at. Then
 she lays it in her row, and it was a flip after all. The first reading was never written, so nothing is taken back.
+
+A reading that loses a series whose cards have left the rows is never believed. The game is settled up to that series.
 """
 
 import math
@@ -28,7 +30,7 @@ from rules.moves import BadLuck, FixPlayer, FixStack, FixTable, Flip, Steal, Swa
 
 # Seconds.
 SECOND_LOOK = 1.2  # before moves are taken back
-_LONG_LOOK = 10.0  # before a mega-pea is taken back, and before a doubtful mega-pea or theft is counted
+_LONG_LOOK = 10.0  # before a mega-pea is taken back, and before a doubtful one is counted
 
 _GATHERED = 2  # cards that must have left a row, for its series to count as being gathered up
 
@@ -38,9 +40,7 @@ def seconds_to_hold(old: Line, new: Line, seen: Hindsight) -> float:
     back, gain = takes_back(old, new), mega_peas(new) - mega_peas(old)
     if gain > 0 and not seen.settled.line[-1].holders and len(seen.places.seats) < 2:
         return math.inf  # until a second player has cards, a series may be laid out to explain the rules
-    if back and (gain < 0 or (_adds_theft(old, new) and _mended_rows(old, new))):
-        return _LONG_LOOK
-    if not _bears_out_mega_peas(seen.situation, old, new):
+    if (back and gain < 0) or not _bears_out_mega_peas(seen.situation, old, new):
         return _LONG_LOOK
     return SECOND_LOOK if back else 0
 
@@ -54,22 +54,24 @@ def can_wait(written: Line, new: Line, seen: Hindsight) -> bool:
     if any(before.player(seat).row != after.player(seat).row for seat in after.others):
         # Another player's row is out of date. That waits only until the first card of this turn is laid.
         return after.flips_due > 0 and situation.dealt_at < situation.opened_at
-    too_many = flips_due(this_turn(new).flips) == -1  # one more would show that a bonus went unseen
-    return after.flips_due > 0 or seen.busy or too_many
+    one_too_many = flips_due(this_turn(new).flips) == -1  # another would show that a bonus went unseen
+    return after.flips_due > 0 or seen.busy or (one_too_many and after.centre > 0)
 
 
-def loses_a_gathered_series(believed: Line, old: Situation, new: Situation) -> bool:
-    """Whether the new reading lacks a mega-pea of the old one, although the cards that won it have left the rows.
+def loses_a_gathered_series(believed: Line, old: Hindsight, new: Hindsight) -> bool:
+    """Whether the new reading takes a mega-pea from its winner, although the cards that won it have left the rows.
 
-    Nothing but a series takes them, so such a reading has gone astray in some earlier turn. But once the game may be
-    over, they may have been tidied up.
+    Nothing but a series takes them, so such a reading has misread some earlier turn. But once the game may be over
+    they may have been tidied up, and in the first round a row may only have turned out to be another player's.
     """
-    if new.ending or not mega_peas(new.line) < mega_peas(old.line) <= mega_peas(believed):
+    was, now = old.situation.line, new.situation.line
+    losers = seats_with_new_mega_peas(now, was) - seats_with_new_mega_peas(believed, was)
+    renamed = not new.settled.line[-1].holders and mega_peas(now) >= mega_peas(was)
+    if not losers or renamed or new.situation.ending:
         return False
-    was, now = ({card for card, at in each.line[-1].holders.items() if at.boxed} for each in (old, new))
-    unboxed = [new.whereabouts.get(card) for card in was - now if card.face.points]
-    lying = sum(bool(seen and seen.sight is Sight.LIES) for seen in unboxed)
-    return lying < _GATHERED <= len(unboxed) - lying
+    boxed = (card for card, at in was[-1].holders.items() if at.boxed and at.seats[0] in losers and card.face.points)
+    won = [new.situation.whereabouts.get(card) for card in boxed if now[-1].holders.get(card) != was[-1].holders[card]]
+    return sum(bool(seen and seen.sight is Sight.LIES) for seen in won) < _GATHERED
 
 
 def _is_urgent(item: News) -> bool:
@@ -101,8 +103,3 @@ def _mended_rows(old: Line, new: Line) -> set[int]:
         if isinstance(fix := position.move, FixStack) and fix not in known
         if len(fix.stack) > len(before.game.player(fix.seat).row[fix.value - 1])
     }
-
-
-def _adds_theft(old: Line, new: Line) -> bool:
-    was, now = (sum(isinstance(at.move, Steal) for at in line[common(old, new) :]) for line in (old, new))
-    return now > was

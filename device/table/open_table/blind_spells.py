@@ -25,8 +25,8 @@ _MOST_SERIES = 3  # in one spell
 # Costs. Their sizes were fitted to 640 simulated blind spells, none of which the benchmark plays.
 _VANISHED = 5.5  # a card has left play, and no series took it
 _BURIED = 1.1  # instead, if it may lie under a new top
-_HIDDEN = 3.0  # a row's missing stacks are only hidden, or in a hand
-_EACH_HIDDEN, _EACH_LIFTED = 0.3, 2.4  # for each further card: after a restart; or if its spot was seen bare
+_HIDDEN = 2.5  # a row's missing stacks are only hidden, or in a hand
+_EACH_HIDDEN, _EACH_LIFTED = 0.4, 2.7  # for each further card: after a restart; or if its spot was seen bare
 _ALSO_CHANGED = 2.1  # more, for each other stack of that row that has changed
 _SERIES = 1.0  # the first of the player who had the turn
 _FURTHER_SERIES = 2.6

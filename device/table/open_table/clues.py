@@ -47,7 +47,7 @@ _NEW_PLACE = 2.5  # it was laid in the first place of a seat that has none
 _FAR_FROM_ITS_PILES = 2.0  # at most, on top of that; the mash may lie on a heap that is everybody's
 _MOVED_ON = 1.5  # more, if it then went on to no other player's place
 _DETOUR = 2.0  # meanwhile too: it had already come to rest outside the centre, before it came to that place
-_STAYS_ELSEWHERE = 3.0  # likewise, if it has stayed where it went, while the places are still being learnt
+_STAYS_ELSEWHERE = 3.0  # likewise, if it has stayed where it went, while places are being learnt; or was not paid for
 _FROM_A_ROW = 3.0  # it had already come to rest in another player's row
 _ONLY_TURNED = 1.5  # the spot where it was turned over must fit this many times better
 _OTHER_SEAT_CARD = 5.0  # at most, if it lies much nearer to that than to its own
@@ -145,22 +145,19 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
 
     elsewhere = _WRONG_PLACE if is_laid(last) else _IN_THE_CENTRE
     elsewhere = _SWAPPED_UNLAID if all_seated and trace.swapped_by == seat else elsewhere
-    from_the_hand = not places.has_row(seat) and places.by_seat_card(trace.spots[0]) == seat
-    elsewhere -= _BY_ITS_SEAT_CARD * (from_the_hand and not last and face not in (Face.BONUS, Face.BAD_LUCK))
+    by_its_seat_card = not places.has_row(seat) and places.by_seat_card(trace.spots[0]) == seat
+    elsewhere -= _BY_ITS_SEAT_CARD * (by_its_seat_card and not last and face not in (Face.BONUS, Face.BAD_LUCK))
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
         # Of two visits to one spot, the earlier brought it home.
         came_back = any(one_heap(spot, before) for before in trace.spots[1 : max(0, visit - 1)])
         if came_back or (face is Face.MASH and places.owner(spot, FITS) == BOX):
             continue
         off, rested = places.misfits(spot), is_laid(visit)
-        # A green may have been laid from the hand, and swapped away.
-        swapped = last > 0 and face.green and places.owner(trace.spots[1], FITS + 1) not in (BOX, NOWHERE, seat)
         unpaid = trace.unpaid and not (visit or trace.stayed)
-        swapped = swapped and not unpaid
-        swapped = swapped or not (last or in_the_middle(spot.at) or places.is_taken(spot, seat))
+        from_the_hand = not unpaid and _may_come_from_the_hand(trace, seat, places)
         if seat not in off:  # a thief may lie in the box
-            cost = _NEW_PLACE + (not rested or face is Face.THIEF) if rested or swapped else math.inf
-        elif (rested or swapped) and face.points and not places.has_points(seat):  # its piles say little of its row
+            cost = _NEW_PLACE + (not rested or face is Face.THIEF) if rested or from_the_hand else math.inf
+        elif (rested or from_the_hand) and face.points and not places.has_points(seat):  # piles say little of a row
             cost = _NEW_PLACE + (not rested) + min(_FAR_FROM_ITS_PILES, max(0, off[seat] - REACH))
         else:
             cost = off[seat] * (1 if rested else _ONLY_TURNED)
@@ -173,7 +170,7 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
         cost += _DETOUR * (visit > (0 if trace.stayed else 1) and not (trace.held_up or all_seated))
         earlier = trace.spots[0 if trace.stayed else 1 : visit]
         cost += _FROM_A_ROW * any(places.rows.owner(before, FITS / 2) not in (NOWHERE, seat) for before in earlier)
-        cost -= _BY_ITS_SEAT_CARD * (from_the_hand and swapped and not visit)
+        cost -= _BY_ITS_SEAT_CARD * (by_its_seat_card and from_the_hand and not visit)
         rival = min((misfit for other, misfit in off.items() if other != seat), default=math.inf)
         cost += max(0, min(off.get(seat, math.inf), FITS + 1) - rival)
         if cost < elsewhere:
@@ -183,6 +180,17 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
     free = free and places.astray(seat, trace.spots[-1]) <= _ASTRAY
     adopted = free and is_laid(last) and trace.kept and face not in (Face.BONUS, Face.BAD_LUCK)
     return sorted(found)[: 1 if places.has_row(seat) else 2] or [Landing(elsewhere, last if adopted else None)]
+
+
+def _may_come_from_the_hand(trace: Trace, seat: int, places: Places) -> bool:
+    """Whether this seat may have laid the card where it first showed, although play has not gone on around it.
+
+    That is so if it still lies there, outside the centre and in nobody else's place; or if it has been swapped away.
+    """
+    first, *later = trace.spots
+    if not later:
+        return not (in_the_middle(first.at) or places.is_taken(first, seat))
+    return trace.card.face.green and places.owner(later[0], FITS + 1) not in (BOX, NOWHERE, seat)
 
 
 def misnamed(spot: Spot, seat: int, players: int, places: Places) -> float:

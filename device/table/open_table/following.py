@@ -130,8 +130,6 @@ def _catch_up(situation: Situation, before: Line, preceding: int) -> None:
     trading.close_gaps(situation, played_on=now + 1)
     situation.line = writing.placed(situation.line)
     mending.correct(situation, played_on=now + 1)
-    for seat in set(won):
-        mending.keep_tops_that_stayed(situation, seat)
 
 
 def _is_left_by_an_undo(situation: Situation, gap: Gap) -> bool:

@@ -91,7 +91,7 @@ def with_agreed_spots(places: Places, lying: Sequence[Stay], whereabouts: AllWhe
             own = places.rows if face.points else places
             # One that was carried off with its series is in the box, unless it lies at a row's very spot.
             reach = FITS / 2 if face.points and not (seen and seen.sight is Sight.LIES) else FITS
-            if own.owner(stay.spot, reach) <= 0 and not _lies_uncashed(holder.seats[0], lying, position):
+            if own.owner(stay.spot, reach) <= 0:
                 places = with_spot(places, BOX, stay.spot)
     return places
 
@@ -158,10 +158,3 @@ def _without_empty_spots(places: Places, seat: int, stays: Stays) -> Places:
 
 def _is_empty(spot: Spot, lying: Sequence[Stay]) -> bool:
     return all(stay.spot.pile != spot.pile or abs(stay.spot.at - spot.at) > _STACK * spot.size for stay in lying)
-
-
-def _lies_uncashed(seat: int, lying: Sequence[Stay], position: Position) -> bool:
-    """Whether most of a series of this seat's shows. In a box its cards would cover each other."""
-    shown = ((position.holders.get(stay.card), stay.card) for stay in lying if not stay.sticker.buried)
-    boxed = {card.face.points for holder, card in shown if holder and holder.boxed and holder.seats[0] == seat}
-    return len(boxed - {0}) >= MOST_OF_A_SERIES

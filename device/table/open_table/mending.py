@@ -81,15 +81,6 @@ def add_unseen_tops(situation: Situation, seat: int, unchanged: Collection[int])
     situation.line = corrections.taken_from_centre(line, len(unchanged))
 
 
-def keep_tops_that_stayed(situation: Situation, seat: int) -> None:
-    """A series in a blind spell has taken this row's tops in the game. Those that are still there did not go."""
-    holders = situation.line[-1].holders
-    boxed = [gap for gap in situation.gaps if gap.new and holders.get(gap.card) == Holder((seat,), boxed=True)]
-    if not situation.row_lies_full(seat):  # or else the series lies there
-        for gap in boxed:  # singly, since most of a series together would be left alone
-            situation.line = corrections.corrected(situation.line, [gap])
-
-
 def take_back_peeked_mash(situation: Situation, flip: Card) -> None:
     """If the game has this flip with a player already, it had only been peeked at then."""
     if flip.face is Face.MASH and (holder := situation.line[-1].holders.get(flip)) and holder.seats[0]:
@@ -205,23 +196,10 @@ def _box_the_hidden_one(situation: Situation, new: Gap) -> list[Gap]:
     """Nothing comes back from the box. If a boxed card shows, its series took one that only seems to lie there."""
     whereabouts, own = situation.whereabouts, stickers(situation.line[-1].holders, new.taker, new.card.face)
     alike = (card for card in own if card in whereabouts and whereabouts[card][:2] == (new.taker, Sight.BENEATH))
-    if not (card := next(alike, None) or _green_under_kept_red(situation, new) or _top_before(situation, new)):
+    if not (card := next(alike, None) or _green_under_kept_red(situation, new)):
         return []
     situation.lose(card)
     return [Gap(card, new.taker, NOWHERE, new.since, True)]
-
-
-def _top_before(situation: Situation, boxed: Gap) -> Card | None:
-    """The card that showed on this stack until the boxed one did. It only seems to lie beneath that now."""
-    holders, shown_at = situation.line[-1].holders, situation.view_changes(boxed.card)
-    if holders[boxed.card] != Holder((boxed.taker,), boxed=True):
-        return None
-    for _, card in situation.stack(boxed.card, boxed.taker):
-        went_at = max(situation.view_changes(card), default=NEVER)
-        unseen = holders.get(card) == Holder((boxed.taker,)) and not situation.shows(card)
-        if unseen and any(abs(at - went_at) < STAYS_AWAY for at in shown_at):
-            return card
-    return None
 
 
 def _bring_back_buried(situation: Situation, top: Gap) -> list[Gap]:

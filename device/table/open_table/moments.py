@@ -17,7 +17,7 @@ from device.table.comparison.gaps import NOWHERE, Sight
 from device.table.open_table.places import BOX, FITS
 from device.table.open_table.settled import AT_REST, INSTANT, STAYS_AWAY, Circumstances, Settled, flips_due
 from device.table.open_table.sharing import Share
-from device.table.open_table.stays import FOR_EVER, Stay, Stays, View, by_card, slid
+from device.table.open_table.stays import FOR_EVER, Stay, View, by_card, slid
 from rules.cards import Card, Face
 from rules.state import BONUS_FLIPS
 
@@ -32,7 +32,7 @@ class Sighted(NamedTuple):
     card: Card
     sight: Sight
     seat: int = NOWHERE
-    anew: bool = False  # it has been moved for the first time, so it comes on top even of its own stack
+    anew: bool = False  # it comes from the centre, so it comes on top even of its own stack
     thief_moved: bool = False  # which is news even if that thief was in no place before
     uncovered: bool = False  # it has not moved, which is news only if it had been given up
     since: float = FOR_EVER  # when it came there, which may be before this moment if the game was settled meanwhile
@@ -53,20 +53,11 @@ def moments(
 ) -> list[Moment]:
     """`seats` has the place of each stay since the game was settled, which may be `NOWHERE`. Older ones it lacks."""
     sighted, flipped = defaultdict[float, list[Sighted]](list), defaultdict[float, list[Flipped]](list)
-    flips = (dealt.new.stays for share in shares for dealt in share.flips)
-    first_moves = {
-        own[1] for own in flips if own[1:] and not own[0].sticker.buried and not _is_along_a_row(own, settled)
-    }
-    first_moves |= {
-        stay
-        for own in by_card(settled.stays).values()
-        for before, stay in pairwise(own)
-        if seats.get(before) == NOWHERE and not (slid(before, stay) or before.sticker.buried or stay.sticker.buried)
-    }
+    laid_anew = set(_laid_anew(settled, shares, seats))
     for stay in settled.stays:
         thief = stay.card.face is Face.THIEF
         if seat := seats.get(stay):
-            lies = Sighted(stay.card, Sight.LIES, seat, anew=stay in first_moves, since=stay.since)
+            lies = Sighted(stay.card, Sight.LIES, seat, anew=stay in laid_anew, since=stay.since)
             lies = lies._replace(supposed=stay.sticker.supposed, beneath=stay.view(stay.since) == View.BURIED)
             sighted[max(stay.since, settled.since)].append(lies)
         elif seat == NOWHERE and not stay.first:
@@ -90,6 +81,15 @@ def moments(
     return [moment._replace(ending=True) if moment.at >= ends_from else moment for moment in found]
 
 
+def _laid_anew(settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int]) -> Iterator[Stay]:
+    """The stays to which a card has come from where it was turned over, or from a spot in no place."""
+    flips = {dealt.new.stays[0] for share in shares for dealt in share.flips}
+    for before, stay in (move for own in by_card(settled.stays).values() for move in pairwise(own)):
+        fetched = seats.get(before) == NOWHERE and not (slid(before, stay) or stay.sticker.buried)
+        if (before in flips or fetched) and not before.sticker.buried:
+            yield stay
+
+
 def _was_kept_there(stay: Stay, settled: Settled, now: float) -> bool:
     """Whether a thief lay on top of its player's pile, which may be in no known place yet.
 
@@ -111,11 +111,6 @@ def _uncoverings(stay: Stay, since: float) -> Iterator[float]:
     for (buried_at, before), (at, view) in pairwise(stay.views):
         if (before, view) == (View.BURIED, View.SHOWS) and max(since, buried_at + AT_REST) <= at < stay.until:
             yield at
-
-
-def _is_along_a_row(own: Stays, settled: Settled) -> bool:
-    at_once = own[1].since - own[0].until < STAYS_AWAY
-    return at_once and slid(own[0], own[1]) and settled.places.owner(own[0].spot, FITS) > 0
 
 
 def _flips(shares: Sequence[Share], settled: Settled) -> Iterator[tuple[float, Flipped]]:

@@ -92,9 +92,9 @@ def new_cards(settled: Settled, places: Places, blind_ends: Sequence[float], war
     tidied = [new for new in boxed if not _joins_a_row(new, places)]
     ordered = [new for new in ordered if new not in tidied]
     moves = moves_between_rows(cards, places)
-    last_at = max((new.at for new in ordered), default=0)
+    flipped_at = max((new.at for new in ordered), default=0)
     ordered = [
-        new._replace(swapped_by=_swapped_by(new, moves, places), unpaid=_is_unpaid(new, moves, places, last_at))
+        new._replace(swapped_by=_swapped_by(new, moves, places), unpaid=_is_unpaid(new, moves, places, flipped_at))
         for new in ordered
     ]
     return list(_with_timing(ordered, sorted(_lifts(cards)), places))
@@ -111,6 +111,7 @@ def _swapped_by(new: NewCard, moves: Sequence[Carried], places: Places) -> int:
 
 
 def _is_unpaid(new: NewCard, moves: Sequence[Carried], places: Places, flipped_at: float) -> bool:
+    """A card that is given away is paid for. If none has left its new row, that is more likely its player's own."""
     if not (new.card.face.points and new.stays[1:]) or flipped_at <= new.stays[1].since:
         return False
     row, laid_at = places.rows.owner(new.stays[1].spot), new.stays[1].since

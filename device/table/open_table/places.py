@@ -197,6 +197,7 @@ def seat_cards_in_use(cards: Sequence[tuple[int, complex]], players: int) -> dic
 
 
 def in_the_middle(at: complex) -> bool:
+    """Whether it is where most families keep the cards that nobody has taken."""
     return abs((at - MIDDLE).real) < _CENTRE.real and abs((at - MIDDLE).imag) < _CENTRE.imag
 
 
@@ -293,7 +294,7 @@ def _from_box(box: Place, spot: Spot) -> float:
 @lru_cache(maxsize=256)
 def direction(place: Place) -> complex:
     """The way that the row runs, as a number of length 1, and towards its higher values; 0 if it is unknown."""
-    steps = [step for step, _ in _steps(place)]
+    steps = _steps(place)
     if max(map(abs, steps), default=0) <= _SHOWS_DIRECTION:
         return 0
     axis = cmath.exp(0.5j * cmath.phase(_sum([step * step for step in steps])))  # squared, steps either way add up
@@ -304,19 +305,18 @@ def direction(place: Place) -> complex:
 def _row(place: Place, axis: complex) -> _Row:
     if not axis:
         return _Row(0, False, 0, 0)
-    spans = [((step / axis).real, values) for step, values in _steps(place)]
-    steps = [step for step, _ in spans]
+    steps = [(step / axis).real for step in _steps(place)]
     along = axis * math.copysign(1, math.fsum(steps))
     ends = [(spot.at / along).real for spot in place if spot.pile > _KEPT]
-    rise, values = abs(math.fsum(steps)), sum(values for _, values in spans)
-    too_wide = any(abs(step) > _WIDEST * values + FITS for step, values in spans)  # other values lie between them
-    in_order = rise >= _IN_ORDER * math.fsum(map(abs, steps)) and not too_wide
+    rise, values = abs(math.fsum(steps)), sum(b.pile - a.pile for a in place for b in place if _KEPT < a.pile < b.pile)
+    # A 1 and a 2 that lie further apart than the widest gap have other values between them.
+    in_order = _IN_ORDER * math.fsum(map(abs, steps)) <= rise <= _WIDEST * values + FITS * len(steps)
     return _Row(along, in_order, min(ends), max(ends), min(_WIDEST, max(_PITCH, rise / values * in_order)))
 
 
-def _steps(place: Place) -> list[tuple[complex, int]]:
-    """From each value to each higher one, and by how much that is higher."""
-    return [((b.at - a.at) / a.size, b.pile - a.pile) for a in place for b in place if _KEPT < a.pile < b.pile]
+def _steps(place: Place) -> list[complex]:
+    """From each value to each higher one."""
+    return [(b.at - a.at) / a.size for a in place for b in place if _KEPT < a.pile < b.pile]
 
 
 def _sum(numbers: Collection[complex]) -> complex:

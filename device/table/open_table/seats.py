@@ -5,7 +5,7 @@ rest between the end of Ana's row and the start of Eva's, while Luis's and Ana's
 little better, and is Ana's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from device.table.comparison.gaps import NOWHERE, Sight
@@ -72,15 +72,8 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, ending: 
             if card.face is not Face.BAD_LUCK:
                 holder = seats.get(stay) or holder
             elif before and stay in seats:
-                played = seats.get(before, holder) not in (NOWHERE, holder)
-                if played and seats[stay] and _is_second_thought(before, stay):
-                    seats[before] = NOWHERE
-                elif seats.get(before, holder) == holder and apart(before.sticker, stay.sticker) > _OTHER_PLACE:
-                    # It has been taken far from its pile, so it is not its holder's merely because that fits too.
-                    guess = _unseated_victim(stay, settled, shares, places) if seats[stay] in (NOWHERE, holder) else 0
-                    seats[stay] = guess or max(NOWHERE, places.owner(stay.spot, REACH + 1))
-                elif not (played or seats[stay]):
-                    seats[stay] = _unseated_victim(stay, settled, shares, places)
+                victim = _unseated_victim(stay, settled, shares, places)
+                seats |= _seats_of_moved_pea(before, stay, seats, holder, victim, places)
             before = stay
     return seats
 
@@ -98,6 +91,20 @@ def _row_next_door(before: Stay, stay: Stay, settled: Settled, places: Places) -
     shown = (other.sticker for other in still if View.SHOWS in map(other.view, (before.until - AT_ONCE, stay.since)))
     changed = any(may_share_stack(other, before.sticker) != may_share_stack(other, stay.sticker) for other in shown)
     return places.rows.owner(stay.spot, FITS / 2) if changed else NOWHERE
+
+
+def _seats_of_moved_pea(
+    before: Stay, stay: Stay, seats: Mapping[Stay, int], holder: int, unseated_victim: int, places: Places
+) -> dict[Stay, int]:
+    """What differs from `seats`, which has the two stays in the places that they fit best."""
+    was, now = seats.get(before, holder), seats[stay]
+    if was not in (NOWHERE, holder):  # it had been played
+        return {before: NOWHERE} if now and _is_second_thought(before, stay) else {}
+    if was == holder and apart(before.sticker, stay.sticker) > _OTHER_PLACE:
+        # It has been taken far from its pile, so it is not its holder's merely because that fits too.
+        guess = unseated_victim if now in (NOWHERE, holder) else NOWHERE
+        return {stay: guess or max(NOWHERE, places.owner(stay.spot, REACH + 1))}
+    return {stay: now or unseated_victim}
 
 
 def _is_second_thought(played: Stay, moved: Stay) -> bool:

@@ -123,7 +123,12 @@ def likeliest(ways: Sequence[Way], moved: int, settled: Settled) -> Way:
     A turn that lacks a flip either goes on or stays short. Were neither charged until the next card, a doubtful flip
     would be dropped while the turn's cards are laid and swapped, and be counted again afterwards.
     """
-    return min(ways, key=lambda way: way.cost + min(going_on_after(moved), _short(settled) * max(0, way.due)))
+
+    def with_next_card(way: Way) -> float:
+        lacking = max(0, min(way.due, settled.line[-1].game.centre - len(way.flips)))
+        return way.cost + min(going_on_after(moved), _short(settled) * lacking)
+
+    return min(ways, key=with_next_card)
 
 
 def dealt(way: Way, cards: Sequence[NewCard]) -> list[Share]:

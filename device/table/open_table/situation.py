@@ -115,12 +115,6 @@ class Situation:
     def shows(self, card: Card) -> bool:
         return self.view(card) == View.SHOWS
 
-    def view_changes(self, card: Card) -> list[float]:
-        """When it has come into view or gone out of it, at the spot where it now lies in a row."""
-        if not (stay := self._stay_in_a_row(card)) or stay.sticker.supposed:
-            return []
-        return [stay.since, *(at for at, _ in stay.views if at <= self.now)]
-
     def values_lying(self, seat: int) -> set[int]:
         """Those that the table has in this seat's row."""
         return values_seen(self.whereabouts, seat, Sight.LIES)

@@ -250,7 +250,7 @@ class OpenTable(Table):
             return replace(self, behind=False) if self.behind else self
         flipped = [Noticed(stay.card) for stay in memory.settled.stays if stay.first and stay.since == at]
         if flipped and (redone := self._redone_as_the_cards_lie()) is not self:
-            return redone._caught_up(redone.memory.time(at - redone.memory.ahead))
+            return redone._caught_up(max(at, redone.memory.given.now))
         table = replace(self, kept=memory, behind=False)
         if self.game.over:
             return table._after_the_end(at)
@@ -289,8 +289,8 @@ class OpenTable(Table):
     def _looked_back(self, at: float) -> tuple["OpenTable", Hindsight]:
         memory, last = self._at(at).memory, self.hindsight
         seen = read(memory.settled, memory.given, last)
-        astray = last and believing.loses_a_gathered_series(self._believed, last.situation, seen.situation)
-        if last and astray and (settled := last.settled_after_last_series(memory.settled)):
+        refuted = last and believing.loses_a_gathered_series(self._believed, last, seen)
+        if last and refuted and (settled := last.settled_after_last_series(memory.settled)):
             seen = read(settled, memory.given, None)
         return replace(self, kept=replace(memory, settled=seen.settled), hindsight=seen), seen
 
