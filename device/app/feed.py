@@ -9,7 +9,7 @@ from itertools import islice
 from device.app.companion import Companion, Moment
 from device.app.loop import Loop, Task
 from device.dialogue.effects import Errand
-from device.dialogue.inputs import Button, Press
+from device.dialogue.inputs import Button, Command, Press
 from device.dialogue.state import Mode
 from device.files.settings import Settings
 from device.hardware.camera import LiveCamera
@@ -186,3 +186,5 @@ def play_film(companion: Companion, frames: Iterable[Frame], presses: Iterable[t
         for task in tasks or [partial(companion.handle, None)]:
             task(frame.time)
         tasks.clear()
+    if (table := companion.flow.table).with_all_written() is not table:  # the film stops in the middle of a turn
+        companion.handle(Command("wake"), companion.flow.now)

@@ -213,6 +213,14 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(15062, id="three swaps of greens in one turn are no change of chairs"),
         pytest.param(16259, id="a swap uncovers a card that went unseen, and gives it away"),
         pytest.param(15549, id="mash that was spread out is gathered up after the winner is named"),
+        pytest.param(16197, id="a new reading of an earlier turn loses a series that has been gathered up"),
+        pytest.param(17346, id="a new reading gives a series that has been gathered up to another player"),
+        pytest.param(15415, id="a red of a first turn is laid where the next row might go on"),
+        pytest.param(14296, id="a large pile of mash is spread out into the centre"),
+        pytest.param(17403, id="a red is held up over its row, and laid there after a green"),
+        pytest.param(15279, id="a row that is out of order has its 1 and its 2 at its two ends"),
+        pytest.param(15473, id="a first turn is laid out, and then one card goes beside the next row"),
+        pytest.param(17317, id="a first turn comes from the hand after one that lacked two flips"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):

@@ -118,7 +118,7 @@ def read(settled: Settled, given: Circumstances, last: Hindsight | None) -> Hind
         return read(_after_changing_chairs(last, change, settled, given.now), given, None)
     won = bool(last and last.situation.mega_peas)
     in_play = settled if settled.line[-1].holders else after_mixing(settled, given, won)
-    start = replace(in_play, stays=with_gathered_tops(in_play.stays, (last or in_play).places, in_play.places))
+    start = replace(in_play, stays=with_gathered_tops(in_play, (last or in_play).places))
     first = Situation(start.line, dict(start.whereabouts), given)
     last = last or Hindsight(start, first, start.places)
     ending = may_be_over(last.situation.line, given)

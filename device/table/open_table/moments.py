@@ -83,7 +83,7 @@ def moments(
 
 def _laid_anew(settled: Settled, shares: Sequence[Share], seats: Mapping[Stay, int]) -> Iterator[Stay]:
     """The stays to which a card has come from where it was turned over, or from a spot in no place."""
-    flips = {dealt.new.stays[0] for share in shares for dealt in share.flips}
+    flips = {dealt.new.stays[0] for share in shares for dealt in share.flips if dealt.new.stays[1:]}
     for before, stay in (move for own in by_card(settled.stays).values() for move in pairwise(own)):
         fetched = seats.get(before) == NOWHERE and not (slid(before, stay) or stay.sticker.buried)
         if (before in flips or fetched) and not before.sticker.buried:

@@ -17,6 +17,7 @@ from itertools import pairwise
 
 from device.table.comparison.gaps import NOWHERE
 from device.table.open_table.places import FITS, Places
+from device.table.open_table.settled import Settled
 from device.table.open_table.stays import Stay, Stays, View, by_card, slid
 
 _OTHER_TOPS = 3  # that must have left the row; a swap seldom has so many in the hand at once
@@ -28,11 +29,12 @@ _CARRIED = 6.0  # a card that lay elsewhere so lately may have been laid there, 
 _AS_ONE = 1.2  # between a sticker's being buried, and the next one's showing
 
 
-def with_gathered_tops(stays: Stays, places: Places, certain: Places) -> Stays:
+def with_gathered_tops(settled: Settled, places: Places) -> Stays:
     """End the stay of each top that only seems to be buried, and drop the stays that a series has in the box.
 
-    `places` are the best that are known so far, and `certain` those that are no longer in doubt.
+    `places` are the best that are known so far. Tops that were buried before the game was settled stay so.
     """
+    stays, certain = settled.stays, settled.places
     cards = by_card(stay for stay in stays if stay.card.face.points)
     rows, left = defaultdict[int, list[Stay]](list), defaultdict[int, list[Stay]](list)
     for own in cards.values():
@@ -47,7 +49,7 @@ def with_gathered_tops(stays: Stays, places: Places, certain: Places) -> Stays:
         likely_gone = {top: _ended(top, new) for top, new in replaced if _may_be_uncovered(new, cards[new.card])}
         for top, new in replaced:
             others = [*gone, *(ended for other, ended in likely_gone.items() if other is not top)]
-            if _came_in_a_sweep(new, cards[new.card], others):
+            if new.since >= settled.since and _came_in_a_sweep(new, cards[new.card], others):
                 ends[top] = _ended(top, new)
     boxed = {stay for own in cards.values() for stay in _after_its_series(own, left, places.rows, certain.rows)}
     return tuple(ends.get(stay, stay) for stay in stays if stay not in boxed)

@@ -1,5 +1,8 @@
 """The open table catches up with what was played while the camera or the power was off."""
 
+import pytest
+
+from device.dialogue.actions import undo
 from tests.support.openings import FOUR, MASH, OTHERS, mid_game, rounds
 from tests.support.scripted_open_table import ANA, CENTRE, EVA, LUIS
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
@@ -85,3 +88,36 @@ def test_a_bonus_that_lies_with_its_player_accounts_for_more_flips_in_a_blind_sp
     table = rounds("g2-01 g3-01 g5-01 mash-17").camera(False).lift("g2-01 g3-01 g5-01")
     table.put(ANA, "bonus-01 mash-18 mash-19 mash-20").camera(True)
     assert table.wait(5).scores() == [1, 0]
+
+
+def test_three_series_in_one_blind_spell_are_all_counted():
+    stacks = " ".join(f"g{value}-{copy:02}" for copy in (1, 3, 4) for value in (1, 2, 3, 4, 5))
+    table = mid_game(f"{stacks} mash-09", f"{OTHERS} {MASH} mash-05 mash-06 mash-07 mash-08 g1-05 g1-06 g1-07 g1-08")
+    table.camera(False).lift(stacks).put(ANA, "mash-10").camera(True)
+    assert table.wait(5).scores() == [3, 0]
+
+
+def test_whole_stacks_whose_spots_are_seen_bare_after_a_blind_spell_are_not_taken_for_hidden():
+    table = rounds().flip(ANA, "g1-03 g2-03 g3-03 mash-17").flip(LUIS, "g1-04 g1-05 g1-06 g1-07").camera(False)
+    table.lift("g1-03 g2-03 g3-03 g1-01 g2-01 g3-01 g4-01").camera(True)
+    assert table.wait(5).scores() == [2, 0]
+
+
+def test_stacks_that_a_drawing_hides_are_no_series_after_a_second_restart_either(tmp_path):
+    table = rounds(folder=tmp_path).flip(ANA, "g1-03 g2-03 g3-03 mash-17")
+    table.flip(LUIS, "g1-04 g1-05 g1-06 g1-07").switch_off()
+    table.lift("g1-03 g2-03 g3-03 g1-01 g2-01 g3-01 g4-01").switch_on(tmp_path).wait(5).put(CENTRE, "mash-18 mash-19")
+    assert table.wait(5).switch_off().switch_on(tmp_path).wait(15).scores() == [0, 0]
+
+
+def test_a_series_in_a_blind_spell_that_is_undone_counts_again_once_play_goes_on():
+    table = rounds("g1-01 g2-01 g3-01 mash-17").camera(False).lift("g1-01 g2-01 g3-01").camera(True)
+    assert table.wait(5).send(undo).wait(5).scores() == [0, 0]
+    assert table.flip(LUIS, "mash-18 mash-19 mash-20 mash-21").scores() == [1, 0]
+
+
+@pytest.mark.parametrize(("flipper", "scores"), [(ANA, [1, 0]), (LUIS, [0, 1])])
+def test_new_mash_tells_who_had_the_turn_in_a_blind_spell(flipper, scores):
+    table = rounds().flip(ANA, "g5-01 mash-17 mash-18").camera(False)  # a flip seems due, so either may be next
+    table.lift("g1-01 g2-01 g3-01 g1-02 g5-02 g6-02").put(flipper, "mash-19").camera(True)
+    assert table.wait(5).scores() == scores

@@ -31,3 +31,9 @@ def test_a_full_row_does_not_wait_for_a_fourth_flip_in_a_family_whose_turns_ofte
 
 def test_a_full_row_waits_for_the_fourth_flip_in_any_other_family():
     assert rounds().flip(ANA, "g5-01 mash-17 g6-01").scores() == [0, 0]
+
+
+def test_a_thief_that_is_missed_for_a_moment_halfway_through_a_swap_makes_no_theft():
+    table = midgame().put(ANA, "g5-01").put(LUIS, "g3-02").lift("thief-01").put(ANA, "thief-01")
+    table.put(LUIS, "g2-02").wait(2)
+    assert [move for move in table.log if move.startswith(("swap", "steal"))] == ["swap p2 g3-02+g2-02 for g5-01"]

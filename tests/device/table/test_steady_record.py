@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from device.app.feed import play_film
 from device.dialogue.actions import undo
 from device.dialogue.inputs import Press
 from device.dialogue.screen import Tune
@@ -69,3 +70,35 @@ def test_the_robot_does_not_ask_for_a_swap_that_rests_on_a_card_which_was_only_p
     table = played_on(two_rows(robot="clever"), 5).put(CENTRE, "g6-03 g5-03 mash-01").put(CENTRE, "g3-05", 0.4)
     table.lift("g3-05").put(CENTRE, "g2-05", 2)
     assert str(table.flow.table.offer.move) == "swap p1 5 for 1+4"
+
+
+def test_a_film_that_stops_in_the_middle_of_a_turn_leaves_no_flip_unwritten():
+    table = held_up()
+    play_film(table.companion, frames=[])
+    assert table.moves()[-3:] == ["flip g1-09", "flip g2-09", "flip g3-09"]
+
+
+def test_a_flip_that_is_taken_up_from_its_row_again_is_not_missed_before_its_turn_is_over():
+    table = rounds()
+    table.log = []
+    table.put(CENTRE, "g5-01").put(ANA, "g5-01").lift("g5-01").wait(2).put(CENTRE, "g1-09 g2-09", 5)
+    assert table.log == ["end", "flip g5-01", "flip g1-09", "flip g2-09"]
+
+
+def test_a_fifth_card_waits_for_a_sixth_that_shows_a_bonus_to_have_gone_unseen():
+    table = rounds().put(ANA, "mash-17 mash-18 mash-19 g1-09")
+    table.log = []
+    table.put(ANA, "g2-09 g3-09", 2)
+    assert table.log == ["undo", "flip bonus", "flip g1-09", "flip g2-09", "flip g3-09"]
+
+
+def test_a_flip_that_was_never_seen_to_be_laid_counts_once_the_others_are_placed_and_the_turn_lacks_one():
+    table = held_up().put(ANA, "g3-09 g2-09 g1-09").wait(5)
+    assert table.moves()[-3:] == ["flip g5-01", "flip g2-09", "flip g3-09"]
+
+
+def test_a_green_that_is_laid_from_the_hand_and_tucked_under_a_red_is_a_flip():
+    table = rounds("g1-01 g2-01 r3-01 g4-01")
+    table.log = []
+    table.put(ANA, "mash-17 g3-09").put(ANA, "r3-01").wait(6)
+    assert table.log == ["end", "flip mash-17", "flip g3-09"]
