@@ -22,7 +22,7 @@ from rules.state import BONUS_FLIPS, FLIPS, Game
 
 _MOST_SERIES = 3  # in one spell
 
-# Costs. Their sizes were fitted to 640 simulated blind spells, none of which the benchmark plays.
+# Costs. Their sizes were fitted to 637 simulated blind spells, none of which the benchmark plays.
 _VANISHED = 5.5  # a card has left play, and no series took it
 _BURIED = 1.1  # instead, if it may lie under a new top
 _HIDDEN = 2.5  # a row's missing stacks are only hidden, or in a hand

@@ -147,6 +147,7 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
     elsewhere = _SWAPPED_UNLAID if all_seated and trace.swapped_by == seat else elsewhere
     by_its_seat_card = not places.has_row(seat) and places.by_seat_card(trace.spots[0]) == seat
     elsewhere -= _BY_ITS_SEAT_CARD * (by_its_seat_card and not last and face not in (Face.BONUS, Face.BAD_LUCK))
+    may_be_laid_at_once = _may_come_from_the_hand(trace, seat, places)
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
         # Of two visits to one spot, the earlier brought it home.
         came_back = any(one_heap(spot, before) for before in trace.spots[1 : max(0, visit - 1)])
@@ -154,7 +155,7 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
             continue
         off, rested = places.misfits(spot), is_laid(visit)
         unpaid = trace.unpaid and not (visit or trace.stayed)
-        from_the_hand = not unpaid and _may_come_from_the_hand(trace, seat, places)
+        from_the_hand = may_be_laid_at_once and not unpaid
         if seat not in off:  # a thief may lie in the box
             cost = _NEW_PLACE + (not rested or face is Face.THIEF) if rested or from_the_hand else math.inf
         elif (rested or from_the_hand) and face.points and not places.has_points(seat):  # piles say little of a row
@@ -242,7 +243,8 @@ def _costs_of_no_flip_and_flip(
 ) -> tuple[float, float]:
     """The two entries of a card that was left over share the cost of its being no flip at all."""
     typed_in = Card(new.card.face) in settled.flips  # so it has been counted, without its sticker
-    no_flip, flip = 0 if typed_in else _no_flip(new, in_a_row, settled, now), 0.0
+    no_flip = 0 if typed_in else _no_flip(new, in_a_row, settled, now)
+    flip = 0.0
     if not in_a_row and _seems_peeked_at(new, around, now):
         no_flip, flip = min(no_flip, _PEEKED), _NEVER_LAID
     elif not in_a_row and _seems_stirred_up(new, around, settled.places, now):

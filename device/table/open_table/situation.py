@@ -27,7 +27,7 @@ from device.table.comparison.gaps import (
 from device.table.open_table import writing
 from device.table.open_table.moments import Sighted
 from device.table.open_table.settled import INSTANT, PATIENCE, STAYS_AWAY, Circumstances
-from device.table.open_table.stays import Stay, View
+from device.table.open_table.stays import View
 from rules.cards import VALUES, Card, Face
 from rules.moves import Swap
 from rules.row import missing
@@ -109,8 +109,8 @@ class Situation:
 
     def view(self, card: Card) -> int:
         """What the camera has of it at this moment. It counts as hidden unless it is just where it belongs in a row."""
-        stay = self._stay_in_a_row(card)
-        return stay.view(self.now) if stay else View.HIDDEN
+        lying = (stay for stay in self.given.in_rows.get(card, ()) if stay.since <= self.now < stay.until)
+        return next((stay.view(self.now) for stay in lying), View.HIDDEN)
 
     def shows(self, card: Card) -> bool:
         return self.view(card) == View.SHOWS
@@ -246,9 +246,6 @@ class Situation:
     def note_mega_peas(self) -> None:
         won = writing.mega_peas(self.line)
         self.mega_peas, self.won_at = won, self.now if won > self.mega_peas else self.won_at
-
-    def _stay_in_a_row(self, card: Card) -> Stay | None:
-        return next((stay for stay in self.given.in_rows.get(card, ()) if stay.since <= self.now < stay.until), None)
 
     def _may_have_come_unseen(self, card: Card) -> bool:
         """For one that the camera only supposes beneath a top: it is a flip on its way, or the game misses it.
