@@ -191,7 +191,8 @@ def _may_come_from_the_hand(trace: Trace, seat: int, places: Places) -> bool:
     first, *later = trace.spots
     if not later:
         return not (in_the_middle(first.at) or places.is_taken(first, seat))
-    return trace.card.face.green and places.owner(later[0], FITS + 1) not in (BOX, NOWHERE, seat)
+    within = FITS + 1 if in_the_middle(first.at) else REACH
+    return trace.card.face.green and places.owner(later[0], within) not in (BOX, NOWHERE, seat)
 
 
 def misnamed(spot: Spot, seat: int, players: int, places: Places) -> float:

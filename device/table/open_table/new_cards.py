@@ -15,7 +15,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from device.table.comparison.gaps import NOWHERE
-from device.table.open_table.places import BOX, FITS, Places, bearing
+from device.table.open_table.places import BOX, FITS, Places, bearing, in_the_middle
 from device.table.open_table.settled import Settled
 from device.table.open_table.stays import Stay, Stays, View, by_card, may_share_stack, slid
 from rules.cards import Card, Face
@@ -37,7 +37,7 @@ class NewCard(NamedTuple):
     peeked: bool = False  # it was turned back, and a later entry has it turned over once more
     stayed: bool = False  # play went on while it lay at its first spot, so it was not just turned over there
     kept: bool = False  # play went on while it lay at its last spot
-    long_visit: int = 0  # the first of its later visits that was to a row, and lasted for a turn's worth of flips
+    long_visit: int = 0  # the first of its later visits that may have been to a row, and lasted for a turn's flips
     swapped_by: int = NOWHERE  # the seat that took a green from the row in which this one had just been laid
     unpaid: bool = False  # it went on to a row, and play went on without any card's leaving that
     moved_before: int = 0  # how many point cards were placed, swapped or boxed since the flip before
@@ -97,7 +97,7 @@ def new_cards(settled: Settled, places: Places, blind_ends: Sequence[float], war
         new._replace(swapped_by=_swapped_by(new, moves, places), unpaid=_is_unpaid(new, moves, places, flipped_at))
         for new in ordered
     ]
-    return list(_with_timing(ordered, sorted(_lifts(cards)), places))
+    return list(_with_timing(ordered, sorted(_lifts(cards)), places, settled.places))
 
 
 def _swapped_by(new: NewCard, moves: Sequence[Carried], places: Places) -> int:
@@ -138,29 +138,30 @@ def _old_and_fresh(found: list[NewCard], since: float) -> tuple[list[NewCard], l
         moved = (tuple(stay for stay in new.stays if stay.since >= since) for new in old if len(old) <= FLIPS)
         fresh, old = fresh + [NewCard(later[0].card, later, later[0].since) for later in moved if later], []
     old = [NewCard(new.card, new.stays, since, stayed=True) for new in old if new.stays[-1].until > since]
-    start = next((bearing(new.stays[-1].sticker.spot) for new in fresh if new.card.face.points), 0)
+    start = next((bearing(new.stays[:2][-1].sticker.spot) for new in fresh if new.card.face.points), 0)
     return sorted(old, key=lambda new: (bearing(new.stays[0].sticker.spot) - start) % 1), fresh
 
 
-def _with_timing(cards: list[NewCard], lifts: list[float], places: Places) -> Iterator[NewCard]:
+def _with_timing(cards: list[NewCard], lifts: list[float], places: Places, certain: Places) -> Iterator[NewCard]:
+    """Only the `certain` places tell that a card was laid from the hand, or a wrong guess would bear itself out."""
     times = [new.at for new in cards]
     ends = accumulate((_end_of_turn(cards, n) for n in range(len(cards))), max)  # of each card's turn, at the latest
     for n, (new, end) in enumerate(zip(cards, ends, strict=True)):
         next_turn = times[end + 1 :]  # one more, since an eager player flips before the last cards are laid
-        in_a_row = new.card.face.points and places.rows.owner(new.stays[0].spot, FITS / 2)
+        in_a_row = new.card.face.points and certain.rows.owner(new.stays[0].spot, FITS / 2)
         later = [at for at in times[n + 2 : end + 2] if at > new.at + _SORTED_BY] if in_a_row else []
         stayed = new.stayed or any(new.stays[0].until > at for at in (*later[:1], *next_turn[:1]))
         kept = new.stays[-1].lasts and (stayed or bool(next_turn))
         moved_before = bisect(lifts, times[n]) - bisect(lifts, times[n - 1]) if n else 0
-        yield new._replace(
-            stayed=stayed, kept=kept, long_visit=_long_visit(new, times, end, places), moved_before=moved_before
-        )
+        long_visit = _long_visit(new, times, end, places)
+        yield new._replace(stayed=stayed, kept=kept, long_visit=long_visit, moved_before=moved_before)
 
 
 def _long_visit(new: NewCard, times: list[float], next_turn: int, places: Places) -> int:
     for n, visit in enumerate(new.visits):
         before, by_its_end = bisect(times, visit[0].since), bisect(times, visit[-1].until)
-        if n and by_its_end >= max(before + FLIPS, next_turn + 1) and places.rows.owner(visit[0].spot, FITS):
+        lasted, spot = n and by_its_end >= max(before + FLIPS, next_turn + 1), visit[0].spot
+        if lasted and (places.rows.owner(spot, FITS) or (new.card.face.points and not in_the_middle(spot.at))):
             return n
     return 0
 

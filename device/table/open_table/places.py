@@ -33,6 +33,9 @@ _BESIDE = 0.4  # piles lie anywhere near their row, so their distance from it co
 _OTHER_PILE = 1.0  # added to that, and twice for a point card that lies by a pile and not in the row
 _SLID = 1.0  # for a card that lies a pitch from where it belongs, as when a packed row makes room
 _ASKEW = 0.3  # until a row shows its direction, it is expected to run along an edge of the picture
+_ACROSS = 3.0  # at most, if it would run away from its player's edge
+_DEEPEST = 12.0  # a row lies no further in than its seat card
+_CORNER = 12.0  # hundredths of the picture; a player who is not so much nearer to one edge may sit at either
 _OUT_OF_ORDER = 3.2  # for a card that lies on a row's line, but not where its value belongs; more than fits
 _ROW = 22.0  # from a row's first sticker to its last
 _TOO_LONG = 0.6  # for each width by which a card would make its row longer than that
@@ -117,7 +120,8 @@ class Places:
             return _from_box(place, spot)
         if spot.pile <= _KEPT or _has_spot(place, spot):
             return _misfit(place, spot)
-        return _misfit(place, spot) + min(_OTHER_SEAT_CARD, max(0, self.astray(seat, spot)))
+        across = 0 if direction(place) else _across(place, self.seat_cards.get(seat) or _middle(place), spot)
+        return _misfit(place, spot) + across + min(_OTHER_SEAT_CARD, max(0, self.astray(seat, spot)))
 
     def by_seat_card(self, spot: Spot) -> int:
         """The seat whose card is near it, and plainly the nearest; or `NOWHERE`."""
@@ -142,7 +146,8 @@ class Places:
         if seat not in self.seat_cards:
             return 0
         away = {other: abs(at - spot.at) / spot.size for other, at in self.seat_cards.items()}
-        return (away[seat] - _FURTHER * min(away.values()) - FITS) / 3
+        depth = abs(((spot.at - self.seat_cards[seat]) * _edge(self.seat_cards[seat]).conjugate()).imag) / spot.size
+        return max((away[seat] - _FURTHER * min(away.values()) - FITS) / 3, (depth - _DEEPEST) / 2)
 
     def owner(self, spot: Spot, within: float = REACH) -> int:
         """The seat in whose place it lies, or `BOX`, or `NOWHERE`."""
@@ -262,6 +267,19 @@ def _from_known(known: Spot, spot: Spot, row: _Row) -> float:
     near, far = (0, steps * row.pitch) if steps > 0 else (steps * row.pitch, 0)
     beyond = max(near - offset.real, offset.real - far, 0)
     return math.hypot(min(beyond, _SLID + max(0, beyond - _PITCH)), offset.imag) + _EACH_VALUE * abs(steps)
+
+
+def _across(place: Place, player: complex, spot: Spot) -> float:
+    """That a row whose direction is unknown runs away from the edge at which its player sits, and not along it."""
+    offsets = ((spot.at - known.at) / spot.size * _edge(player).conjugate() for known in place if known.pile > _KEPT)
+    further = min((abs(offset.imag) - abs(offset.real) for offset in offsets), default=0)
+    return min(_ACROSS, max(0, further - FITS))
+
+
+def _edge(player: complex) -> complex:
+    """The direction of the picture's edge at which this player sits. Its length is 1, and less near a corner."""
+    from_an_end, from_a_side = MIDDLE.real - abs((player - MIDDLE).real), MIDDLE.imag - abs((player - MIDDLE).imag)
+    return (1 if from_a_side < from_an_end else 1j) * min(1, abs(from_an_end - from_a_side) / _CORNER)
 
 
 def _strangeness(place: Place, row: _Row, spot: Spot) -> float:

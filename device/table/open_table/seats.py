@@ -62,7 +62,7 @@ def seats_of(settled: Settled, shares: Sequence[Share], places: Places, ending: 
             elif stay.since >= settled.since or stay.lasts:
                 seats[stay] = _seat_of(stay, before, holder, places)
                 new_spot = card.face.points and not stay.first and not places.rows.owner(stay.spot, FITS / 2)
-                if new_spot and places.owner(stay.spot) not in (BOX, holder):
+                if new_spot and seats[stay] != holder and places.owner(stay.spot) != BOX:
                     seats[stay] = _likeliest_row(stay, holder, places, shares, trades) or seats[stay]
                 if ending and new_spot and seats[stay] != holder and not places.rows.owner(stay.spot, _TIDIED):
                     seats[stay] = NOWHERE
@@ -100,6 +100,9 @@ def _seats_of_moved_pea(
     was, now = seats.get(before, holder), seats[stay]
     if was not in (NOWHERE, holder):  # it had been played
         return {before: NOWHERE} if now and _is_second_thought(before, stay) else {}
+    nearest = min(places.seat_cards, key=lambda seat: abs(places.seat_cards[seat] - stay.spot.at), default=NOWHERE)
+    if nearest and nearest == unseated_victim:  # a neighbour's place only fits for want of that player's own
+        return {stay: nearest}
     if was == holder and apart(before.sticker, stay.sticker) > _OTHER_PLACE:
         # It has been taken far from its pile, so it is not its holder's merely because that fits too.
         guess = unseated_victim if now in (NOWHERE, holder) else NOWHERE
@@ -131,7 +134,8 @@ def _is_told(last: Stay, settled: Settled) -> bool:
 def _seat_of_uncounted(stay: Stay, settled: Settled, places: Places) -> int:
     """It may have lain beneath an equal card. One that was there before counts once play has gone on around it."""
     if stay.since >= settled.since:
-        return places.owner(stay.spot, FITS + 1)
+        equal = (other for other in settled.stays_by_value[stay.card.face.points] if other.card != stay.card)
+        return places.owner(stay.spot, FITS + any(may_share_stack(other.sticker, stay.sticker) for other in equal))
     shows = stay.lasts and stay.view() == View.SHOWS
     return places.owner(stay.spot, FITS) if shows and settled.flips_done else NOWHERE
 
@@ -198,6 +202,7 @@ def _seat_of(stay: Stay, before: Stay | None, holder: int, places: Places) -> in
             return holder
         if not stay.card.face.points:
             return holder if seat and found[holder] <= _PLAINLY * found[seat] else max(seat, NOWHERE)
-        if before and not before.first and slid(before, stay) and found[holder] < found.get(seat, REACH) + _STAYS_PUT:
+        to_beat = found[seat] + _STAYS_PUT if seat == BOX or found.get(seat, REACH) <= FITS else 2 * REACH
+        if before and not before.first and slid(before, stay) and found[holder] < to_beat:
             return holder
     return max(seat, NOWHERE)
