@@ -136,8 +136,8 @@ def after_restart(stays: Stays, layout: Layout, bump: Bump) -> Stays:
 
 def _covers(top: Sticker, stay: Stay, stays: Iterable[Stay]) -> bool:
     """One that lay beneath it before shows because it has gone."""
-    lay_beneath = any(other.card == top.card and other.lasts and other.since < stay.since for other in stays)
-    return may_share_stack(top, stay.sticker) and not lay_beneath
+    earlier = (other.sticker for other in stays if other.card == top.card and other.lasts and other.since < stay.since)
+    return may_share_stack(top, stay.sticker) and not any(may_share_stack(each, stay.sticker) for each in earlier)
 
 
 def by_card(stays: Iterable[Stay]) -> dict[Card, list[Stay]]:

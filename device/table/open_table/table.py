@@ -217,7 +217,9 @@ class OpenTable(Table):
 
     def worth_saving(self, before: Table) -> bool:
         """After a restart, unwritten moves are read from the stays, and all else is found by comparing."""
-        return self.timeline is not before.timeline or bool(self.unwritten and self.stirred_at > before.stirred_at)
+        gathering = self.hindsight and self.hindsight.situation.series_may_lie_there
+        stirred = self.stirred_at > before.stirred_at
+        return self.timeline is not before.timeline or bool(stirred and (self.unwritten or gathering))
 
     def _at(self, at: float) -> "OpenTable":
         """With the circumstances of this moment."""
