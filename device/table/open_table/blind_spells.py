@@ -22,7 +22,7 @@ from rules.state import BONUS_FLIPS, FLIPS, Game
 
 _MOST_SERIES = 3  # in one spell
 
-# Costs. Their sizes were fitted to 637 simulated blind spells, none of which the benchmark plays.
+# Costs. Their sizes were fitted to simulated blind spells, none of which the benchmark plays.
 _VANISHED = 5.5  # a card has left play, and no series took it
 _BURIED = 1.1  # instead, if it may lie under a new top
 _HIDDEN = 2.5  # a row's missing stacks are only hidden, or in a hand
@@ -32,6 +32,8 @@ _SERIES = 1.0  # the first of the player who had the turn
 _FURTHER_SERIES = 2.6
 _OTHERS_SERIES = 3.8
 _NO_TRACE = 2.7  # a series has left its whole row as it was
+_NOTHING_NEW = 2.5  # it has taken all of the turn's flips, so that no card has come to any place
+_FROM_ANOTHER_ROW = 0.8  # for each of its cards that was traded unseen
 _NOT_DUE = 4.5  # a player had the turn who was not due
 _NO_FLIPPER = 3.9  # a player had the turn, and the new cards that cannot be swapped lie with others
 _UNSEEN_BONUS = 1.3  # there were more flips than due
@@ -104,12 +106,12 @@ def _stories(spell: Spell) -> Iterator[tuple[float, tuple[int, ...]]]:
     for count in counts:
         cards = _cost_of_cards(spell, count)
         for won in combinations_with_replacement(seats, count):
-            unchanged = _cost_of_unchanged_stacks(spell, won)
+            winners = _cost_of_unchanged_stacks(spell, won) + _cost_of_others_cards(spell, won)
             for player in seats:
                 own = won.count(player)
                 cost = _SERIES * min(own, 1) + _FURTHER_SERIES * max(own - 1, 0) + _OTHERS_SERIES * (count - own)
                 cost += sum(sums[seat, won.count(seat)] for seat in seats if seat != player)
-                yield cards + unchanged + cost + _cost_of_turn(spell, player), won
+                yield cards + winners + cost + _cost_of_turn(spell, player), won
 
 
 def _cost_of_turn(spell: Spell, player: int) -> float:
@@ -131,7 +133,8 @@ def _cost_of_cards(spell: Spell, series: int) -> float:
     more = _UNSEEN_BONUS + _MORE * (flips - due) if flips > due else 0
     fewer = max(0, due - flips - len(spell.new_tops) / 2)  # some may lie under those
     fewer = fewer if series or flips else 1  # the family may have waited
-    return _VANISHED * vanished + _BURIED * (untaken - vanished) + more + _FEWER * fewer
+    used_up = _NOTHING_NEW * bool(series and not (spell.new_tops or spell.new_specials))
+    return _VANISHED * vanished + _BURIED * (untaken - vanished) + more + _FEWER * fewer + used_up
 
 
 def _beyond_series(missing: Sequence[Gap], series: int, game: Game) -> int:
@@ -144,6 +147,14 @@ def _cost_of_unchanged_stacks(spell: Spell, won: Sequence[int]) -> float:
     """A series mostly changes its row. By the house rule it leaves none of the row's stacks as it was."""
     each = _VANISHED if spell.game.series == "row" else 0
     return sum(_NO_TRACE * (not spell.changed(seat)) + each * len(spell.unchanged(seat)) for seat in won)
+
+
+def _cost_of_others_cards(spell: Spell, won: Sequence[int]) -> float:
+    """That the series needed cards which only a player without a series can have lost unseen."""
+    own = Counter(gap.value for gap in spell.missing)
+    own.update(value for seat, value in spell.perhaps_gone.elements() if seat in won)
+    others = Counter(value for seat, value in spell.perhaps_gone.elements() if seat not in won)
+    return _FROM_ANOTHER_ROW * sum(min(count, max(0, len(won) - own[value])) for value, count in others.items())
 
 
 def _cost_of_sum(spell: Spell, seat: int, series: int) -> float:

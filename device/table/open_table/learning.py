@@ -14,7 +14,7 @@ from device.table.comparison.corrections import MOST_OF_A_SERIES
 from device.table.comparison.gaps import NEVER, NOWHERE, AllWhereabouts, Sight
 from device.table.open_table.places import BOX, FITS, REACH, Places, Spot, one_heap, with_spot
 from device.table.open_table.sharing import Share
-from device.table.open_table.stays import Stay, Stays, apart
+from device.table.open_table.stays import Stay, Stays, apart, most_values_together
 from rules.cards import Face
 
 # Widths of a code.
@@ -37,7 +37,7 @@ def with_unmoved(places: Places, shares: Sequence[Share], stays: Stays) -> Place
             unmoved = [(new.at, new.stays[0]) for new, _ in cards if not new.stays[1:]]
             lying = [stay for at, stay in unmoved if stay.lasts and (at < moved_at or stay.card not in own)]
             gone = [stay for _, stay in unmoved if stay.card.face.points and not stay.lasts]
-            lying += gone if len({stay.spot.pile for stay in gone}) >= MOST_OF_A_SERIES else []
+            lying += gone if most_values_together(gone) >= MOST_OF_A_SERIES else []
             for stay in [stay for stay in lying if not places.is_taken(stay.spot, seat)]:
                 places = with_spot(places, seat, stay.spot)
     return places

@@ -11,7 +11,7 @@ from dataclasses import replace
 from device.table.comparison.gaps import NEVER
 from device.table.open_table.new_cards import AT_ONCE
 from device.table.open_table.settled import Circumstances, Settled
-from device.table.open_table.stays import IN_THE_HAND, Stay, Stays, by_card
+from device.table.open_table.stays import IN_THE_HAND, Stay, Stays, by_card, most_values_together
 from rules.cards import VALUES, Card, Face
 from rules.state import FLIPS
 
@@ -95,7 +95,7 @@ def _end_of_mixing(stays: Sequence[Stay], gone: Sequence[Stay], old: Container[C
 
 def _may_be_a_series(went: Sequence[Stay], won: bool) -> bool:
     """Most values lay there together, which those on a pile never do. By the house rule it may take many cards."""
-    together = max(len({s.card.face.points for s in went if s.since <= stay.since < s.until}) for stay in went)
+    together = most_values_together(went)
     return together >= len(VALUES) - 2 and (won or len(went) <= together + 2)
 
 

@@ -34,7 +34,7 @@ _OTHER_PILE = 1.0  # added to that, and twice for a point card that lies by a pi
 _SLID = 1.0  # for a card that lies a pitch from where it belongs, as when a packed row makes room
 _ASKEW = 0.3  # until a row shows its direction, it is expected to run along an edge of the picture
 _ACROSS = 3.0  # at most, if it would run away from its player's edge
-_DEEPEST = 12.0  # a row lies no further in than its seat card
+_DEEPEST = 12.0  # a row lies at most so much further from its player's edge than the seat card does
 _CORNER = 12.0  # hundredths of the picture; a player who is not so much nearer to one edge may sit at either
 _OUT_OF_ORDER = 3.2  # for a card that lies on a row's line, but not where its value belongs; more than fits
 _ROW = 22.0  # from a row's first sticker to its last
@@ -142,12 +142,13 @@ class Places:
         return seat if math.prod(ahead) < 0 else NOWHERE
 
     def astray(self, seat: int, spot: Spot) -> float:
-        """Above 0 if it lies much further from this seat's card than from another."""
+        """Above 0 if it lies much further from this seat's card than from another, or too far in for that player."""
         if seat not in self.seat_cards:
             return 0
-        away = {other: abs(at - spot.at) / spot.size for other, at in self.seat_cards.items()}
-        depth = abs(((spot.at - self.seat_cards[seat]) * _edge(self.seat_cards[seat]).conjugate()).imag) / spot.size
-        return max((away[seat] - _FURTHER * min(away.values()) - FITS) / 3, (depth - _DEEPEST) / 2)
+        own, nearest = self.seat_cards[seat], min(abs(at - spot.at) for at in self.seat_cards.values())
+        further = (abs(own - spot.at) - _FURTHER * nearest) / spot.size
+        depth = abs(_seen_from_edge(own, spot.at - own).imag) / spot.size
+        return max((further - FITS) / 3, (depth - _DEEPEST) / 2)
 
     def owner(self, spot: Spot, within: float = REACH) -> int:
         """The seat in whose place it lies, or `BOX`, or `NOWHERE`."""
@@ -271,15 +272,15 @@ def _from_known(known: Spot, spot: Spot, row: _Row) -> float:
 
 def _across(place: Place, player: complex, spot: Spot) -> float:
     """That a row whose direction is unknown runs away from the edge at which its player sits, and not along it."""
-    offsets = ((spot.at - known.at) / spot.size * _edge(player).conjugate() for known in place if known.pile > _KEPT)
+    offsets = (_seen_from_edge(player, spot.at - known.at) / spot.size for known in place if known.pile > _KEPT)
     further = min((abs(offset.imag) - abs(offset.real) for offset in offsets), default=0)
     return min(_ACROSS, max(0, further - FITS))
 
 
-def _edge(player: complex) -> complex:
-    """The direction of the picture's edge at which this player sits. Its length is 1, and less near a corner."""
+def _seen_from_edge(player: complex, offset: complex) -> complex:
+    """Its real part runs along the picture's edge at which this player sits. It shrinks to nothing in a corner."""
     from_an_end, from_a_side = MIDDLE.real - abs((player - MIDDLE).real), MIDDLE.imag - abs((player - MIDDLE).imag)
-    return (1 if from_a_side < from_an_end else 1j) * min(1, abs(from_an_end - from_a_side) / _CORNER)
+    return offset / (1 if from_a_side < from_an_end else 1j) * min(1, abs(from_an_end - from_a_side) / _CORNER)
 
 
 def _strangeness(place: Place, row: _Row, spot: Spot) -> float:

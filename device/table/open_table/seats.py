@@ -18,7 +18,7 @@ from device.table.open_table.shoulders import likeness
 from device.table.open_table.stays import FOR_EVER, Stay, View, apart, by_card, may_share_stack, slid
 from rules.cards import Face
 
-_STAYS_PUT = 2.0  # a card that was only pushed along is its holder's, unless another place fits better by this
+_STAYS_PUT = 2.0  # a card that was only pushed along is its holder's, unless it fits another place, and better by this
 _PLAINLY = 1.5  # piles lie anywhere, so their cards must fit another place this many times better
 _NEXT_PILE = 3.0  # a thief that has moved less still lies on its own pile
 _OTHER_PLACE = 9.0  # a pea that has moved further has not just gone to another pile of its holder's
@@ -135,7 +135,8 @@ def _seat_of_uncounted(stay: Stay, settled: Settled, places: Places) -> int:
     """It may have lain beneath an equal card. One that was there before counts once play has gone on around it."""
     if stay.since >= settled.since:
         equal = (other for other in settled.stays_by_value[stay.card.face.points] if other.card != stay.card)
-        return places.owner(stay.spot, FITS + any(may_share_stack(other.sticker, stay.sticker) for other in equal))
+        in_a_stack = any(may_share_stack(other.sticker, stay.sticker) for other in equal)
+        return places.owner(stay.spot, FITS + 1 if in_a_stack else FITS)
     shows = stay.lasts and stay.view() == View.SHOWS
     return places.owner(stay.spot, FITS) if shows and settled.flips_done else NOWHERE
 
@@ -202,7 +203,8 @@ def _seat_of(stay: Stay, before: Stay | None, holder: int, places: Places) -> in
             return holder
         if not stay.card.face.points:
             return holder if seat and found[holder] <= _PLAINLY * found[seat] else max(seat, NOWHERE)
-        to_beat = found[seat] + _STAYS_PUT if seat == BOX or found.get(seat, REACH) <= FITS else 2 * REACH
-        if before and not before.first and slid(before, stay) and found[holder] < to_beat:
+        fits_there = seat == BOX or found.get(seat, REACH) <= FITS  # or else a packed row may have been slid far along
+        most = found[seat] + _STAYS_PUT if fits_there else 2 * REACH
+        if before and not before.first and slid(before, stay) and found[holder] < most:
             return holder
     return max(seat, NOWHERE)

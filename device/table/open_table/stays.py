@@ -4,7 +4,7 @@ For example, a 3 is turned over in the centre at 10 s, lifted at 12 s and laid i
 The earlier is its `first`, and the later `lasts`.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -135,7 +135,7 @@ def after_restart(stays: Stays, layout: Layout, bump: Bump) -> Stays:
 
 
 def _covers(top: Sticker, stay: Stay, stays: Iterable[Stay]) -> bool:
-    """One that lay beneath it before shows because it has gone."""
+    """One that lay beneath it before, in that same stack, shows because it has gone."""
     earlier = (other.sticker for other in stays if other.card == top.card and other.lasts and other.since < stay.since)
     return may_share_stack(top, stay.sticker) and not any(may_share_stack(each, stay.sticker) for each in earlier)
 
@@ -145,6 +145,12 @@ def by_card(stays: Iterable[Stay]) -> dict[Card, list[Stay]]:
     for stay in stays:
         cards.setdefault(stay.card, []).append(stay)
     return cards
+
+
+def most_values_together(stays: Collection[Stay]) -> int:
+    """How many lay there at one time. Cards that are turned over onto one heap seem to go, one after another."""
+    lying = ({other.spot.pile for other in stays if other.since <= stay.since < other.until} for stay in stays)
+    return max(map(len, lying), default=0)
 
 
 def apart(one: Sticker, other: Sticker) -> float:
