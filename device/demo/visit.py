@@ -110,7 +110,7 @@ class Visit:
         self._not_here |= Errand.SWITCH_OFF in moment.effects or bool(chosen.phone) or chosen.view != self._view
 
     def _introduce(self) -> None:
-        """Say whose a card is if the camera cannot know: it was typed in, or the robot took it or its twin."""
+        """Say whose a card is if the camera cannot know: it was typed in, or the robot took it or an equal one."""
         chosen, counted = self.table.chosen.items(), self.table.counted
         if unsure := {str(card): seat for card, (seat, _) in chosen if counted.get(card) != Holder((seat,))}:
             self._companion.handle(Command("locate", {"cards": unsure}), self._companion.flow.now)

@@ -219,8 +219,8 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(14296, id="a large pile of mash is spread out into the centre"),
         pytest.param(17403, id="a red is held up over its row, and laid there after a green"),
         pytest.param(15279, id="a row that is out of order has its 1 and its 2 at its two ends"),
-        pytest.param(15473, id="a first turn is laid out, and then one card goes beside the next row"),
         pytest.param(17317, id="a first turn comes from the hand after one that lacked two flips"),
+        pytest.param(43269, id="the power goes just after a series has been gathered up"),
     ],
 )
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
@@ -288,6 +288,18 @@ def test_a_long_game_ends_right_although_a_row_s_spot_is_taken_for_the_box():
 def test_a_long_game_with_many_blind_spells_ends_right(seed):
     outcome = played(Family("mixed+blocked+camera off+power cut", seed))
     assert (outcome.faults, outcome.false) == ([], []), outcome.story()
+
+
+@pytest.mark.parametrize(
+    ("habit", "seed"),
+    [
+        pytest.param("power cut", 60040, id="a swap's two equal cards lie as one"),
+        pytest.param("restart", 60057, id="a drawing hides three stacks, and no card is new"),
+    ],
+)
+def test_no_series_is_supposed_in_a_blind_spell(habit, seed):
+    outcome = played(Family(f"mixed+{habit}", seed, deck=70))
+    assert not outcome.false, outcome.story()
 
 
 @pytest.mark.parametrize("seed", [824, 829])

@@ -17,7 +17,7 @@ from vision.sources.frame import frame_of
 from vision.tag import MAT_MARKS, SEAT_MARKS, card_of
 from vision.tracking.mat_reader import MatReader
 
-CARD, TWIN = Card(Face.G3, 7), Card(Face.G3, 8)
+CARD, EQUAL = Card(Face.G3, 7), Card(Face.G3, 8)
 LYING = Scene((Laid(CARD, 500, 360, 25),))
 BARE = Scene()
 
@@ -45,7 +45,7 @@ def test_a_seat_card_rests_and_leaves_as_a_card_does():
 
 
 def test_cards_laid_together_wait_for_the_one_that_the_hand_uncovers_last():
-    pair = (Laid(CARD, 300, 360), Laid(TWIN, 600, 360))
+    pair = (Laid(CARD, 300, 360), Laid(EQUAL, 600, 360))
     seen = mats((Scene(pair), 0.1), (Scene((*pair, Laid(Card(Face.BONUS, 1), 900, 360))), 0.2))
     assert [len(mat.cards) for mat in seen] == [0, 0, 3]
 
@@ -158,9 +158,9 @@ def test_a_card_that_is_laid_elsewhere_while_a_hand_hides_its_old_place_has_left
 
 
 @pytest.mark.parametrize("conditions", [Conditions(), EVENING])
-def test_a_twin_put_in_the_same_spot_between_two_frames(conditions):
-    seen = mats((LYING, 1), (Scene((Laid(TWIN, 500, 360, 25),)), 0.7), conditions=conditions)
-    assert (seen[12].cards, seen[-1].cards) == ((CARD, TWIN), (TWIN,))
+def test_an_equal_card_put_in_the_same_spot_between_two_frames(conditions):
+    seen = mats((LYING, 1), (Scene((Laid(EQUAL, 500, 360, 25),)), 0.7), conditions=conditions)
+    assert (seen[12].cards, seen[-1].cards) == ((CARD, EQUAL), (EQUAL,))
 
 
 def test_a_webcams_jpegs_miss_no_card_of_a_quick_run_in_one_spot():
@@ -196,8 +196,8 @@ def test_other_codes_are_ignored(text, conditions):
 
 def test_the_marks_bound_the_mat_even_when_hidden_later():
     marks = tuple(map(Laid, MAT_MARKS, (150, 750, 750, 150), (140, 140, 620, 620)))
-    both, reader = (Laid(CARD, 450, 360), Laid(TWIN, 1100, 360)), MatReader()
-    assert mats((Scene(both), 0.3))[-1].cards in ((CARD, TWIN), (TWIN, CARD))
+    both, reader = (Laid(CARD, 450, 360), Laid(EQUAL, 1100, 360)), MatReader()
+    assert mats((Scene(both), 0.3))[-1].cards in ((CARD, EQUAL), (EQUAL, CARD))
     assert mats((Scene(marks), 0.3), (Scene(both), 0.5), reader=reader)[-1].cards == (CARD,)
 
 
@@ -229,5 +229,5 @@ def test_no_card_of_a_dozen_is_lost_in_glare(spoiler, conditions):
 
 def test_a_sticker_whose_ink_glare_has_broken_into_scraps_counts_at_once():
     burnt = Scene((Laid(CARD, 134.3, 594.6, 265.3, "glare"),))
-    seen = mats((Scene((Laid(TWIN, 500, 360),)), 0.5), (burnt, 0.3))  # the first card tells the stickers' size
+    seen = mats((Scene((Laid(EQUAL, 500, 360),)), 0.5), (burnt, 0.3))  # the first card tells the stickers' size
     assert CARD in seen[-1].cards

@@ -27,8 +27,8 @@ def plugged_in() -> dict[str, str]:
     for path in sorted(BY_ID.glob("*-index0")):
         words = re.sub("^usb-|-video-index0$", "", path.name).split("_")
         name = " ".join(word for word in words if not re.fullmatch("[0-9a-f]{4}|[0-9A-Z]{8,}", word)) or "USB"
-        twins = sum(other == name or other.startswith(f"{name} #") for other in found)
-        found[f"{name} #{twins + 1}" if twins else name] = str(path)
+        namesakes = sum(other == name or other.startswith(f"{name} #") for other in found)
+        found[f"{name} #{namesakes + 1}" if namesakes else name] = str(path)
     return found
 
 

@@ -60,7 +60,7 @@ class FrameChoice:
 
     def looked(self, frame: Frame, picture: Picture, *, calm: bool, new: bool, waiting: bool, leaving: bool) -> None:
         """`new` means that something had not rested before this look, and `waiting` that it still has not."""
-        if new and self._peek is not None and self._alike(frame):  # such as a card exchanged for its twin
+        if new and self._peek is not None and self._alike(frame):  # such as a card exchanged for an equal one
             self._wary_until = frame.time + _WARY_FOR
         self._looked, self._length, self._waiting, self._leaving = frame.time, frame.packed, waiting, leaving
         self._peek = picture[_PEEK].copy() if calm else None

@@ -20,7 +20,7 @@ PILES: dict[Face, PlayerCount] = {Face.MASH: "mash", Face.THIEF: "thieves", Face
 
 @dataclass(frozen=True)
 class Holder:
-    seats: tuple[int, ...]  # likeliest first; several once one of some twins has moved unseen
+    seats: tuple[int, ...]  # likeliest first; several once one of some equal cards has moved unseen
     boxed: bool = False  # by that seat
 
 
@@ -60,7 +60,7 @@ def unaccounted(holders: Holders, game: Game, face: Face) -> list[int]:
 
 
 def possible_holders(holders: Holders, game: Game, card: Card) -> list[int]:
-    """Who may have this sticker, likeliest first. If it was thought boxed, a twin went instead."""
+    """Who may have this sticker, likeliest first. If it was thought boxed, an equal card went instead."""
     seats = holders[card].seats if card in holders else ()
     listed = [seat for seat in seats if seat in game.seats and held(game, seat, card.face)]
     if listed and ELSEWHERE not in seats:
@@ -106,17 +106,17 @@ def _put(holders: dict[Card, Holder], card: Card, holder: Holder) -> None:
 def _pass(holders: dict[Card, Holder], giver: int, taker: int, cards: tuple[Card, ...]) -> None:
     for card in filter(lambda card: card.copy, cards):
         there = stickers(holders, giver, card.face)
-        twins = [twin for twin in there if twin not in cards]
-        if card in holders and card not in there and twins:  # the two had been mistaken for each other
-            holders[twins[-1]] = holders[card]
+        equal = [other for other in there if other not in cards]
+        if card in holders and card not in there and equal:  # the two had been mistaken for each other
+            holders[equal[-1]] = holders[card]
         _put(holders, card, Holder((taker,)))
     for face, count in Counter(card.face for card in cards if not card.copy).items():
-        twins = [card for card, holder in holders.items() if card.face is face and giver in holder.seats]
+        equal = [card for card, holder in holders.items() if card.face is face and giver in holder.seats]
         tops = stickers(holders, giver, face)[-count:]
-        for twin in twins:
-            holders[twin] = Holder(tuple(dict.fromkeys((*holders[twin].seats, taker))), holders[twin].boxed)
+        for other in equal:
+            holders[other] = Holder(tuple(dict.fromkeys((*holders[other].seats, taker))), holders[other].boxed)
         for top in tops:
-            _put(holders, top, Holder((taker, giver) if len(twins) > count else (taker,)))
+            _put(holders, top, Holder((taker, giver) if len(equal) > count else (taker,)))
 
 
 def _box(holders: dict[Card, Holder], game: Game, seat: int, face: Face) -> None:

@@ -31,7 +31,7 @@ def holder(position: Position, card: Card) -> int:
 
 
 def boxed_by(position: Position, card: Card) -> int:
-    """The seat whose series took this card, if no twin can have gone in its place."""
+    """The seat whose series took this card, if no equal card can have gone in its place."""
     place = position.holders.get(card)
     return place.seats[0] if place and place.boxed and card.face.points and not holder(position, card) else 0
 

@@ -62,10 +62,10 @@ def carried_out(reading: Reading, offer: Offer, assumed: bool = False) -> Readin
         if moved := [card for card in cards if card in offer.moved and not _holds(line, seat, card)]:
             kept, gave = [c for c in cards if c not in moved], [c for c in offer.moved if c not in cards]
             line = claims.mended(line, claims.Got(seat, moved, kept, gave, partly=True))
-            unseen = slips.MOVED_UNSEEN if moved[0] in reading.line[-1].holders else slips.TWIN
+            unseen = slips.MOVED_UNSEEN if moved[0] in reading.line[-1].holders else slips.MIXED_UP
     at = _last_turn_of(line, offer.seat).stop if late else len(line)
     for seat, cards in _sides(offer.seat, move):
-        cost += sum(slips.TWIN * _rank(line[:at], seat, card) for card in cards if card.copy)
+        cost += sum(slips.MIXED_UP * _rank(line[:at], seat, card) for card in cards if card.copy)
     cost += unseen + late * (slips.LATE_SWAP if isinstance(move, Swap) else slips.LATE_THEFT)
     return replace(reading, line=insert(line, at, move, assumed=assumed), cost=reading.cost + cost)
 
@@ -107,10 +107,10 @@ def _claimed(line: Line, seat: int, cards: tuple[Card, ...]) -> tuple[Line, floa
         if (whole or unplaced) and (given := turns.unless_refused(turns.given, line, turn, seat, by_peas=True)):
             return given, slips.WHOLE_TURN if whole else slips.PART_OF_TURN
     strays = [card for card in strays if card.face is not Face.BONUS]
-    if twins := [card for card in cards if card not in strays and claims.holder(line[-1], card) not in (0, seat)]:
-        line = extend(line, *(Located(card, seat) for card in twins))
+    if mixed_up := [card for card in cards if card not in strays and claims.holder(line[-1], card) not in (0, seat)]:
+        line = extend(line, *(Located(card, seat) for card in mixed_up))
     if not strays:
-        return line, slips.TWIN * len(twins)
+        return line, slips.MIXED_UP * len(mixed_up)
     return claims.mended(
         line, claims.Got(seat, strays, [card for card in cards if card not in strays])
     ), slips.MOVED_UNSEEN

@@ -29,7 +29,7 @@ def objection(reading: Reading, shown: Shown) -> Objection | None:
     if lost := next((card for card, seat in held.items() if not seat), None):
         return Objection("nobody's", lost)
     for card, seat in held.items() if theirs else ():
-        side = tuple(twin for twin in held if held[twin] == seat and twin.face is card.face)
+        side = tuple(equal for equal in held if held[equal] == seat and equal.face is card.face)
         table = replace(game, turn=next(other for other in game.seats if other != seat), flips_due=0, unplaced=())
         refused = refusal(table, Swap(seat, side, side)) if card.face.green else None
         if card.face.red or (refused and (refused.reason, refused.seat) == (Reason.PROTECTED, seat)):

@@ -25,7 +25,7 @@ from rules.refusal import Refused
 # How much dearer than the believed reading an offer may be. One card proves little; equal sums prove much.
 _MOST_FOR_THEFT = slips.ENTERED_BEFORE + CLEARLY + 0.1
 _MOST_FOR_OTHERS = 10.0
-_MOST_TRIED = 16  # ways to share out twins whose holders are in doubt
+_MOST_TRIED = 16  # ways to share out equal cards whose holders are in doubt
 _MOST_GUESSED = 7  # cards in a swap that holds only if one had moved
 _MOST_FLIPS_GIVEN = 4  # in one swap, of those that still lie on the mat
 
@@ -65,7 +65,7 @@ def plain_swap(readings: Sequence[Reading], shown: Shown) -> Offer | None:
 def shown_off(reading: Reading, shown: Shown) -> bool:
     """Whether the cards are most of a series, on its way to the box."""
     holders, values = reading.line[-1].holders, {card.face.points for card in shown.cards} - {0}
-    boxed = sum(card in holders and holders[card].boxed for card in shown.cards)  # a twin may have been taken for one
+    boxed = sum(card in holders and holders[card].boxed for card in shown.cards)  # an equal card may have gone instead
     return not shown.seat and len(shown.cards) == len(values) and boxed > len(VALUES) // 2
 
 

@@ -41,7 +41,7 @@ SEAT_IGNORED = 8.0  # the strongest evidence; given back if the seat card proves
 
 # Offers.
 NOT_MADE = 3.0  # an offer that left in silence was taken back
-TWIN = 1.0  # a sticker is with its next likeliest holder
+MIXED_UP = 1.0  # a sticker is with its next likeliest holder
 LATE_SWAP = 4.5  # it is the last turn's; above SHORT, so a swap that fits both players is the one's on turn
 LATE_THEFT = 2.5  # a theft or a pea is the last turn's; so a reading in which that turn still goes on gains
 WHOLE_TURN = 2.0  # a claim shows most of another player's turn

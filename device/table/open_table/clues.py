@@ -47,7 +47,7 @@ _NEW_PLACE = 2.5  # it was laid in the first place of a seat that has none
 _FAR_FROM_ITS_PILES = 2.0  # at most, on top of that; the mash may lie on a heap that is everybody's
 _MOVED_ON = 1.5  # more, if it then went on to no other player's place
 _DETOUR = 2.0  # meanwhile too: it had already come to rest outside the centre, before it came to that place
-_STAYS_ELSEWHERE = 3.0  # likewise, if it has stayed where it went, while places are being learnt; or was not paid for
+_STAYS_ELSEWHERE = 3.0  # likewise, if it has stayed where it went, while places are being learnt
 _FROM_A_ROW = 3.0  # it had already come to rest in another player's row
 _ONLY_TURNED = 1.5  # the spot where it was turned over must fit this many times better
 _OTHER_SEAT_CARD = 5.0  # at most, if it lies much nearer to that than to its own
@@ -71,7 +71,6 @@ class Trace(NamedTuple):
     kept: bool  # likewise at the last
     held_up: bool  # it left the first so soon that it may only have been shown there
     swapped_by: int  # see `NewCard`
-    unpaid: bool  # likewise
 
     def rested(self, visit: int) -> bool:
         """Whether somebody meant it to lie there."""
@@ -147,15 +146,13 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
     elsewhere = _SWAPPED_UNLAID if all_seated and trace.swapped_by == seat else elsewhere
     by_its_seat_card = not places.has_row(seat) and places.by_seat_card(trace.spots[0]) == seat
     elsewhere -= _BY_ITS_SEAT_CARD * (by_its_seat_card and not last and face not in (Face.BONUS, Face.BAD_LUCK))
-    may_be_laid_at_once = _may_come_from_the_hand(trace, seat, places)
+    from_the_hand = _may_come_from_the_hand(trace, seat, places)
     for visit, spot in enumerate(trace.spots) if face not in (Face.BONUS, Face.BAD_LUCK) else ():
         # Of two visits to one spot, the earlier brought it home.
         came_back = any(one_heap(spot, before) for before in trace.spots[1 : max(0, visit - 1)])
         if came_back or (face is Face.MASH and places.owner(spot, FITS) == BOX):
             continue
         off, rested = places.misfits(spot), is_laid(visit)
-        unpaid = trace.unpaid and not (visit or trace.stayed)
-        from_the_hand = may_be_laid_at_once and not unpaid
         if seat not in off:  # a thief may lie in the box
             cost = _NEW_PLACE + (not rested or face is Face.THIEF) if rested or from_the_hand else math.inf
         elif (rested or from_the_hand) and face.points and not places.has_points(seat):  # piles say little of a row
@@ -166,8 +163,6 @@ def landings(trace: Trace, seat: int, places: Places, all_seated: bool) -> list[
         if visit < last and places.owner(trace.spots[visit + 1]) in (NOWHERE, seat) and unlaid:
             cost += _MOVED_ON * (visit > 0 and not places.has_row(seat))
             cost += _STAYS_ELSEWHERE * (trace.kept and not (all_seated or face is Face.THIEF))
-        elif unpaid:
-            cost += _STAYS_ELSEWHERE
         cost += _DETOUR * (visit > (0 if trace.stayed else 1) and not (trace.held_up or all_seated))
         earlier = trace.spots[0 if trace.stayed else 1 : visit]
         cost += _FROM_A_ROW * any(places.rows.owner(before, FITS / 2) not in (NOWHERE, seat) for before in earlier)
@@ -191,8 +186,7 @@ def _may_come_from_the_hand(trace: Trace, seat: int, places: Places) -> bool:
     first, *later = trace.spots
     if not later:
         return not (in_the_middle(first.at) or places.is_taken(first, seat))
-    within = FITS + 1 if in_the_middle(first.at) else REACH
-    return trace.card.face.green and places.owner(later[0], within) not in (BOX, NOWHERE, seat)
+    return trace.card.face.green and places.owner(later[0], FITS + 1) not in (BOX, NOWHERE, seat)
 
 
 def misnamed(spot: Spot, seat: int, players: int, places: Places) -> float:
@@ -221,7 +215,7 @@ def _trace(new: NewCard) -> Trace:
     held_up = new.stays[0].until - new.stays[0].since < _HELD_UP
     long_visit = 0 < new.long_visit < _MOST_VISITS
     visits, kept = new.long_visit + 1 if long_visit else _MOST_VISITS, new.kept and len(spots) <= _MOST_VISITS
-    return Trace(new.card, spots[:visits], new.stayed, long_visit or kept, held_up, new.swapped_by, new.unpaid)
+    return Trace(new.card, spots[:visits], new.stayed, long_visit or kept, held_up, new.swapped_by)
 
 
 def _timing(cards: Sequence[NewCard], settled: Settled, places: Places) -> tuple[float, float]:

@@ -39,7 +39,6 @@ class NewCard(NamedTuple):
     kept: bool = False  # play went on while it lay at its last spot
     long_visit: int = 0  # the first of its later visits that may have been to a row, and lasted for a turn's flips
     swapped_by: int = NOWHERE  # the seat that took a green from the row in which this one had just been laid
-    unpaid: bool = False  # it went on to a row, and play went on without any card's leaving that
     moved_before: int = 0  # how many point cards were placed, swapped or boxed since the flip before
     left_over: bool = False  # it lay on in the centre, so it may count only when it is taken; see `leftovers`
     taken_up: bool = False  # this is its entry for that time
@@ -92,11 +91,7 @@ def new_cards(settled: Settled, places: Places, blind_ends: Sequence[float], war
     tidied = [new for new in boxed if not _joins_a_row(new, places)]
     ordered = [new for new in ordered if new not in tidied]
     moves = moves_between_rows(cards, places)
-    flipped_at = max((new.at for new in ordered), default=0)
-    ordered = [
-        new._replace(swapped_by=_swapped_by(new, moves, places), unpaid=_is_unpaid(new, moves, places, flipped_at))
-        for new in ordered
-    ]
+    ordered = [new._replace(swapped_by=_swapped_by(new, moves, places)) for new in ordered]
     return list(_with_timing(ordered, sorted(_lifts(cards)), places, settled.places))
 
 
@@ -108,14 +103,6 @@ def _swapped_by(new: NewCard, moves: Sequence[Carried], places: Places) -> int:
     taker = next((taker for at, giver, taker in moves if giver == row and 0 < at - laid_at < _ANSWERED), NOWHERE)
     paid_otherwise = any(move[1:] == (taker, row) and 0 < move.at - laid_at < 2 * _ANSWERED for move in moves)
     return NOWHERE if paid_otherwise else taker
-
-
-def _is_unpaid(new: NewCard, moves: Sequence[Carried], places: Places, flipped_at: float) -> bool:
-    """A card that is given away is paid for. If none has left its new row, that is more likely its player's own."""
-    if not (new.card.face.points and new.stays[1:]) or flipped_at <= new.stays[1].since:
-        return False
-    row, laid_at = places.rows.owner(new.stays[1].spot), new.stays[1].since
-    return not any(giver == row and abs(at - laid_at) < 2 * _ANSWERED for at, giver, _ in moves)
 
 
 def was_taken_up(own: Sequence[Stay]) -> bool:

@@ -208,11 +208,10 @@ class Situation:
 
     def lose_those_above_tops(self) -> None:
         """After a blind spell. Buried cards have gone if one that lay beneath them is now the top of their stack."""
-        for card, seen in list(self.whereabouts.items()):
-            if seen.sight is Sight.BENEATH or self.view(card) == View.BURIED:
-                tops = [laid_at for laid_at, other in self.stack(card, seen.seat) if self.shows(other)]
-                if tops and max(tops) < seen.laid_at:
-                    self.locate(card, seen._replace(sight=Sight.AWAY, since=self.now))
+        for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.sight is Sight.BENEATH]:
+            stack = self.stack(card, seen.seat)
+            if stack and max(stack)[0] < seen.laid_at and self.shows(max(stack)[1]):
+                self.locate(card, seen._replace(sight=Sight.AWAY, since=self.now))
 
     def has_red_top(self, card: Card, seat: int) -> bool:
         """Whether this seat's stack of that card's value has one."""

@@ -24,7 +24,7 @@ def test_a_bonus_adds_three_slots():
     assert table.says == "Ana / Flip 6 cards"
 
 
-def test_twins_count_twice_and_a_card_shown_twice_once():
+def test_equal_cards_count_twice_and_a_card_shown_twice_once():
     table = Table().lay("g3-01 g3-02").wait(60).take().lay("g3-01")
     assert (table.log, table.says) == (["flip g3-01", "flip g3-02"], "Counted already")
 

@@ -21,13 +21,13 @@ def holders_after_a_theft_by_buttons(luis_has):
     return [now.position.holders[parse_card(card)].seats for card in luis_has.split() if "g4" in card], now
 
 
-def test_of_two_twins_either_may_have_been_stolen_and_the_top_one_is_the_likelier():
+def test_of_two_equal_cards_either_may_have_been_stolen_and_the_top_one_is_the_likelier():
     seats, now = holders_after_a_theft_by_buttons("g4-01 g4-02")
     assert seats == [(2, 1), (1, 2)]
     assert possible_holders(now.position.holders, now.game, parse_card("g4-02")) == [1, 2]
 
 
-def test_a_card_without_a_twin_leaves_no_doubt():
+def test_a_card_without_an_equal_one_leaves_no_doubt():
     assert holders_after_a_theft_by_buttons("g4-01 r3")[0] == [(1,)]
 
 

@@ -121,3 +121,18 @@ def test_new_mash_tells_who_had_the_turn_in_a_blind_spell(flipper, scores):
     table = rounds().flip(ANA, "g5-01 mash-17 mash-18").camera(False)  # a flip seems due, so either may be next
     table.lift("g1-01 g2-01 g3-01 g1-02 g5-02 g6-02").put(flipper, "mash-19").camera(True)
     assert table.wait(5).scores() == scores
+
+
+def test_a_card_that_comes_from_another_row_in_a_power_cut_buries_one_that_was_laid_after_it(tmp_path):
+    ana, luis = "g1-01 g2-01 g4-01 mash-09 g3-03 mash-10 mash-11 mash-12", f"{OTHERS} {MASH}"
+    table = mid_game(ana, luis, folder=tmp_path).switch_off().put(ANA, "g3-02").put(LUIS, "g1-01 g2-01")
+    table.lift("g3-03 g1-02 g2-02").switch_on(tmp_path).wait(5)  # the camera knows nothing of buried cards
+    assert table.flip(LUIS, "mash-13 mash-14 mash-15 mash-16").row(ANA) == ",,gg,g,,"
+
+
+def test_a_series_in_a_power_cut_takes_no_green_from_beneath_a_red(tmp_path):
+    table = mid_game("g1-01 g2-01 g3-01 r3-01 g4-01 g5-01 mash-09 mash-10", f"{OTHERS} {MASH}", folder=tmp_path)
+    table.switch_off().put(ANA, "g3-05 mash-11")  # she has also flipped a 6 and another 3, which went with the series
+    table.lift("g1-01 g2-01 g4-01 g5-01 g3-01 r3-01").switch_on(tmp_path).wait(12)
+    table.flip(LUIS, "mash-13 mash-14 mash-15 mash-16")
+    assert (table.scores(), table.row(ANA)) == ([1, 0], ",,grg,,,")

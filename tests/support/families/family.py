@@ -304,15 +304,15 @@ class Family:
             return
         while cards:
             card = cards.pop(0)
-            twins = [other for other in cards if other.face == card.face][:1]
-            twins = twins if in_hand and self.does("laid together", 0.5) else []
-            cards = [other for other in cards if other not in twins]
-            if not (cards or twins) and self._can_wait(player, [card], may_linger) and self.does("eager", 0.4):
+            beneath = [other for other in cards if other.face == card.face][:1]
+            beneath = beneath if in_hand and self.does("laid together", 0.5) else []
+            cards = [other for other in cards if other not in beneath]
+            if not (cards or beneath) and self._can_wait(player, [card], may_linger) and self.does("eager", 0.4):
                 self._late_cards.append((card, player, player.seat))
                 return
-            if may_linger and not twins:
+            if may_linger and not beneath:
                 yield from self._misplace(card, player)
-            yield from self.place(card, player, player.seat, last=not cards, beneath=twins)
+            yield from self.place(card, player, player.seat, last=not cards, beneath=beneath)
             yield from self.pause()
         yield from self._catch_up()
         if not player.full and may_linger and self.centre and self.does("card put back", 0.1):

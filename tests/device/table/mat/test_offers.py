@@ -148,13 +148,13 @@ SERIES = "flip g1-01 g2-01 g3-01 g3-02\nend\nflip thief-01 g6-09 mash mash\nend\
 SERIES += "flip g4-01 g5-01 g6-01 mash\nend\nflip mash mash mash mash\n"
 
 
-@pytest.mark.parametrize("twin", ["g3-01", "g3-02"])
-def test_a_boxed_card_that_turns_up_had_a_twin(twin):
-    same(shown(Table(SERIES), twin).wait(11), SERIES + "steal p1 3")
+@pytest.mark.parametrize("boxed", ["g3-01", "g3-02"])
+def test_a_boxed_card_that_turns_up_was_taken_for_an_equal_one(boxed):
+    same(shown(Table(SERIES), boxed).wait(11), SERIES + "steal p1 3")
 
 
 @pytest.mark.parametrize(("presses", "mega_peas"), [("ok", 1), ("right ok", 0)])
-def test_without_a_twin_it_asks_whether_the_mega_pea_was_won(presses, mega_peas):
+def test_without_an_equal_card_it_asks_whether_the_mega_pea_was_won(presses, mega_peas):
     table = shown(Table(SERIES), "p1 g5-01").wait(15)
     assert (table.says, table.log) == ("Was it won?", [])
     assert (table.press(presses).game.player(1).mega_peas, table.game.player(1).row[4]) == (mega_peas, "g")
