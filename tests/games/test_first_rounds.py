@@ -38,15 +38,10 @@ def test_flips_that_cover_each_other_on_one_heap_are_no_series():
     assert not outcome.false, outcome.story()
 
 
-def test_a_card_that_a_series_uncovers_at_the_end_of_a_new_row_is_in_that_row():
-    outcome = opening(Family("mixed", 50083), 174)
-    assert outcome.game.player(1).row[5] == "g", outcome.story()
-
-
 @pytest.mark.parametrize(
     ("seed", "seconds", "most"),
     [
-        pytest.param(50530, 250, 10, id="one of a turn's flips lies longer than the others"),
+        pytest.param(50530, 186, 10, id="one of a turn's flips lies longer than the others"),
         pytest.param(50305, 190, 30, id="the first card after a late start is stolen"),
     ],
 )

@@ -130,12 +130,13 @@ def _old_and_fresh(found: list[NewCard], since: float) -> tuple[list[NewCard], l
 
 
 def _with_timing(cards: list[NewCard], lifts: list[float], places: Places, certain: Places) -> Iterator[NewCard]:
-    """Only the `certain` places tell that a card was laid from the hand, or a wrong guess would bear itself out."""
+    """In the picture's middle only the `certain` places count, or a row that was guessed there bears itself out."""
     times = [new.at for new in cards]
     ends = accumulate((_end_of_turn(cards, n) for n in range(len(cards))), max)  # of each card's turn, at the latest
     for n, (new, end) in enumerate(zip(cards, ends, strict=True)):
         next_turn = times[end + 1 :]  # one more, since an eager player flips before the last cards are laid
-        in_a_row = new.card.face.points and certain.rows.owner(new.stays[0].spot, FITS / 2)
+        first = new.stays[0].spot
+        in_a_row = new.card.face.points and (certain if in_the_middle(first.at) else places).rows.owner(first, FITS / 2)
         later = [at for at in times[n + 2 : end + 2] if at > new.at + _SORTED_BY] if in_a_row else []
         stayed = new.stayed or any(new.stays[0].until > at for at in (*later[:1], *next_turn[:1]))
         kept = new.stays[-1].lasts and (stayed or bool(next_turn))

@@ -134,9 +134,7 @@ def _is_told(last: Stay, settled: Settled) -> bool:
 def _seat_of_uncounted(stay: Stay, settled: Settled, places: Places) -> int:
     """It may have lain beneath an equal card. One that was there before counts once play has gone on around it."""
     if stay.since >= settled.since:
-        equal = (other for other in settled.stays_by_value[stay.card.face.points] if other.card != stay.card)
-        in_a_stack = any(may_share_stack(other.sticker, stay.sticker) for other in equal)
-        return places.owner(stay.spot, FITS + 1 if in_a_stack else FITS)
+        return places.owner(stay.spot, FITS if stay.first else FITS + 1)  # it may only have been left in the centre
     shows = stay.lasts and stay.view() == View.SHOWS
     return places.owner(stay.spot, FITS) if shows and settled.flips_done else NOWHERE
 
