@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.families.family import Family
 from tests.support.families.harness import played, watched
+from tests.support.scripted_open_table import ANA, CENTRE, LUIS, ScriptedOpenTable
+from tests.support.table import cards
 
 
 def opening(family, seconds):
@@ -31,6 +33,13 @@ def test_the_rows_agree_with_all_in_plain_view(seed, seconds):
 def test_a_pea_is_played_on_the_player_by_whose_seat_card_it_lies_although_only_the_neighbour_has_a_place():
     outcome = opening(Family("mixed", 50575), 100)
     assert [gist for _, gist in outcome.session.told if gist[0] == "pea"] == [("pea", 4)], outcome.story()
+
+
+def test_a_pea_that_is_kept_in_line_with_its_holder_s_row_is_not_played_on_the_nearest_seat_card():
+    table = ScriptedOpenTable().put(CENTRE, "g1-01 g3-01 g4-01 badluck-01").put(ANA, "g1-01 g3-01 g4-01")
+    table.lying[cards("badluck-01")[0]] = 23 + 47j  # two cards before her 1
+    table.show().flip(LUIS, "g1-02 g3-02 g5-02 g6-02")
+    assert table.game.player(ANA).bad_luck == 1
 
 
 def test_flips_that_cover_each_other_on_one_heap_are_no_series():

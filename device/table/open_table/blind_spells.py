@@ -106,12 +106,12 @@ def _stories(spell: Spell) -> Iterator[tuple[float, tuple[int, ...]]]:
     for count in counts:
         cards = _cost_of_cards(spell, count)
         for won in combinations_with_replacement(seats, count):
-            winners = _cost_of_unchanged_stacks(spell, won) + _cost_of_others_cards(spell, won)
+            of_winners = _cost_of_unchanged_stacks(spell, won) + _cost_of_others_cards(spell, won)
             for player in seats:
                 own = won.count(player)
                 cost = _SERIES * min(own, 1) + _FURTHER_SERIES * max(own - 1, 0) + _OTHERS_SERIES * (count - own)
                 cost += sum(sums[seat, won.count(seat)] for seat in seats if seat != player)
-                yield cards + winners + cost + _cost_of_turn(spell, player), won
+                yield cards + of_winners + cost + _cost_of_turn(spell, player), won
 
 
 def _cost_of_turn(spell: Spell, player: int) -> float:
@@ -133,8 +133,8 @@ def _cost_of_cards(spell: Spell, series: int) -> float:
     more = _UNSEEN_BONUS + _MORE * (flips - due) if flips > due else 0
     fewer = max(0, due - flips - len(spell.new_tops) / 2)  # some may lie under those
     fewer = fewer if series or flips else 1  # the family may have waited
-    used_up = _NOTHING_NEW * bool(series and not (spell.new_tops or spell.new_specials))
-    return _VANISHED * vanished + _BURIED * (untaken - vanished) + more + _FEWER * fewer + used_up
+    nothing_new = _NOTHING_NEW * bool(series and not (spell.new_tops or spell.new_specials))
+    return _VANISHED * vanished + _BURIED * (untaken - vanished) + more + _FEWER * fewer + nothing_new
 
 
 def _beyond_series(missing: Sequence[Gap], series: int, game: Game) -> int:
@@ -150,11 +150,11 @@ def _cost_of_unchanged_stacks(spell: Spell, won: Sequence[int]) -> float:
 
 
 def _cost_of_others_cards(spell: Spell, won: Sequence[int]) -> float:
-    """That the series needed cards which only a player without a series can have lost unseen."""
-    own = Counter(gap.value for gap in spell.missing)
-    own.update(value for seat, value in spell.perhaps_gone.elements() if seat in won)
+    """For each card that the series can only have got by an unseen trade with a player who made none."""
+    at_hand = Counter(gap.value for gap in spell.missing)
+    at_hand.update(value for seat, value in spell.perhaps_gone.elements() if seat in won)
     others = Counter(value for seat, value in spell.perhaps_gone.elements() if seat not in won)
-    return _FROM_ANOTHER_ROW * sum(min(count, max(0, len(won) - own[value])) for value, count in others.items())
+    return _FROM_ANOTHER_ROW * sum(min(count, max(0, len(won) - at_hand[value])) for value, count in others.items())
 
 
 def _cost_of_sum(spell: Spell, seat: int, series: int) -> float:

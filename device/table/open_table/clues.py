@@ -50,11 +50,11 @@ _DETOUR = 2.0  # meanwhile too: it had already come to rest outside the centre, 
 _STAYS_ELSEWHERE = 3.0  # likewise, if it has stayed where it went, while places are being learnt
 _FROM_A_ROW = 3.0  # it had already come to rest in another player's row
 _ONLY_TURNED = 1.5  # the spot where it was turned over must fit this many times better
-_OTHER_SEAT_CARD = 5.0  # at most, if it lies much nearer to that than to its own
+_OTHER_SEAT_CARD = 5.0  # at most, if it lies far from its own; see `Places.astray`
 _NOT_CLOCKWISE = 4.0
 _UNEVENLY = 0.55  # of the way to the next chair: so far a place may lie from where even chairs would have it
 _WEIGHTS = {"green": 1.0, "red": 1.3, "other": 0.8}  # a green may have been swapped, and piles lie anywhere
-_ASTRAY = 1.0  # a spot that lies so much nearer to another's seat card does not become this seat's
+_ASTRAY = 1.0  # a spot that lies further `astray` does not become this seat's
 _MOST_VISITS = 4  # that may lead to its place; later ones are trades
 # Seconds.
 _ON_ITS_WAY = 2.5  # a card that was lifted so lately may yet be laid in a row

@@ -119,8 +119,8 @@ def _flips(shares: Sequence[Share], settled: Settled) -> Iterator[tuple[float, F
     for n, (seat, flips) in enumerate(shares):
         by = shares[n + 1].flips[0].new.at if shares[n + 1 :] else FOR_EVER
         begun = min((new.at for new, _ in flips), default=after)
-        shown = ((new, new.stays[0].since) for new, _ in flips)
-        times = (min(by, at if at >= (begun if new.taken_up else after) else new.at) for new, at in shown)
+        in_turn = ((new, new.stays[0].since >= (begun if new.taken_up else after)) for new, _ in flips)
+        times = (min(by, new.stays[0].since if showed_in_turn else new.at) for new, showed_in_turn in in_turn)
         cards = sorted(zip(times, (new.card for new, _ in flips), strict=True), key=itemgetter(0))
         over = -flips_due([*(settled.flips if n == 0 else ()), *(card for _, card in cards)])
         if BONUS_FLIPS - 1 <= over < len(cards):  # two cards too many are what a bonus leaves that was never seen

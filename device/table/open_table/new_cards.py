@@ -119,7 +119,7 @@ def _joins_a_row(new: NewCard, places: Places) -> bool:
 
 
 def _old_and_fresh(found: list[NewCard], since: float) -> tuple[list[NewCard], list[NewCard]]:
-    """The old ones lay there before that time. They are ordered clockwise, so as to end before the first fresh one."""
+    """The old ones lay there before that time. They go clockwise, up to where the first fresh one was laid."""
     fresh, old = [new for new in found if new.at >= since], [new for new in found if new.at < since]
     if len(fresh) < FLIPS:  # play has not gone on, so one that has moved is simply a flip
         moved = (tuple(stay for stay in new.stays if stay.since >= since) for new in old if len(old) <= FLIPS)
@@ -130,7 +130,7 @@ def _old_and_fresh(found: list[NewCard], since: float) -> tuple[list[NewCard], l
 
 
 def _with_timing(cards: list[NewCard], lifts: list[float], places: Places, certain: Places) -> Iterator[NewCard]:
-    """In the picture's middle only the `certain` places count, or a row that was guessed there bears itself out."""
+    """A first spot in the picture's middle is a row's only by the `certain` places, or a guess would confirm itself."""
     times = [new.at for new in cards]
     ends = accumulate((_end_of_turn(cards, n) for n in range(len(cards))), max)  # of each card's turn, at the latest
     for n, (new, end) in enumerate(zip(cards, ends, strict=True)):

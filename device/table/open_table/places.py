@@ -33,7 +33,7 @@ _BESIDE = 0.4  # piles lie anywhere near their row, so their distance from it co
 _OTHER_PILE = 1.0  # added to that, and twice for a point card that lies by a pile and not in the row
 _SLID = 1.0  # for a card that lies a pitch from where it belongs, as when a packed row makes room
 _ASKEW = 0.3  # until a row shows its direction, it is expected to run along an edge of the picture
-_ACROSS = 3.0  # at most, if it would run away from its player's edge
+_ACROSS = 3.0  # at most, if it would run at right angles to its player's edge
 _DEEPEST = 12.0  # a row lies at most so much further from its player's edge than the seat card does
 _CORNER = 12.0  # hundredths of the picture; a player who is not so much nearer to one edge may sit at either
 _OUT_OF_ORDER = 3.2  # for a card that lies on a row's line, but not where its value belongs; more than fits
@@ -41,8 +41,8 @@ _ROW = 22.0  # from a row's first sticker to its last
 _TOO_LONG = 0.6  # for each width by which a card would make its row longer than that
 _SECOND_SPOT = 2.0  # for a card beyond the end of a row that has its value elsewhere
 _IN_ORDER = 0.8  # 1 if all of a row's values rise in one direction, and about 0 if they lie anyhow
-_OTHER_SEAT_CARD = 1.8  # at most, if a player's own is more than `_FURTHER` times as far away as the nearest
-_FURTHER = 1.5
+_ASTRAY = 1.8  # at most; see `Places.astray`
+_FURTHER = 1.5  # a spot's own seat card may be so many times as far away as the nearest
 _BY_A_SEAT_CARD = 6.5  # the centre begins further from it
 _BEHIND_A_ROW = 3.5  # at most, as the misfit of a pile
 _ASLANT = 0.35  # a row is aslant from 20 degrees, of which this is the sine
@@ -115,13 +115,13 @@ class Places:
         return found
 
     def misfit(self, seat: int, place: Place, spot: Spot) -> float:
-        """If those were this seat's spots. A new spot of a row fits worse for lying by another player's seat card."""
+        """If those were this seat's spots. A row's new spot fits worse for lying `astray` or `_across` the table."""
         if seat == BOX:
             return _from_box(place, spot)
         if spot.pile <= _KEPT or _has_spot(place, spot):
             return _misfit(place, spot)
         across = 0 if direction(place) else _across(place, self.seat_cards.get(seat) or _middle(place), spot)
-        return _misfit(place, spot) + across + min(_OTHER_SEAT_CARD, max(0, self.astray(seat, spot)))
+        return _misfit(place, spot) + across + min(_ASTRAY, max(0, self.astray(seat, spot)))
 
     def by_seat_card(self, spot: Spot) -> int:
         """The seat whose card is near it, and plainly the nearest; or `NOWHERE`."""
@@ -142,7 +142,7 @@ class Places:
         return seat if math.prod(ahead) < 0 else NOWHERE
 
     def astray(self, seat: int, spot: Spot) -> float:
-        """Above 0 if it lies much further from this seat's card than from another, or too far in for that player."""
+        """Above 0 if it lies much further from this seat's card than from another, or far ahead of it or behind it."""
         if seat not in self.seat_cards:
             return 0
         own, nearest = self.seat_cards[seat], min(abs(at - spot.at) for at in self.seat_cards.values())
@@ -271,14 +271,14 @@ def _from_known(known: Spot, spot: Spot, row: _Row) -> float:
 
 
 def _across(place: Place, player: complex, spot: Spot) -> float:
-    """That a row whose direction is unknown runs away from the edge at which its player sits, and not along it."""
+    """That a row whose direction is unknown runs at right angles to the edge at which its player sits."""
     offsets = (_seen_from_edge(player, spot.at - known.at) / spot.size for known in place if known.pile > _KEPT)
-    further = min((abs(offset.imag) - abs(offset.real) for offset in offsets), default=0)
-    return min(_ACROSS, max(0, further - FITS))
+    more_across = min((abs(offset.imag) - abs(offset.real) for offset in offsets), default=0)
+    return min(_ACROSS, max(0, more_across - FITS))
 
 
 def _seen_from_edge(player: complex, offset: complex) -> complex:
-    """Its real part runs along the picture's edge at which this player sits. It shrinks to nothing in a corner."""
+    """The offset, with its real part along this player's edge of the picture. It fades where two edges are as near."""
     from_an_end, from_a_side = MIDDLE.real - abs((player - MIDDLE).real), MIDDLE.imag - abs((player - MIDDLE).imag)
     return offset / (1 if from_a_side < from_an_end else 1j) * min(1, abs(from_an_end - from_a_side) / _CORNER)
 

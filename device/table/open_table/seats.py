@@ -101,7 +101,7 @@ def _seats_of_moved_pea(
     if was not in (NOWHERE, holder):  # it had been played
         return {before: NOWHERE} if now and _is_second_thought(before, stay) else {}
     nearest = min(places.seat_cards, key=lambda seat: abs(places.seat_cards[seat] - stay.spot.at), default=NOWHERE)
-    if nearest and nearest == unseated_victim:  # a neighbour's place only fits for want of that player's own
+    if nearest and nearest == unseated_victim and now != holder:  # the victim has no place, so a neighbour's fits best
         return {stay: nearest}
     if was == holder and apart(before.sticker, stay.sticker) > _OTHER_PLACE:
         # It has been taken far from its pile, so it is not its holder's merely because that fits too.
@@ -134,7 +134,7 @@ def _is_told(last: Stay, settled: Settled) -> bool:
 def _seat_of_uncounted(stay: Stay, settled: Settled, places: Places) -> int:
     """It may have lain beneath an equal card. One that was there before counts once play has gone on around it."""
     if stay.since >= settled.since:
-        return places.owner(stay.spot, FITS if stay.first else FITS + 1)  # it may only have been left in the centre
+        return places.owner(stay.spot, FITS if stay.first else FITS + 1)  # a first spot may be in the centre
     shows = stay.lasts and stay.view() == View.SHOWS
     return places.owner(stay.spot, FITS) if shows and settled.flips_done else NOWHERE
 
@@ -201,8 +201,8 @@ def _seat_of(stay: Stay, before: Stay | None, holder: int, places: Places) -> in
             return holder
         if not stay.card.face.points:
             return holder if seat and found[holder] <= _PLAINLY * found[seat] else max(seat, NOWHERE)
-        fits_there = seat == BOX or found.get(seat, REACH) <= FITS  # or else a packed row may have been slid far along
-        most = found[seat] + _STAYS_PUT if fits_there else 2 * REACH
-        if before and not before.first and slid(before, stay) and found[holder] < most:
+        # If it fits no other place, a packed row may have been slid far along.
+        limit = found[seat] + _STAYS_PUT if seat == BOX or found.get(seat, REACH) <= FITS else 2 * REACH
+        if before and not before.first and slid(before, stay) and found[holder] < limit:
             return holder
     return max(seat, NOWHERE)

@@ -135,7 +135,7 @@ def after_restart(stays: Stays, layout: Layout, bump: Bump) -> Stays:
 
 
 def _covers(top: Sticker, stay: Stay, stays: Iterable[Stay]) -> bool:
-    """One that lay beneath it before, in that same stack, shows because it has gone."""
+    """Whether the top hides this stay's card. If the top lay beneath that card before, that card has gone."""
     earlier = (other.sticker for other in stays if other.card == top.card and other.lasts and other.since < stay.since)
     return may_share_stack(top, stay.sticker) and not any(may_share_stack(each, stay.sticker) for each in earlier)
 
@@ -148,7 +148,7 @@ def by_card(stays: Iterable[Stay]) -> dict[Card, list[Stay]]:
 
 
 def most_values_together(stays: Collection[Stay]) -> int:
-    """How many lay there at one time. Cards that are turned over onto one heap seem to go, one after another."""
+    """The most different values that lay there at once. Flips that cover each other on a heap never lie together."""
     lying = ({other.spot.pile for other in stays if other.since <= stay.since < other.until} for stay in stays)
     return max(map(len, lying), default=0)
 

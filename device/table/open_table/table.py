@@ -216,7 +216,7 @@ class OpenTable(Table):
         return Saved(self.timeline, self.memory.saved(self.line))
 
     def worth_saving(self, before: Table) -> bool:
-        """After a restart, unwritten moves and what a series took are read from the stays. Comparing finds the rest."""
+        """Also as cards move while moves are unwritten or a series is gathered; a restart reads those from stays."""
         gathering = self.hindsight and self.hindsight.situation.series_may_lie_there
         stirred = self.stirred_at > before.stirred_at
         return self.timeline is not before.timeline or bool(stirred and (self.unwritten or gathering))

@@ -130,9 +130,10 @@ def test_a_card_that_comes_from_another_row_in_a_power_cut_buries_one_that_was_l
     assert table.flip(LUIS, "mash-13 mash-14 mash-15 mash-16").row(ANA) == ",,gg,g,,"
 
 
-def test_a_series_in_a_power_cut_takes_no_green_from_beneath_a_red(tmp_path):
-    table = mid_game("g1-01 g2-01 g3-01 r3-01 g4-01 g5-01 mash-09 mash-10", f"{OTHERS} {MASH}", folder=tmp_path)
+@pytest.mark.parametrize("later", ["mash-09", "g3-04"])
+def test_a_series_in_a_power_cut_takes_no_green_from_beneath_a_red(tmp_path, later):
+    table = mid_game(f"g1-01 g2-01 g3-01 r3-01 g4-01 g5-01 {later} mash-10", f"{OTHERS} {MASH}", folder=tmp_path)
     table.switch_off().put(ANA, "g3-05 mash-11")  # she has also flipped a 6 and another 3, which went with the series
-    table.lift("g1-01 g2-01 g4-01 g5-01 g3-01 r3-01").switch_on(tmp_path).wait(12)
+    table.lift("g1-01 g2-01 g4-01 g5-01 g3-01 r3-01 g3-04").switch_on(tmp_path).wait(12)
     table.flip(LUIS, "mash-13 mash-14 mash-15 mash-16")
     assert (table.scores(), table.row(ANA)) == ([1, 0], ",,grg,,,")
