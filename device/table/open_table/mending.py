@@ -196,8 +196,7 @@ def _box_the_hidden_one(situation: Situation, new: Gap) -> list[Gap]:
     """Nothing comes back from the box. If a boxed card shows, its series took one that only seems to lie there."""
     whereabouts, own = situation.whereabouts, stickers(situation.line[-1].holders, new.taker, new.card.face)
     stack = situation.game.player(new.taker).row[new.value - 1]
-    on_top = len(stack) - len(stack.rstrip(new.card.face[0]))  # those that lie beneath no card of the other colour
-    upper = own[max(0, len(own) - on_top) :]
+    upper = reversed(own) if stack.endswith(new.card.face[0]) else ()  # the highest, unless the other colour is on top
     alike = (card for card in upper if card in whereabouts and whereabouts[card][:2] == (new.taker, Sight.BENEATH))
     if not (card := next(alike, None) or _green_under_kept_red(situation, new)):
         return []
