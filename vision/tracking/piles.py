@@ -30,7 +30,7 @@ _SHIFTED = 0.1  # further than reading errs
 _HELD = 1.0  # for which a card at an arm's end is taken to be in the hand
 _GONE = 0.35  # for which its spot must be bare; an arm as bright as the table passes sooner
 _FORGOTTEN = 1.5  # after which a sticker that never rested is forgotten
-_UNTOUCHED = 4.0  # for which no arm has been at a stack, if nothing can have been drawn from it
+_UNTOUCHED = 7.5  # for which no arm has been at a stack, if nothing can have been drawn from it
 _AMONG_BACKS = 30.0  # for which a card that has never moved may lie on other cards' backs, which are no bare table
 
 
@@ -175,9 +175,15 @@ class Piles:
                     seen[name] = quad
                     found.remove(quad)
                     names.remove(name)
-            names.sort(key=lambda name: name in self._cards and not self._was_lifted(self._cards[name], surface))
+            names.sort(key=lambda name: self._likelihood_of_moving(name, surface), reverse=True)
             seen |= zip(names, found, strict=False)
         return seen
+
+    def _likelihood_of_moving(self, text: str, surface: Surface) -> tuple[bool, float]:
+        """A key to sort twins by: first whether it may be off the table, and then how lately it was read."""
+        rest = self._cards.get(text)
+        lifted = not rest or (not rest.covered_by and (surface.touched(rest.quad) or surface.vacant(rest.quad)))
+        return lifted, self._last[text].read_at if text in self._last else -math.inf
 
     def _is_buried_elsewhere(self, text: str, quad: Quad, time: float) -> bool:
         """Whether it lies out of sight, under a top that shows and that nobody has touched."""
@@ -185,18 +191,13 @@ class Piles:
         if not rest or rest.sticker.supposed or not rest.may_be_covered or near(rest.quad, quad, 2 * SAME_PILE):
             return False
         top = rest.covered_by[-1]
-        # A top that is new may only have been uncovered, and most families have no twins at all.
-        untouched = _UNTOUCHED if top.moved and self._spares else IN_THE_HAND
-        return max(rest.read_at, top.since, top.touched_at) < time - untouched and top.read_at > time - HIDDEN
+        return max(rest.read_at, top.since, top.touched_at) < time - _UNTOUCHED and top.read_at > time - HIDDEN
 
     def _is_buried(self, text: str) -> bool:
         return text in self._cards and self._cards[text].buried
 
     def _is_in_hand(self, text: str, time: float) -> bool:
         return text not in self._cards and text in self._last and time - self._last[text].read_at < IN_THE_HAND
-
-    def _was_lifted(self, rest: Rest, surface: Surface) -> bool:
-        return not rest.covered_by and (surface.touched(rest.quad) or surface.vacant(rest.quad))
 
     def _rested(self, time: float, moving: dict[str, Quad], seconds: float) -> list[str]:
         self._glimpses = {text: old for text, old in self._glimpses.items() if time - old.last < _FORGOTTEN}
@@ -222,11 +223,11 @@ class Piles:
         angle = round(math.degrees(cmath.phase(complex(x, y) * 1j * self._to_layout.turn)))
         size = round(quad.side * abs(self._to_layout.turn), 2)
         shoulder = (pixel := shoulder_behind(quad, self._reaches)) and self._spot(pixel)
-        twin = text in self._spares.values()
-        sticker = Sticker(card, self._spot(_middle(quad)), size, angle, twin=twin, shoulder=shoulder)
+        printed = next((own for own, spare in self._spares.items() if spare == text), text)
+        sticker = Sticker(card, self._spot(_middle(quad)), size, angle, twin=printed != text, shoulder=shoulder)
         last = self._last.get(text)
         # A flip is reported at once, also in the hand.
-        new = Rest(quad, sticker, time, time, moved=bool(last), held=bool(last), laid_at=time)
+        new = Rest(printed, quad, sticker, time, time, moved=bool(last), held=bool(last), laid_at=time)
         if last and near(last.quad, quad, _SLID) and not from_the_hand:
             new.faint = near(last.quad, quad, _SHIFTED)
             new.nudged_at = time if one_stack(last, new) and not new.faint else -math.inf

@@ -25,6 +25,7 @@ _REAPPEARS = 0.5  # after that, within which it would show if it had been laid i
 
 @dataclass(eq=False)
 class Rest:
+    printed: str  # the text on its sticker, which twins share
     quad: Quad
     sticker: Sticker
     since: float  # when it came to this spot
@@ -67,7 +68,7 @@ def put_beneath_a_top(lifted: Rest, lying: Collection[Rest], time: float) -> Res
     if not top:
         return None
     sticker = replace(top.sticker, card=lifted.sticker.card, buried=True, twin=lifted.sticker.twin, supposed=True)
-    rest = Rest(top.quad, sticker, top.landed_at, read_at=-math.inf, moved=True, held=False)
+    rest = Rest(lifted.printed, top.quad, sticker, top.landed_at, read_at=-math.inf, moved=True, held=False)
     rest.covered_by, rest.laid_at = [top, *top.covered_by], min(lifted.laid_at, top.laid_at)
     for other in (other for other in lying if top in other.covered_by):
         other.covered_by.insert(other.covered_by.index(top), rest)
@@ -87,11 +88,15 @@ def _carrier(lower: Rest, lying: Collection[Rest], time: float) -> Rest | None:
 
 
 def _tucked_under(lifted: Rest, lying: Collection[Rest], time: float) -> Rest | None:
-    """The red of its value that was nudged just after it was lifted, on another stack than its own."""
+    """The red of its value that was nudged just after it was lifted, on another stack than its own.
+
+    Or its twin: when a card is laid on that, the same sticker still shows, only a little off its spot.
+    """
     if time - lifted.read_at > 2 * _TUCKING:
         return None
     red = Face(f"r{lifted.sticker.card.face.points}")
-    tops = (top for top in lying if top.sticker.card.face is red and not (top.sticker.buried or one_stack(lifted, top)))
+    hiding = (top for top in lying if top.sticker.card.face is red or top.printed == lifted.printed)
+    tops = (top for top in hiding if not (top.sticker.buried or one_stack(lifted, top)))
     nudged = (top for top in tops if lifted.read_at < top.nudged_at < min(lifted.read_at + _TUCKING, time - _REAPPEARS))
     return next(nudged, None)
 
