@@ -221,7 +221,7 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
         pytest.param(15279, id="a row that is out of order has its 1 and its 2 at its two ends"),
         pytest.param(17317, id="a first turn comes from the hand after one that lacked two flips"),
         pytest.param(43269, id="the power goes just after a series has been gathered up"),
-        pytest.param(70242, id="a card is swapped whose twin has gone to the box"),
+        pytest.param(81065, id="a twin is laid down, and the other may be off the table too"),
         pytest.param(80127, id="a twin is flipped soon after an arm has passed over the buried one"),
         pytest.param(70078, id="a card is swapped onto its twin"),
     ],
