@@ -1,6 +1,6 @@
 """Families who have not read the manual play whole games on an open table.
 
-The games are short, so that every habit has one. `benchmarks.open_table` plays many long ones.
+Every habit has a short game. `test_rare_events.py` has more long ones, and `benchmarks.open_table` plays many.
 """
 
 import json
@@ -138,97 +138,6 @@ def test_whatever_the_habits_the_rows_agree_with_all_in_plain_view(seed):
     """The same, for seven habits at random. `benchmarks.open_table` counts the long games in which it does not hold."""
     outcome = played(Family("mixed", seed, deck=48))
     assert not outcome.stale_rows, outcome.story()
-
-
-@pytest.mark.parametrize(
-    "seed",
-    [
-        pytest.param(870, id="a turn's first flip goes straight into a swap"),
-        pytest.param(778, id="cards from several rows go with one series in a blind spell"),
-        pytest.param(726, id="the last flips are mash that goes face down"),
-        pytest.param(957, id="a swapped card lands where a series has just been gathered"),
-        pytest.param(293, id="a green lies beside its red, and is not tucked under it"),
-        pytest.param(168, id="a row is moved in with a card that the game has mistaken for an equal one"),
-        pytest.param(167, id="a player who was passed over has turns again"),
-        pytest.param(375, id="a series is kept face up between two rows"),
-        pytest.param(166, id="a series is laid on a thief"),
-        pytest.param(22, id="a series is made of cards that two other rows seem to lack"),
-        pytest.param(184, id="a card is left in the centre while a turn is laid from the hand"),
-        pytest.param(318, id="a swapped flip comes back for a moment"),
-        pytest.param(404, id="a card changes rows before its taker flips a thief"),
-        pytest.param(420, id="a green seems to go just as another is laid on it"),
-        pytest.param(123, id="a swap is half made a while after a thief has left"),
-        pytest.param(494, id="a flip is swapped from the centre to a new spot of a row"),
-        pytest.param(171, id="three cards lie there at the start, and are stirred with others"),
-        pytest.param(47, id="a card that the game has boxed seems to go with its top"),
-        pytest.param(333, id="mixing begins just as the last game's rows have gone"),
-        pytest.param(189, id="a series uncovers cards that went unseen beneath its tops"),
-        pytest.param(978, id="several tops of a series seem to be buried at once"),
-        pytest.param(3032, id="a series is gathered up slowly"),
-        pytest.param(3163, id="two cards of an idle row are hidden as a blind spell ends"),
-        pytest.param(4007, id="loot goes into the box with a series, and is never laid"),
-        pytest.param(4119, id="loot is passed on before it is laid"),
-        pytest.param(4255, id="a card follows its top to another row"),
-        pytest.param(5929, id="large cards lie any way round in one stack"),
-        pytest.param(4059, id="a green lies on a red of a series"),
-        pytest.param(4249, id="the last card goes unseen while the centre is corrected"),
-        pytest.param(4577, id="a series is overlooked until it is gathered"),
-        pytest.param(4509, id="an overlooked series is counted once"),
-        pytest.param(4599, id="a card that a series has uncovered is swapped at once"),
-        pytest.param(4046, id="a series is slowly gathered into a pile of trophies"),
-        pytest.param(4251, id="a top is swapped some seconds after a series"),
-        pytest.param(4080, id="a card is glimpsed as it is laid on a stack of large cards"),
-        pytest.param(10115, id="one card has vanished in a blind spell, beside a swap"),
-        pytest.param(10119, id="a card of a swap is tucked under a red"),
-        pytest.param(10279, id="a green that was tucked under a red shows when a series takes that"),
-        pytest.param(10283, id="a new reading finds a theft among corrections, and is soon refuted"),
-        pytest.param(10285, id="a card that was paid for seems to have been stolen"),
-        pytest.param(10500, id="ok is pressed halfway through a swap of a thief's holder"),
-        pytest.param(12048, id="a card that lay face up in the mixing is one of the first flips"),
-        pytest.param(12197, id="only the arm tells whose the mash is that is spread out"),
-        pytest.param(12493, id="a card that had left unseen seems to go along beneath a green"),
-        pytest.param(12643, id="a card is laid on the stack in which its twin is buried"),
-        pytest.param(12930, id="four cards turn up at once while the others are stirred"),
-        pytest.param(12306, id="the last mixed cards are turned down during the first turn"),
-        pytest.param(20775, id="mash that goes face down is flipped beside an unseen bonus"),
-        pytest.param(21172, id="mash is left face up near a row, and the next player takes it"),
-        pytest.param(12800, id="a turn opens with mash that was left face up"),
-        pytest.param(20391, id="the rows are swept up just after the mash has been spread out"),
-        pytest.param(12805, id="the last turn's flips change rows after an illegal swap"),
-        pytest.param(13466, id="tidying up begins with a card that is pushed towards another row"),
-        pytest.param(13315, id="a card goes from the end of one row to the start of the next"),
-        pytest.param(12673, id="mash that was counted at a peek is later laid on another pile"),
-        pytest.param(12182, id="a swapped green is tucked under a red, and boxed with the row"),
-        pytest.param(12366, id="two greens of an uneven swap are tucked under a red"),
-        pytest.param(12706, id="a card that was given up is swapped in the place of an equal one"),
-        pytest.param(12485, id="a green shows again whose red has gone with a series"),
-        pytest.param(13615, id="two greens are laid as one on a red"),
-        pytest.param(12231, id="of two equal cards in a swap, one is only supposed"),
-        pytest.param(13453, id="buried cards seem to follow their tops after a blind spell"),
-        pytest.param(12188, id="mash that was counted at a peek is flipped by the same player"),
-        pytest.param(13393, id="a thief's holder makes an uneven swap that balances halfway"),
-        pytest.param(13107, id="a row gains cards in a blind spell in which another wins twice"),
-        pytest.param(15175, id="a top that is long in the hand during a swap is no twin"),
-        pytest.param(15171, id="a series takes a flip while the turn's last one has not shown"),
-        pytest.param(15062, id="three swaps of greens in one turn are no change of chairs"),
-        pytest.param(16259, id="a swap uncovers a card that went unseen, and gives it away"),
-        pytest.param(15549, id="mash that was spread out is gathered up after the winner is named"),
-        pytest.param(16197, id="a new reading of an earlier turn loses a series that has been gathered up"),
-        pytest.param(17346, id="a new reading gives a series that has been gathered up to another player"),
-        pytest.param(15415, id="a red of a first turn is laid where the next row might go on"),
-        pytest.param(14296, id="a large pile of mash is spread out into the centre"),
-        pytest.param(17403, id="a red is held up over its row, and laid there after a green"),
-        pytest.param(15279, id="a row that is out of order has its 1 and its 2 at its two ends"),
-        pytest.param(17317, id="a first turn comes from the hand after one that lacked two flips"),
-        pytest.param(43269, id="the power goes just after a series has been gathered up"),
-        pytest.param(81065, id="a twin is laid down, and the other may be off the table too"),
-        pytest.param(80127, id="a twin is flipped soon after an arm has passed over the buried one"),
-        pytest.param(70078, id="a card is swapped onto its twin"),
-    ],
-)
-def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
-    outcome = played(Family("mixed", seed))
-    assert (outcome.faults, outcome.false, outcome.stale_rows) == ([], [], []), outcome.story()
 
 
 @pytest.mark.parametrize(
