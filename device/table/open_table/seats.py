@@ -132,11 +132,14 @@ def _is_told(last: Stay, settled: Settled) -> bool:
 
 
 def _seat_of_uncounted(stay: Stay, settled: Settled, places: Places) -> int:
-    """It may have lain beneath an equal card. One that was there before counts once play has gone on around it."""
+    """It may have lain beneath an equal card. One that was there before counts once play has gone on around it.
+
+    Mash stays on its pile, so that counts also when it has been covered, which may be how the pile was learnt.
+    """
     if stay.since >= settled.since:
         return places.owner(stay.spot, FITS if stay.first else FITS + 1)  # a first spot may be in the centre
-    shows = stay.lasts and stay.view() == View.SHOWS
-    return places.owner(stay.spot, FITS) if shows and settled.flips_done else NOWHERE
+    lies = stay.lasts and (stay.view() == View.SHOWS or stay.card.face is Face.MASH)
+    return places.owner(stay.spot, FITS) if lies and settled.flips_done else NOWHERE
 
 
 def _seat_where_turned_over(new: NewCard, share: Share, places: Places) -> int:

@@ -15,10 +15,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from device.table.comparison.gaps import NOWHERE
+from device.table.comparison.gaps import NOWHERE, Sight
 from device.table.open_table.places import FITS, Places
 from device.table.open_table.settled import Settled
-from device.table.open_table.stays import Stay, Stays, View, by_card, slid
+from device.table.open_table.stays import Stay, Stays, View, by_card, may_share_stack, slid
 
 _OTHER_TOPS = 3  # that must have left the row; a swap seldom has so many in the hand at once
 # Seconds.
@@ -43,7 +43,13 @@ def with_gathered_tops(settled: Settled, places: Places) -> Stays:
             rows[seat].append(stay)
             if seat and not (stay.lasts or stay.sticker.buried or any(seats[n + 1 :])):
                 left[seat].append(stay)
-    ends = {}
+    ends = {
+        top: _ended(top, new)
+        for seat, row in rows.items()
+        for new in row
+        if new.since >= settled.since and _lay_beneath(new, cards[new.card], seat, settled)
+        if (top := _buried_by(new, row))
+    }
     for seat, gone in left.items():
         replaced = [(top, new) for new in rows[seat] if (top := _buried_by(new, rows[seat]))]
         likely_gone = {top: _ended(top, new) for top, new in replaced if _may_be_uncovered(new, cards[new.card])}
@@ -61,6 +67,13 @@ def _ended(top: Stay, new: Stay) -> Stay:
 
 def _was_carried(new: Stay, own: Sequence[Stay]) -> bool:
     return any(0 <= new.since - stay.until < _CARRIED for stay in own)
+
+
+def _lay_beneath(new: Stay, own: Sequence[Stay], seat: int, settled: Settled) -> bool:
+    """Whether it has long been buried in this stack, although the camera has lost track of it, as after a restart."""
+    if before := next((stay for stay in reversed(own) if stay.since < new.since), None):
+        return before.sticker.buried and may_share_stack(before.sticker, new.sticker) and not _was_carried(new, own)
+    return new.card in settled.whereabouts and settled.whereabouts[new.card][:2] == (seat, Sight.BENEATH)
 
 
 def _may_be_uncovered(new: Stay, own: Sequence[Stay]) -> bool:
