@@ -6,7 +6,7 @@ from dataclasses import replace
 from device.dialogue.pace import Cue
 from device.dialogue.screen import Icon, Keys, Screen, Tune, say, strip
 from device.dialogue.state import Announcement, Flow, Rank
-from device.dialogue.wording import ARROW, faces, move_screen, named, winner_screen
+from device.dialogue.wording import ARROW, faces, move_screen, named, scores, winner_screen
 from device.table.account.news import Belonged, Irregularity, MegaPeaLost, News, Played, Repair, WentBack, Withdrawn
 from rules.advice import hint, makes_series
 from rules.cards import VALUES, Face
@@ -171,6 +171,10 @@ def _irregularity(flow: Flow, irregularity: Irregularity) -> Screen:
             speech = say("{name}, I can't see all of your row. Move it towards the middle", name=name)
             art = strip(name, Icon("stack"), ARROW, Icon("eye"))
             return Screen(None, say("Move your row in"), art, speech=speech)
+        case "check scores":
+            speech = say("I could not see for a while. If my scores are wrong, correct them in the menu")
+            counted = scores(flow.game, flow.timeline.robot is not None)
+            return Screen(Icon("mega"), say("Check these"), counted, speech=speech)
         case "show mash":
             speech = say("The mash decides! Spread yours out, face up")
             return Screen(None, say("Show your mash"), strip(Icon("eye"), *[Face.MASH] * 3), speech=speech)

@@ -92,6 +92,9 @@ SLOW = {
     43269: "the power goes just after a series has been gathered up",
     81065: "a twin is laid down, and the other may be off the table too",
     80127: "a twin is flipped soon after an arm has passed over the buried one",
+    80217: "a series uncovers cards that the camera has forgotten in a restart",
+    80315: "mash that was not counted is covered by the next on its pile",
+    80337: "a green is laid on a red, and covered by another before it is read",
     70078: "a card is swapped onto its twin",
 }
 
@@ -104,3 +107,9 @@ SLOW = {
 def test_a_long_game_with_a_rare_turn_of_events_ends_right(seed):
     outcome = played(Family("mixed", seed))
     assert (outcome.faults, outcome.false, outcome.stale_rows) == ([], [], []), outcome.story()
+
+
+@pytest.mark.slow
+def test_a_series_of_reds_that_is_taken_back_leaves_the_greens_beneath_them():
+    outcome = played(Family("mixed", 80266))  # a row is wrong for a turn, until that series is taken back
+    assert (outcome.faults, outcome.false) == ([], []), outcome.story()

@@ -7,10 +7,10 @@ FOUR, OTHERS = "g1-01 g2-01 g3-01 g4-01", "g1-02 g2-02 g3-02 g6-02"
 MASH = "mash-01 mash-02 mash-03 mash-04"
 
 
-def played_on(table, turns, seats=(ANA, LUIS)):
-    """Turns of nothing but mash, beginning with the first of these seats."""
+def played_on(table, turns, seats=(ANA, LUIS), first=20):
+    """Turns of nothing but mash, beginning with the first of these seats, and the `first` copy number."""
     for turn in range(turns):
-        table.flip(seats[turn % len(seats)], " ".join(f"mash-{20 + 4 * turn + n}" for n in range(4)))
+        table.flip(seats[turn % len(seats)], " ".join(f"mash-{first + 4 * turn + n}" for n in range(4)))
     return table
 
 

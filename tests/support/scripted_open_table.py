@@ -102,10 +102,10 @@ class ScriptedOpenTable(Table):
         self.powered = False
         return self
 
-    def switch_on(self, folder):
+    def switch_on(self, folder, seconds=3):
         self.companion, self.now, self.powered = Table(None, folder=folder).companion, 0, True
         self.companion.listeners.append(self._listen)
-        return self.show(seconds=3)
+        return self.show(seconds=seconds)
 
     def row(self, seat):
         return ",".join(self.game.player(seat).row)

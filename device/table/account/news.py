@@ -69,6 +69,7 @@ class Irregularity:
         "whose row",  # only a seat card can tell
         "extra row",  # more people play than the game has
         "out of picture",
+        "check scores",  # a blind spell has left them in doubt; the number is its time, so that the next is another
         "show mash",  # a tie depends on mash that was never seen
     ]
     seat: int = 0

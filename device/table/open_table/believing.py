@@ -20,7 +20,7 @@ from device.table.account.news import News, Played
 from device.table.account.timeline import common
 from device.table.comparison.gaps import Sight
 from device.table.open_table.hindsight import Hindsight
-from device.table.open_table.settled import flips_due
+from device.table.open_table.settled import STAYS_AWAY, flips_due
 from device.table.open_table.situation import Situation
 from device.table.open_table.telling import takes_back
 from device.table.open_table.writing import mega_peas, seats_with_new_mega_peas
@@ -46,7 +46,12 @@ def seconds_to_hold(old: Line, new: Line, seen: Hindsight) -> float:
 
 
 def can_wait(written: Line, new: Line, seen: Hindsight) -> bool:
-    """Whether the new line surprises, brings nothing urgent, and may yet be refuted by this turn's cards."""
+    """Whether the new line surprises, brings nothing urgent, and may yet be refuted by this turn's cards.
+
+    A series from a blind spell always waits a moment, since a card that seems to have gone may be in a hand.
+    """
+    if seen.situation.won_unseen and seen.situation.given.now < seen.situation.won_at + STAYS_AWAY:
+        return True
     fixes = any(isinstance(at.move, FixTable | FixStack | FixPlayer) for at in new[common(written, new) :])
     if not (fixes or takes_back(written, new)) or any(map(_is_urgent, news.between(written, new))):
         return False
@@ -63,11 +68,12 @@ def loses_a_gathered_series(believed: Line, old: Hindsight, new: Hindsight) -> b
 
     Nothing but a series takes them, so such a reading has misread some earlier turn. But once the game may be over
     they may have been tidied up, and in the first round a row may only have turned out to be another player's.
+    A series from a blind spell is only a guess, which later cards may better.
     """
     was, now = old.situation.line, new.situation.line
     losers = seats_with_new_mega_peas(now, was) - seats_with_new_mega_peas(believed, was)
     renamed = not new.settled.line[-1].holders and mega_peas(now) >= mega_peas(was)
-    if not losers or renamed or new.situation.ending:
+    if not losers or renamed or new.situation.ending or old.situation.won_unseen:
         return False
     boxed = (card for card, at in was[-1].holders.items() if at.boxed and at.seats[0] in losers and card.face.points)
     won = [new.situation.whereabouts.get(card) for card in boxed if now[-1].holders.get(card) != was[-1].holders[card]]

@@ -13,15 +13,12 @@ from functools import reduce
 
 from device.table.account.line import Line
 from device.table.comparison import corrections
-from device.table.comparison.gaps import NEVER, Gap, Sight, Whereabouts
-from device.table.open_table import blind_spells, mending, series, trading, writing
+from device.table.comparison.gaps import NEVER, Sight, Whereabouts
+from device.table.open_table import catching_up, mending, trading, writing
 from device.table.open_table.closing_time import may_be_over
 from device.table.open_table.moments import Flipped, Moment
 from device.table.open_table.settled import AT_REST, PATIENCE, STAYS_AWAY, Circumstances
 from device.table.open_table.situation import Situation
-from rules.cards import Face
-
-_SWAP_UNDER_WAY = 2  # cards that may have changed rows, with none missing
 
 
 def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
@@ -31,11 +28,13 @@ def after(before: Situation, moment: Moment, given: Circumstances) -> Situation:
         if sighted.sight is Sight.LIES:
             trading.steal_what_is_passed_on(situation, sighted.card, sighted.seat)
         situation.see(sighted)
+    if was_blind := moment.at in given.blind_ends:
+        catching_up.count_series(situation, moment)
     for flipped in moment.flipped:
         _flip(situation, flipped)
     situation.count_withheld()
-    if moment.at in given.blind_ends:
-        _catch_up(situation, before.line, moment.preceding)
+    if was_blind:
+        catching_up.close_all_gaps(situation)
     _compare(situation)
     return situation
 
@@ -109,57 +108,3 @@ def _compare(situation: Situation) -> None:
 def _put_in_order(situation: Situation) -> None:
     by_hand = situation.given.corrected_at
     situation.line = corrections.in_order(situation.line, situation.whereabouts, situation.gaps, by_hand)
-
-
-def _catch_up(situation: Situation, before: Line, preceding: int) -> None:
-    """The camera sees again. Unless a swap seems to be under way, all that differs happened while it was blind."""
-    now = situation.now
-    situation.place_unlaid(before=now)
-    situation.lose_those_above_tops()
-    fresh = [gap for gap in situation.gaps if gap.sure and not _is_left_by_an_undo(situation, gap)]
-    if not any(gap.missing for gap in fresh) and len(fresh) <= _SWAP_UNDER_WAY:
-        return
-    won = blind_spells.series_makers(spell := _spell(situation, before, preceding))
-    for seat in sorted(set(won), key=lambda seat: seat != situation.game.turn):
-        mega_peas = before[-1].game.player(seat).mega_peas + won.count(seat)
-        while situation.game.player(seat).mega_peas < mega_peas:
-            mending.add_unseen_tops(situation, seat, spell.unchanged(seat))
-            sweep = series.unseen(seat, situation.game, situation.whereabouts, situation.gaps, now)
-            if not trading.cash(situation, sweep):
-                break
-    trading.close_gaps(situation, played_on=now + 1)
-    situation.line = writing.placed(situation.line)
-    mending.correct(situation, played_on=now + 1)
-
-
-def _is_left_by_an_undo(situation: Situation, gap: Gap) -> bool:
-    return NEVER < gap.since <= situation.given.undone_at
-
-
-def _spell(situation: Situation, before: Line, preceding: int) -> blind_spells.Spell:
-    """The blind spell that has just ended. For `preceding`, see `Moment`.
-
-    Cards say nothing of it that were missing before it, or that the game has in the box although they lie in a row.
-    """
-    game, holders, now = before[-1].game, before[-1].holders, situation.now
-    found = [
-        gap
-        for gap in situation.gaps_of(before[-1])
-        if (gap.taker or gap.since == now) and not _is_left_by_an_undo(situation, gap)
-        if not (gap.new and gap.card in holders and holders[gap.card].boxed)
-    ]
-    lying = {card: seen for card, seen in situation.whereabouts.items() if seen.sight is Sight.LIES}
-    stacks = {card: (seen.seat, card.face.points) for card, seen in lying.items() if card.face.points}
-    came = [card for card, seen in lying.items() if seen.laid_at == now and seen.seat in game.seats]
-    unswapped = [card for card in came if card.face.red or card.face in (Face.MASH, Face.THIEF)]
-    came += [card for card in situation.line[-1].holders if card.face is Face.BONUS and card not in came]  # anywhere
-    return blind_spells.Spell(
-        game,
-        found,
-        showing=frozenset(stacks.values()),
-        new_tops=frozenset(stacks[card] for card in came if card in stacks),
-        new_specials=[card.face for card in came if card not in stacks and card not in holders],
-        due={writing.ended(before)[-1].game.turn, preceding, *[game.turn] * bool(game.flips_due)},
-        flippers={lying[card].seat for card in unswapped if card not in holders},
-        restarted=now in situation.given.restarts,
-    )

@@ -7,7 +7,7 @@ For example, Ana gives Luis a 5 for his 4, which is no swap. Nothing is made of 
 Luis has flipped and the cards have stayed, both stacks are corrected.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from device.table.account.holders import Holder, Located, stickers, unaccounted
 from device.table.account.line import extend, this_turn
@@ -31,8 +31,11 @@ def correct(situation: Situation, played_on: float) -> None:
     due = _due(situation, played_on)
     due = [_with_hiding_place(situation, gap, due) for gap in due]
     due = [gap for gap in due if gap.giver != gap.taker]
-    turned_up = [gap for gap in due if gap.new and gap.card in situation.line[-1].holders]
-    for gap in [gap for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN or gap.card.face.red]:
+    position = situation.line[-1]
+    turned_up = [gap for gap in due if gap.new and gap.card in position.holders]
+    # If most cards of a series have turned up, there was none, and no hidden card has gone in their place.
+    mistaken = any(corrections.unboxed(position, due, seat) for seat in position.game.seats)
+    for gap in [gap for gap in turned_up if len(turned_up) <= _MOST_MISTAKEN or (gap.card.face.red and not mistaken)]:
         due += _box_the_hidden_one(situation, gap)
     due = [each for gap in due for each in (*_bring_back_buried(situation, gap), gap)]
     _name_typed_in(situation)
@@ -72,13 +75,6 @@ def _went_with_the_series(situation: Situation, gone: Gap, boxed: Gap) -> bool:
     """Whether it lay above the card that the game has boxed, and left while the other tops did."""
     top, lower = situation.whereabouts.get(gone.card), situation.whereabouts[boxed.card]
     return bool(top and top.laid_at > lower.laid_at and abs(top.since - situation.gathered_at) < STAYS_AWAY)
-
-
-def add_unseen_tops(situation: Situation, seat: int, unchanged: Collection[int]) -> None:
-    """A series in a blind spell has left these stacks as they were, so it took cards that came to them unseen."""
-    row = situation.game.player(seat).row
-    line = corrections.with_stacks(situation.line, {(seat, value): row[value - 1] + "g" for value in unchanged})
-    situation.line = corrections.taken_from_centre(line, len(unchanged))
 
 
 def take_back_peeked_mash(situation: Situation, flip: Card) -> None:

@@ -45,7 +45,8 @@ class Moment(NamedTuple):
     sighted: tuple[Sighted, ...] = ()
     flipped: tuple[Flipped, ...] = ()
     ending: bool = False  # the game may be over, so cards may be gathered up for no reason
-    preceding: int = NOWHERE  # as a blind spell ends: the seat that is due before the one that flips next
+    next_seat: int = NOWHERE  # as a blind spell ends: the one that flips next, once it has
+    landed: tuple[tuple[Card, int], ...] = ()  # as a blind spell ends: cards in a hand, with the seats that got them
 
 
 def moments(
@@ -73,8 +74,8 @@ def moments(
         flipped[at].append(flip)
     times, found = sorted({*sighted, *flipped, *(end for end in given.blind_ends if end >= settled.since)}), []
     for at, next_at in zip(times, [*times[1:], given.now + 2 * INSTANT], strict=False):
-        preceding = _preceding(shares, settled, at) if at in given.blind_ends else NOWHERE
-        found.append(Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ())), preceding=preceding))
+        moment = Moment(at, tuple(sighted.get(at, ())), tuple(flipped.get(at, ())))
+        found.append(_with_what_followed(moment, shares, seats) if at in given.blind_ends else moment)
         found += [Moment(at + still + INSTANT) for still in (AT_REST, STAYS_AWAY) if at + still + INSTANT < next_at]
     laid = (new.at for share in shares for new, home in share.flips if home and new.card.face.points)
     ends_from = max(laid, default=settled.since) if may_be_over else FOR_EVER
@@ -101,9 +102,12 @@ def _was_kept_there(stay: Stay, settled: Settled, now: float) -> bool:
     return not stay.first or (stay.since + STAYS_AWAY <= stay.until <= now - AT_REST and not any(later))
 
 
-def _preceding(shares: Sequence[Share], settled: Settled, at: float) -> int:
-    later = (seat for seat, flips in shares if flips and flips[0].new.at > at)
-    return next((settled.order.after(seat)[-2] for seat in later), NOWHERE)
+def _with_what_followed(blind_end: Moment, shares: Sequence[Share], seats: Mapping[Stay, int]) -> Moment:
+    at = blind_end.at
+    next_seat = next((seat for seat, flips in shares if flips and flips[-1].new.at > at), NOWHERE)
+    missed = {each.card for each in blind_end.sighted if each.sight is Sight.AWAY}
+    soon = ((stay.card, seat) for stay, seat in seats.items() if seat and at < stay.since < at + STAYS_AWAY)
+    return blind_end._replace(next_seat=next_seat, landed=tuple(pair for pair in soon if pair[0] in missed))
 
 
 def _uncoverings(stay: Stay, since: float) -> Iterator[float]:

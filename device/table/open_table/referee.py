@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from device.table.account.news import Irregularity
-from device.table.comparison.gaps import NOWHERE, Gap, values
+from device.table.comparison.gaps import NEVER, NOWHERE, Gap, values
 from device.table.open_table.hindsight import Hindsight
 from device.table.open_table.places import FITS, Places, Spot, direction
+from device.table.open_table.settled import STAYS_AWAY
 from rules.cards import VALUES, Card
 from rules.row import free
 from rules.state import Game
@@ -18,9 +19,11 @@ _WIDEST_ROW, _LONGEST_ROW = 12.0, 32.0
 
 
 def findings(seen: Hindsight, layout: Layout, undone_at: float, calm: bool) -> Iterator[Irregularity]:
-    """The most pressing first. Only what spoils the whole game does not wait until the table is `calm`."""
+    """The most pressing first. Only what may spoil the result does not wait until the table is `calm`."""
     if any(_has_an_extra_row(seat, seen.places, layout) for seat in seen.places.seats):
         yield Irregularity("extra row")
+    if NEVER < (unsure_at := seen.situation.unsure_at) <= seen.situation.given.now - STAYS_AWAY:
+        yield Irregularity("check scores", number=round(unsure_at))
     if not calm:
         return
     position, found = seen.situation.line[-1], [gap for gap in seen.gaps if gap.sure]

@@ -59,11 +59,6 @@ def sweeps(
             yield sweep
 
 
-def unseen(seat: int, game: Game, whereabouts: AllWhereabouts, found: Sequence[Gap], now: float) -> Sweep:
-    """A series that this seat has made in the blind spell that ends now."""
-    return _imagined(seat, game, whereabouts, [gap for gap in found if gap.missing])[0]._replace(at=now)
-
-
 def _imagined(
     seat: int, game: Game, whereabouts: AllWhereabouts, missing: Sequence[Gap]
 ) -> tuple[Sweep, set[int], set[int]]:

@@ -46,6 +46,7 @@ class Situation:
     dealt_at: float = NEVER  # when a flip last came to a row
     mega_peas: int = 0  # of all players
     won_at: float = NEVER  # when the last of them was won
+    unsure_at: float = NEVER  # when the last blind spell ended whose series are in doubt
     peas: tuple[tuple[float, int], ...] = ()  # when each was seen to be played, and on which seat
     withheld: tuple[Card, ...] = ()  # flips that complete a row, until the table shows that too
     offered: Swap | None = None  # it has been made on the table, and waits for `ok`
@@ -83,6 +84,11 @@ class Situation:
         return self.now - self.won_at < PATIENCE or self.now - self.gathered_at < STAYS_AWAY
 
     @property
+    def won_unseen(self) -> bool:
+        """Whether the last series was worked out as a blind spell ended."""
+        return self.won_at in self.given.blind_ends
+
+    @property
     def lacks_only_a_flip(self) -> bool:
         """For a series: the player's row has been laid out in full, and one more card is due."""
         full = self.game.flips_due == 1 and self.row_lies_full(self.game.turn)
@@ -107,10 +113,11 @@ class Situation:
             self._compared = position, found
         return self._compared[1]
 
-    def view(self, card: Card) -> int:
+    def view(self, card: Card, ago: float = 0) -> int:
         """What the camera has of it at this moment. It counts as hidden unless it is just where it belongs in a row."""
-        lying = (stay for stay in self.given.in_rows.get(card, ()) if stay.since <= self.now < stay.until)
-        return next((stay.view(self.now) for stay in lying), View.HIDDEN)
+        at = self.now - ago
+        lying = (stay for stay in self.given.in_rows.get(card, ()) if stay.since <= at < stay.until)
+        return next((stay.view(at) for stay in lying), View.HIDDEN)
 
     def shows(self, card: Card) -> bool:
         return self.view(card) == View.SHOWS
@@ -154,7 +161,8 @@ class Situation:
             came_from = old.seat if old and old.sight is not Sight.COMING and old.seat != seat else NOWHERE
             laid_at = min(since, self.now)
             if beneath and self.has_red_top(card, seat):
-                laid_at = max(self.stack(card, seat))[0] - INSTANT
+                top_at, red = max(self.stack(card, seat))
+                laid_at = laid_at if self.view(red) == View.BURIED else top_at - INSTANT  # or both lie under a third
             came_at = self.now - INSTANT * supposed  # a trade takes the later of two equal cards first
             self.locate(card, Whereabouts(seat, sight, came_at, laid_at, came_from))
             self.dealt_at = self.now if old and old.sight is Sight.COMING and card.face.points else self.dealt_at
@@ -205,13 +213,6 @@ class Situation:
             elif of_top.sight is Sight.BENEATH or self.view(top) == View.BURIED:
                 card, seen = shown[-1]
                 self.locate(card, seen._replace(laid_at=of_top.laid_at + INSTANT))
-
-    def lose_those_above_tops(self) -> None:
-        """After a blind spell. Buried cards have gone if one that lay beneath them is now the top of their stack."""
-        for card, seen in [(card, seen) for card, seen in self.whereabouts.items() if seen.sight is Sight.BENEATH]:
-            stack = self.stack(card, seen.seat)
-            if stack and max(stack)[0] < seen.laid_at and self.shows(max(stack)[1]):
-                self.locate(card, seen._replace(sight=Sight.AWAY, since=self.now))
 
     def has_red_top(self, card: Card, seat: int) -> bool:
         """Whether this seat's stack of that card's value has one."""

@@ -35,7 +35,7 @@ def close_gaps(situation: Situation, played_on: float) -> None:
     now, ending, undone_at = situation.now, situation.ending, situation.given.undone_at
     _trade(situation, situation.gaps_of, Licence(played_on, now - AT_REST, undone_at, tidying=ending))
     sweeps = series.sweeps(situation.game, situation.whereabouts, situation.gaps, now, played_on, ending)
-    for sweep in sweeps if now not in situation.given.blind_ends else ():  # those are for `blind_spells`
+    for sweep in sweeps if now not in situation.given.blind_ends else ():  # those are for `catching_up`
         going_back = played_on <= sweep.at < undone_at + PATIENCE  # the cards of a move that was undone
         if situation.before_tidying or going_back or _gathers_an_old_series(situation, sweep):
             sweep = sweep._replace(certain=False)
@@ -85,15 +85,17 @@ def cash(situation: Situation, sweep: series.Sweep) -> bool:
 def _to_correct(situation: Situation, found: list[Gap], seat: int) -> list[Gap]:
     """The gaps to correct for this seat's series. No other row must seem full by the cards that it gains from them."""
     own = [gap for gap in found if gap.taker and seat in (gap.giver, gap.taker)]
-    if situation.now in situation.given.blind_ends:  # what those rows have lost is not on its way back
-        takers = {gap.taker for gap in own} - {seat}
-        return own + [gap for gap in found if gap.missing and gap.giver in takers]
     filled = writing.seats_with_new_mega_peas(situation.line, corrections.corrected(situation.line, own))
     return [gap for gap in own if gap.taker == seat or gap.taker not in filled]
 
 
 def _gathers_an_old_series(situation: Situation, sweep: series.Sweep) -> bool:
-    """One that was overlooked is cashed at last, together with cards that have been laid on it since."""
+    """One that was overlooked is cashed at last, together with cards that have been laid on it since.
+
+    Or one was only half gathered up when a blind spell ended, and has been counted with cards that nobody saw.
+    """
+    if situation.won_unseen and sweep.at < situation.won_at + PATIENCE:
+        return True
     gone = ((card, seen) for card, seen in situation.of_series.items() if seen.sight is not Sight.LIES)
     gathered = {card.face.points for card, seen in gone if abs(seen.since - sweep.at) < STAYS_AWAY}
     return len(gathered) >= corrections.MOST_OF_A_SERIES and situation.won_at + PATIENCE < sweep.at

@@ -3,7 +3,7 @@
 import pytest
 
 from device.dialogue.actions import undo
-from tests.support.openings import FOUR, MASH, OTHERS, mid_game, rounds
+from tests.support.openings import FOUR, MASH, OTHERS, mid_game, played_on, rounds
 from tests.support.scripted_open_table import ANA, CENTRE, EVA, LUIS
 from tests.support.scripted_open_table import ScriptedOpenTable as OpenTable
 from tests.support.table import cards
@@ -116,11 +116,47 @@ def test_a_series_in_a_blind_spell_that_is_undone_counts_again_once_play_goes_on
     assert table.flip(LUIS, "mash-18 mash-19 mash-20 mash-21").scores() == [1, 0]
 
 
-@pytest.mark.parametrize(("flipper", "scores"), [(ANA, [1, 0]), (LUIS, [0, 1])])
-def test_new_mash_tells_who_had_the_turn_in_a_blind_spell(flipper, scores):
-    table = rounds().flip(ANA, "g5-01 mash-17 mash-18").camera(False)  # a flip seems due, so either may be next
-    table.lift("g1-01 g2-01 g3-01 g1-02 g5-02 g6-02").put(flipper, "mash-19").camera(True)
-    assert table.wait(5).scores() == scores
+def test_new_mash_tells_who_had_flips_in_a_blind_spell(tmp_path):
+    table = mid_game("g3-01 g6-01 g6-03 mash-09", OTHERS, folder=tmp_path).switch_off()
+    table.lift("g3-01 g6-03 g1-02").put(ANA, "g4-01 mash-10").switch_on(tmp_path)  # she stole the 1
+    assert table.wait(5).scores() == [1, 0]
+
+
+def test_two_players_each_win_a_series_in_a_blind_spell_of_two_turns():
+    table = rounds().camera(False).lift("g1-01 g2-01 g3-01 g4-01 g1-02 g3-02 g5-02 g6-02")
+    table.put(ANA, "g2-08 mash-17").put(LUIS, "g6-08 mash-18").camera(True)
+    assert table.wait(5).scores() == [1, 1]
+
+
+def test_a_series_is_that_of_the_second_turn_in_a_blind_spell_if_the_first_only_added_cards():
+    table = rounds().camera(False).put(ANA, "g1-08 g2-08 g5-08 mash-17")
+    table.lift("g1-02 g3-02 g5-02 g6-02").put(LUIS, "mash-18").camera(True)
+    assert (table.wait(5).scores(), table.row(ANA), table.row(LUIS)) == ([0, 1], "gg,gg,g,g,g,", ",,,,,")
+
+
+def test_a_row_wins_nothing_by_a_card_that_came_in_a_blind_spell_while_another_went():
+    table = mid_game(f"{FOUR} {MASH}", "g2-02 g3-02 g4-02 g5-02 g6-02 mash-05 mash-06 mash-07").camera(False)
+    table.lift(f"{FOUR} g6-02").put(LUIS, "g1-08 g5-08").put(ANA, "mash-08").camera(True)
+    assert (table.wait(5).scores(), table.row(LUIS)) == ([1, 0], "g,g,g,g,gg,")
+
+
+def test_flips_from_before_a_blind_spell_and_the_series_that_they_make_count_once():
+    table = rounds().put(CENTRE, "g5-01 mash-17 g6-01").put(ANA, "g5-01 mash-17 g6-01").camera(False)
+    table.lift(f"{FOUR} g5-01 g6-01").put(ANA, "mash-18").camera(True)
+    assert table.wait(5).scores() == [1, 0]
+
+
+def test_no_mega_pea_is_cheered_for_cards_that_are_in_a_hand_as_a_blind_spell_ends():
+    table = rounds("g1-01 g2-01 mash-17 mash-18").camera(False).lift("g1-01 g2-01 g3-02").camera(True)
+    table.put(LUIS, "g1-01 g2-01", seconds=0.6).put(ANA, "g3-02").wait(15)
+    assert (table.scores(), table.row(ANA)) == ([0, 0], ",,g,,,")
+    assert not any("Mega-pea" in words for words in table.spoken)
+
+
+def test_a_series_that_is_half_gathered_as_a_blind_spell_ends_counts_once():
+    table = rounds().camera(False).put(ANA, "g5-01 g6-01 g3-08 mash-17").lift("g1-01 g2-01").camera(True)
+    table.wait(5).lift("g3-08 g4-01 g5-01 g6-01").wait(8).flip(LUIS, "mash-18 mash-19 mash-20 mash-21")
+    assert (table.scores(), table.row(ANA)) == ([1, 0], ",,g,,,")
 
 
 def test_a_card_that_comes_from_another_row_in_a_power_cut_buries_one_that_was_laid_after_it(tmp_path):
@@ -130,10 +166,36 @@ def test_a_card_that_comes_from_another_row_in_a_power_cut_buries_one_that_was_l
     assert table.flip(LUIS, "mash-13 mash-14 mash-15 mash-16").row(ANA) == ",,gg,g,,"
 
 
-@pytest.mark.parametrize("later", ["mash-09", "g3-04"])
-def test_a_series_in_a_power_cut_takes_no_green_from_beneath_a_red(tmp_path, later):
+@pytest.mark.parametrize(("later", "threes"), [("mash-09", "grg"), ("g3-04", "grgg")])
+def test_a_series_in_a_power_cut_takes_nothing_from_beneath_a_flip(tmp_path, later, threes):
     table = mid_game(f"g1-01 g2-01 g3-01 r3-01 g4-01 g5-01 {later} mash-10", f"{OTHERS} {MASH}", folder=tmp_path)
     table.switch_off().put(ANA, "g3-05 mash-11")  # she has also flipped a 6 and another 3, which went with the series
     table.lift("g1-01 g2-01 g4-01 g5-01 g3-01 r3-01 g3-04").switch_on(tmp_path).wait(12)
     table.flip(LUIS, "mash-13 mash-14 mash-15 mash-16")
-    assert (table.scores(), table.row(ANA)) == ([1, 0], ",,grg,,,")
+    assert (table.scores(), table.row(ANA)) == ([1, 0], f",,{threes},,,")
+
+
+@pytest.mark.parametrize(("gone", "requests"), [("", 0), ("g1-01 g2-01", 1), ("g1-01 g2-01 g3-01 g4-01", 0)])
+def test_the_players_are_asked_once_to_check_scores_that_a_blind_spell_has_left_in_doubt(gone, requests):
+    table = rounds().camera(False).lift(gone).camera(True).wait(20).flip(LUIS, "mash-18 mash-19 mash-20 mash-21")
+    assert sum(words.startswith("I could not see for a while") for words in table.wait(20).spoken) == requests
+
+
+def test_a_series_takes_tops_from_cards_that_the_camera_has_forgotten_in_a_restart(tmp_path):
+    ana = "g1-01 g2-01 g3-01 g4-01 g1-03 g2-03 g3-03 g4-03"
+    table = mid_game(ana, f"{OTHERS} {MASH}", folder=tmp_path).switch_off().lift(FOUR).switch_on(tmp_path)
+    played_on(table, 4, first=40).camera(False)
+    table.put(ANA, f"{FOUR} mash-09").camera(True)  # the old tops seem to lie beneath the cards that show now
+    assert (table.wait(5).scores(), table.row(ANA)) == ([1, 0], "g,g,g,g,,")
+
+
+def test_a_card_that_has_changed_rows_beside_a_series_in_a_blind_spell_is_followed_at_once():
+    table = rounds().camera(False).put(LUIS, "g4-01").lift("g1-01 g2-01 g3-01").put(ANA, "mash-17").camera(True)
+    assert (table.wait(5).scores(), table.row(ANA), table.row(LUIS)) == ([1, 0], ",,,,,", "g,,g,g,g,g")
+
+
+def test_a_series_shows_by_its_tops_when_the_camera_fails_before_its_first_look_after_a_restart(tmp_path):
+    ana = "g1-01 g2-01 g3-01 g4-01 g1-03 g2-03 g3-03 g4-03"
+    table = mid_game(ana, f"{OTHERS} {MASH}", folder=tmp_path).switch_off().lift(FOUR)
+    table.switch_on(tmp_path, seconds=0.2).camera(False).put(ANA, f"{FOUR} mash-09").camera(True)
+    assert (table.wait(5).scores(), table.row(ANA)) == ([1, 0], "g,g,g,g,,")
